@@ -1,0 +1,147 @@
+"""A game-tree search taken apart into the decisions that a student makes while writing one.
+
+`Rules` makes every decision rightly. A mistake overrides one of them, at the nodes where it
+applies. A `Style` holds the choices that are free, so that one mistake can be modelled
+however the code around it is written.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import inf
+
+from reference.game import MAX, Answer, Game, Move, State
+
+
+@dataclass(frozen=True)
+class Style:
+    prunes: bool = True
+    fail_hard: bool = False
+    keeps_ties: bool = False
+    # Cuts on `alpha >= beta` after narrowing, where the textbook tests `best >= beta`.
+    compares_bounds: bool = False
+    # The root is a loop of its own, which never cuts.
+    separate_root: bool = False
+    right_to_left: bool = False
+    # Among equal moves the last is kept. That is only right without pruning.
+    last_best: bool = False
+
+
+@dataclass(slots=True)
+class Node:
+    """The local variables of one call."""
+
+    state: State
+    maximising: bool
+    ply: int
+    depth: float
+    alpha: float
+    beta: float
+    best: float = 0
+    move: Move = None
+    previous: float | None = None
+
+    @property
+    def worst(self) -> float:
+        return -inf if self.maximising else inf
+
+    def prefers(self, value: float, other: float) -> bool:
+        return value > other if self.maximising else value < other
+
+
+class Rules:
+    def __init__(self, style: Style) -> None:
+        self.style = style
+
+    def root_maximises(self, game: Game, state: State) -> bool:
+        return game.to_move(state) == MAX
+
+    def root_window(self) -> tuple[float, float]:
+        return -inf, inf
+
+    def stops(self, game: Game, node: Node) -> bool:
+        return node.depth <= 0 or game.is_terminal(node.state)
+
+    def leaf_value(self, game: Game, node: Node) -> float:
+        return game.evaluate(node.state)
+
+    def first_best(self, node: Node) -> float:
+        if self.style.fail_hard and not self._is_own_loop(node):
+            return node.alpha if node.maximising else node.beta
+        return node.worst
+
+    def moves(self, game: Game, node: Node) -> Sequence[Move]:
+        moves = game.actions(node.state)
+        return moves[::-1] if self.style.right_to_left else moves
+
+    def child_maximises(self, game: Game, node: Node, child: State) -> bool:
+        return game.to_move(child) == MAX
+
+    def child_depth(self, node: Node) -> float:
+        return node.depth - 1
+
+    def child_window(self, node: Node) -> tuple[float, float]:
+        return node.alpha, node.beta
+
+    def improves(self, node: Node, value: float) -> bool:
+        return node.prefers(value, node.best) or (self.style.last_best and value == node.best)
+
+    def consider(self, node: Node, move: Move, child: Node) -> None:
+        if self.improves(node, child.best):
+            node.best, node.move = child.best, move
+
+    def narrow(self, node: Node, child: Node) -> None:
+        if node.maximising:
+            node.alpha = max(node.alpha, node.best)
+        else:
+            node.beta = min(node.beta, node.best)
+
+    def reaches(self, larger: float, smaller: float) -> bool:
+        return larger > smaller or (larger == smaller and not self.style.keeps_ties)
+
+    def cuts(self, node: Node, child: Node) -> bool:
+        if self.style.compares_bounds:
+            return self.reaches(node.alpha, node.beta)
+        value = child.best if self.style.fail_hard else node.best
+        return self.reaches(*((value, node.beta) if node.maximising else (node.alpha, value)))
+
+    def may_cut(self, node: Node) -> bool:
+        return self.style.prunes and not self._is_own_loop(node)
+
+    def cut_value(self, node: Node) -> float:
+        if self.style.fail_hard:
+            return node.beta if node.maximising else node.alpha
+        return node.best
+
+    def _is_own_loop(self, node: Node) -> bool:
+        return node.ply == 0 and self.style.separate_root
+
+
+Where = Callable[[Node], bool]
+
+
+def search(game: Game, state: State, depth: float, rules: Rules, where: Where) -> Answer:
+    """Search by `rules` at the nodes that `where` picks, and rightly elsewhere."""
+    right = Rules(rules.style)
+
+    def visit(node: Node) -> Node:
+        here = rules if where(node) else right
+        if here.stops(game, node):
+            node.best = here.leaf_value(game, node)
+            return node
+        node.best = here.first_best(node)
+        for move in here.moves(game, node):
+            state = game.result(node.state, move)
+            maximising = here.child_maximises(game, node, state)
+            window = here.child_window(node)
+            child = visit(Node(state, maximising, node.ply + 1, here.child_depth(node), *window))
+            here.consider(node, move, child)
+            here.narrow(node, child)
+            if here.may_cut(node) and here.cuts(node, child):
+                node.best = here.cut_value(node)
+                break
+        return node
+
+    root = visit(Node(state, rules.root_maximises(game, state), 0, depth, *rules.root_window()))
+    return root.best, root.move
