@@ -1,0 +1,75 @@
+"""Which modules a child can import: the standard library and the packages named to it."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+
+
+class Packages:
+    """Finds the named packages without putting their folder, site-packages, on the path.
+
+    `seed` runs as soon as NumPy's generator exists, before the student's code can draw from it.
+    """
+
+    def __init__(self, folders: Mapping[str, str], seed: Callable[[], None]) -> None:
+        self.folders = dict(folders)
+        self._seed = seed
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in self.folders:
+            return PathFinder.find_spec(name, [self.folders[name]])
+        spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        if spec is None or spec.origin is None:
+            return None
+        seed = self._seed
+
+        class Seeding(SourceFileLoader):
+            def exec_module(self, module: ModuleType) -> None:
+                super().exec_module(module)
+                seed()
+
+        spec.loader = Seeding(name, spec.origin)
+        return spec
+
+
+def others_can(permission: int, path: str) -> bool:
+    return os.stat(path).st_mode & permission == permission
+
+
+def others_can_reach(folder: str) -> bool:
+    parent = os.path.dirname(folder)
+    return others_can(stat.S_IXOTH, folder) and (parent == folder or others_can_reach(parent))
+
+
+def reroute_private_folders(packages: Packages) -> list[int]:
+    """Keep imports working for another user when Python lies under a private home.
+
+    Each such folder is opened now and reached through /proc from then on. Returns the
+    descriptors, which must stay open.
+    """
+    routes: dict[str, int] = {}
+    for folder in sorted({*sys.path, *packages.folders.values()}, key=len):
+        nested = any(folder.startswith(known + os.sep) for known in routes)
+        if not nested and os.path.isdir(folder) and not others_can_reach(os.path.realpath(folder)):
+            routes[folder] = os.open(folder, os.O_PATH)
+
+    def reroute(path: str) -> str:
+        for folder, descriptor in routes.items():
+            if path == folder or path.startswith(folder + os.sep):
+                return f"/proc/self/fd/{descriptor}{path[len(folder) :]}"
+        return path
+
+    sys.path[:] = map(reroute, sys.path)
+    packages.folders = {name: reroute(folder) for name, folder in packages.folders.items()}
+    for module in list(sys.modules.values()):
+        search_path = getattr(module, "__dict__", {}).get("__path__")
+        if isinstance(search_path, list):
+            search_path[:] = map(reroute, search_path)
+    return list(routes.values())

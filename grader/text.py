@@ -1,0 +1,56 @@
+"""Turning numbers and other people's text into something safe to show."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+# Control characters but tab and newline, bidirectional overrides, and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with whatever a terminal would act on written out as an escape."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match.group())[1:-1], text)
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def number(value: float) -> str:
+    if value in (float("inf"), float("-inf")):
+        return "∞" if value > 0 else "-∞"
+    return f"{value + 0:.15g}"
+
+
+def plural(count: int, noun: str, many: str = "") -> str:
+    return f"{count} {noun if count == 1 else many or noun + 's'}"
+
+
+def listing(items: Sequence[str], joiner: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if items[1:] else "".join(items)
+
+
+def shown(answer: Any, length: int = 120) -> str:
+    """A returned value, as `grader.sandbox.child.plain` encodes it, written as Python."""
+    return clip(printable(_python(answer)), length).replace("`", "'")
+
+
+def _python(value: Any) -> str:
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_python, value)) + "]"
+    match value:
+        case {"dict": [*pairs]} if all(isinstance(p, list) and len(p) == 2 for p in pairs):
+            return "{" + ", ".join(f"{_python(key)}: {_python(item)}" for key, item in pairs) + "}"
+        case {"set": [*items]}:
+            return "{" + ", ".join(map(_python, items)) + "}"
+        case {"repr": str(text)}:
+            return " ".join(text.split())
+    return repr(value)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A cell that no spreadsheet will take for a formula."""
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
