@@ -1,0 +1,79 @@
+"""A game made from a nested list, for trying out your search. You need not hand this file in.
+
+    game = Game([[3, 12, 8], [2, 4, 6], [14, 5, 2]])
+    print(minimax(game, game.start), game.read)
+
+A number is a finished game, and a list is a choice. MAX moves first and turns alternate.
+A choice can also be a dict: {"children": [1, 2], "estimate": 5, "player": "MIN"}.
+States are named A, B, C, ... level by level, and the move "A-B" leads from A to B.
+"""
+
+
+def name_of(number):
+    return (name_of(number // 26 - 1) if number >= 26 else "") + chr(ord("A") + number % 26)
+
+
+class State:
+    def __init__(self, name, player, value):
+        self.name, self.player, self._value, self._moves = name, player, value, {}
+
+    def __repr__(self):
+        return f"<state {self.name}>"
+
+    def __lt__(self, other):
+        return self.name < other.name
+
+    def __copy__(self):
+        return self
+
+    def __deepcopy__(self, memo):
+        return self
+
+
+class Game:
+    """`start` is the root, and `read` names the states whose value was asked for, in order."""
+
+    def __init__(self, tree):
+        self.read = []
+        waiting = [(None, tree, "MAX")]
+        for number, (parent, written, player) in enumerate(waiting):
+            if isinstance(written, list):
+                written = {"children": written}
+            elif not isinstance(written, dict):
+                written = {"children": [], "estimate": written}
+            state = State(
+                name_of(number), written.get("player", player), written.get("estimate", 0)
+            )
+            if parent is None:
+                self.start = state
+            else:
+                parent._moves[f"{parent.name}-{state.name}"] = state
+            opponent = "MIN" if state.player == "MAX" else "MAX"
+            waiting += [(state, child, opponent) for child in written["children"]]
+
+    def __deepcopy__(self, memo):
+        return self
+
+    def to_move(self, state):
+        return state.player
+
+    def actions(self, state):
+        return list(state._moves)
+
+    def result(self, state, move):
+        if move not in self.actions(state):
+            raise ValueError(f"{move!r} is not a move in {state}")
+        return state._moves[move]
+
+    def is_terminal(self, state):
+        return not state._moves
+
+    def utility(self, state):
+        if state._moves:
+            raise ValueError(f"{state} has no utility, as the game is not over there")
+        return self.evaluate(state)
+
+    def evaluate(self, state):
+        if state.name not in self.read:
+            self.read.append(state.name)
+        return state._value

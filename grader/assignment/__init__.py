@@ -1,0 +1,1 @@
+"""Assignments: finding one, checking its assignment.toml, and making its cases."""

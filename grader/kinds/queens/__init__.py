@@ -1,0 +1,1 @@
+"""N-Queens with fixed queens: finding one board, or counting them all."""
