@@ -1,0 +1,1 @@
+"""Grading a class: the coordinator decides and writes, and workers only compute."""

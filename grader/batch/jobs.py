@@ -1,0 +1,37 @@
+"""One submission's grading, as a piece of work that can be sent to any worker."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.assignment.building import build_suite
+from grader.assignment.loading import Assignment
+from grader.results import Result
+from grader.runner import grade
+from grader.suite import Suite
+
+_latest: dict[tuple[str, str], Suite] = {}
+_building = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    assignment: Assignment
+    seed: str
+    files: Mapping[str, bytes]
+
+
+def suite_for(assignment: Assignment, seed: str) -> Suite:
+    """A class shares its cases, so each process makes them once."""
+    key = assignment.digest(), seed
+    with _building:
+        if key not in _latest:
+            _latest.clear()
+            _latest[key] = build_suite(assignment, seed)
+        return _latest[key]
+
+
+def run_job(job: Job) -> Result:
+    return grade(suite_for(job.assignment, job.seed), job.files)

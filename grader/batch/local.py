@@ -1,0 +1,82 @@
+"""Running jobs on this machine's cores."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+from typing import TypeVar
+
+from grader.batch.jobs import Job, run_job
+from grader.results import Result
+
+Key = TypeVar("Key")
+
+_QUEUED_PER_WORKER = 3
+
+
+def available_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def run_locally(jobs: Iterable[tuple[Key, Job]], workers: int) -> Iterator[tuple[Key, Result]]:
+    """Each result as soon as it is ready. Only a few jobs are held at a time."""
+    jobs = iter(jobs)
+    if workers == 1:
+        yield from ((key, run_job(job)) for key, job in jobs)
+        return
+    while lost := (yield from _until_a_worker_dies(jobs, workers)):
+        # Alone, so that whichever job killed the worker takes no other with it.
+        for key, job in lost:
+            if (yield from _until_a_worker_dies(iter([(key, job)]), 1)):
+                reason = "the grader's worker process died, twice"
+                yield key, Result("error", None, job.assignment.about.max_score, reason=reason)
+
+
+def _until_a_worker_dies(
+    jobs: Iterator[tuple[Key, Job]], workers: int
+) -> Generator[tuple[Key, Result], None, list[tuple[Key, Job]]]:
+    """Returns the jobs that were lost with it."""
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    others = set(multiprocessing.active_children())
+    running: dict[Future[Result], tuple[Key, Job]] = {}
+    submitting: list[tuple[Key, Job]] = []
+    try:
+        while True:
+            for item in islice(jobs, workers * _QUEUED_PER_WORKER - len(running)):
+                submitting = [item]
+                running[pool.submit(run_job, item[1])] = item
+                submitting = []
+            if not running:
+                return []
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                result = future.result()
+                yield running.pop(future)[0], result
+    except BrokenProcessPool:
+        return [*running.values(), *submitting]
+    finally:
+        if running:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """Ctrl-C is the coordinator's to handle, and a worker must not outlive it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def follow_the_coordinator() -> None:
+        if (coordinator := multiprocessing.parent_process()) is not None:
+            coordinator.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_the_coordinator, daemon=True).start()

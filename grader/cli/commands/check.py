@@ -1,0 +1,44 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.assignment.building import build_suite
+from grader.assignment.loading import load_assignment
+from grader.cli import FAILED_CHECK
+from grader.cli.arguments import AssignmentName
+from grader.errors import GraderFault, InputError
+from grader.feedback.terminal import render_text
+from grader.files import write_atomically
+from grader.intake.discovery import read_submission
+from grader.intake.selection import Refused
+from grader.results import Student
+from grader.runner import grade
+
+
+def command(
+    name: AssignmentName,
+    path: Annotated[Path, typer.Argument(help="Your folder, file, notebook or zip.")] = Path(),
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write a page here.")] = None,
+) -> None:
+    """Grade one submission on the public cases."""
+    assignment = load_assignment(name)
+    try:
+        files = read_submission(path)
+    except Refused as refusal:
+        raise InputError(f"{path}: {refusal}") from None
+    result = grade(build_suite(assignment), files)
+    if result.status == "missing":
+        raise InputError(f"{path}: {result.reason}")
+    if result.status == "error":
+        raise GraderFault(f"the grader failed, through no fault of yours: {result.reason}")
+    print(render_text(assignment.about, result))
+    if out is not None:
+        from grader.feedback.page import render_page
+
+        out.mkdir(parents=True, exist_ok=True)
+        page = out / "feedback.html"
+        write_atomically(page, render_page(assignment.about, Student(path.resolve().stem), result))
+        print(f"\nOpen {page}")
+    if not result.passed:
+        raise typer.Exit(FAILED_CHECK)
