@@ -2,33 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
+from grader.intake.reading import read_submission
 from grader.results import Student
+
+__all__ = ["Submission", "discover", "read_submission"]
 
 
 @dataclass(frozen=True)
 class Submission:
-    """`load` reads the files only when they are wanted, and may raise `Refused`."""
+    """`load` reads the files only when they are wanted, and may raise `Refused`.
+
+    warnings  sentences for the instructor
+    absent    the student is on the roster and has nothing in this download
+    """
 
     student: Student
     load: Callable[[], Mapping[str, bytes]]
+    warnings: tuple[str, ...] = ()
+    absent: bool = False
 
 
-def read_submission(path: Path) -> Mapping[str, bytes]:
-    """One student's folder or file, as files by relative path."""
-    if not path.exists():
-        raise InputError(f"{path} does not exist")
-    if path.is_file():
-        return {path.name: path.read_bytes()}
-    return {p.relative_to(path).as_posix(): p.read_bytes() for p in sorted(path.rglob("*.py"))}
-
-
-def discover(path: Path) -> list[Submission]:
+def discover(
+    path: Path,
+    roster: Path | None = None,
+    *,
+    expected_files: Sequence[str] = (),
+    ignore: Sequence[Path] = (),
+) -> list[Submission]:
     """Every submission in a class's download, with distinct ids."""
     if not path.is_dir():
         raise InputError(f"{path} is not a folder")

@@ -10,7 +10,7 @@ from grader.cli.arguments import AssignmentName
 from grader.errors import GraderFault, InputError
 from grader.feedback.terminal import render_text
 from grader.files import write_atomically
-from grader.intake.discovery import read_submission
+from grader.intake.reading import read_submission
 from grader.intake.selection import Refused
 from grader.results import Student
 from grader.runner import grade
