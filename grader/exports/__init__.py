@@ -1,0 +1,1 @@
+"""Results in the formats that gradebooks, CI servers and similarity checkers read."""
