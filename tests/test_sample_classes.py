@@ -1,0 +1,46 @@
+"""Every sample student gets the outcome that is written beside their class."""
+
+import pytest
+import tomli
+
+from grader.intake.discovery import read_submission
+from grader.runner import grade
+from tests.support import ROOT, suite_of
+
+SUBMISSIONS = ROOT / "submissions"
+SUFFIX = ".expected.toml"
+CLASSES = {
+    path.name.removesuffix(SUFFIX): tomli.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(SUBMISSIONS.glob(f"*{SUFFIX}"))
+}
+STUDENTS = [(assignment, student) for assignment in CLASSES for student in CLASSES[assignment]]
+
+
+def folders_in(path):
+    return {child.name for child in path.iterdir() if child.is_dir()}
+
+
+def test_every_class_has_expected_outcomes():
+    assert folders_in(SUBMISSIONS) == set(CLASSES)
+
+
+@pytest.mark.parametrize("assignment", CLASSES)
+def test_folders_and_tables_correspond(assignment):
+    assert folders_in(SUBMISSIONS / assignment) == set(CLASSES[assignment])
+    for student, table in CLASSES[assignment].items():
+        assert set(table) - {"diagnoses"} == {"about", "loses"}, student
+        assert set(table.get("diagnoses", {})) <= set(table["loses"]), student
+
+
+@pytest.mark.parametrize(("assignment", "student"), STUDENTS)
+def test_student_gets_the_expected_outcome(assignment, student):
+    expected = CLASSES[assignment][student]
+    result = grade(suite_of(assignment), read_submission(SUBMISSIONS / assignment / student))
+
+    assert result.status == "graded", result.reason
+    losing = {task.name for task in result.tasks if task.score < task.max_score}
+    assert losing == set(expected["loses"])
+    named = {task.name: task.diagnosis for task in result.tasks if task.diagnosis}
+    assert set(named) <= losing
+    for task, diagnosis in expected.get("diagnoses", {}).items():
+        assert named.get(task) == diagnosis
