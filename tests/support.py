@@ -1,9 +1,12 @@
 """Helpers that many tests share."""
 
+import os
 import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+
+import pytest
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
@@ -65,3 +68,10 @@ def run_grader(*arguments, **options):
     """The command, as its user runs it."""
     command = [sys.executable, "-m", "grader", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def require(present, what):
+    """Skip where something is absent, unless this is CI, which must have it."""
+    if not present:
+        stop = pytest.fail if os.environ.get("GRADER_REQUIRE_TOOLS") == "1" else pytest.skip
+        stop(f"this test needs {what}")

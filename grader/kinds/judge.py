@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from grader.results import Finding, Lesson, Picture
 from grader.suite import Behaviour, Case, Run, Task
@@ -49,8 +50,8 @@ class Replay:
 
 class Judge(ABC):
     # The driver's module first, then any others that it imports from the grader.
-    driver: ClassVar[Sequence[str]]
-    lessons: ClassVar[Mapping[str, Lesson]] = {}
+    driver: Sequence[str]
+    lessons: Mapping[str, Lesson] = MappingProxyType({})
 
     def __init__(self, task: Task) -> None:
         self.task = task

@@ -1,0 +1,23 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from grader.sandbox.protection import probe_layers
+from tests.sandbox.misbehaving import Targets
+from tests.support import require
+
+
+@pytest.fixture(scope="session")
+def confined():
+    layers = probe_layers()
+    require(not layers["landlock"] and not layers["seccomp"], "Landlock and libseccomp")
+
+
+@pytest.fixture
+def targets():
+    # Not under pytest's own folder, which other users cannot enter.
+    with tempfile.TemporaryDirectory() as folder:
+        made = Targets.make(Path(folder))
+        yield made
+        made.close()
