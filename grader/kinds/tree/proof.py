@@ -1,15 +1,16 @@
 """What the leaves that were read prove, and which of them could not have mattered.
 
 `low` and `high` are a node's minimax values with every unread leaf at -inf and at +inf.
+At a chance node they are averages, so comparisons allow the tree's tolerance.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from math import inf
+from math import fsum, inf
 from typing import NamedTuple
 
-from grader.kinds.tree.shape import MAX, Tree
+from grader.kinds.tree.shape import CHANCE, MAX, Tree
 
 
 class Window(NamedTuple):
@@ -19,6 +20,10 @@ class Window(NamedTuple):
     beta: float = inf
     alpha_at: int = -1
     beta_at: int = -1
+
+
+def average(tree: Tree, node: int, values: Iterable[float]) -> float:
+    return fsum(odds * value for odds, value in zip(tree.nodes[node].odds, values, strict=True))
 
 
 class Knowledge:
@@ -35,9 +40,12 @@ class Knowledge:
 
     def _back_up(self, node: int) -> bool:
         below = self.tree.branches[node]
-        choose = max if self.tree.players[node] == MAX else min
-        low = choose(self.low[below.start : below.stop])
-        high = choose(self.high[below.start : below.stop])
+        lows, highs = self.low[below.start : below.stop], self.high[below.start : below.stop]
+        player = self.tree.players[node]
+        if player == CHANCE:
+            low, high = average(self.tree, node, lows), average(self.tree, node, highs)
+        else:
+            low, high = (max(lows), max(highs)) if player == MAX else (min(lows), min(highs))
         changed = low != self.low[node] or high != self.high[node]
         self.low[node], self.high[node] = low, high
         return changed
@@ -49,7 +57,8 @@ class Knowledge:
             node = self.tree.parents[node]
 
     def window(self, leaf: int, *, use_root: bool = True) -> Window:
-        """What MAX and MIN are sure of by leaving the path to this leaf."""
+        """What MAX and MIN are sure of by leaving the path to this leaf, below the last chance
+        node on it."""
         tree = self.tree
         alpha, beta, alpha_at, beta_at = -inf, inf, -1, -1
         node, parent = leaf, tree.parents[leaf]
@@ -58,6 +67,8 @@ class Knowledge:
                 for other in tree.branches[parent]:
                     if other != node and self.low[other] > alpha:
                         alpha, alpha_at = self.low[other], parent
+            elif tree.players[parent] == CHANCE:
+                break
             else:
                 for other in tree.branches[parent]:
                     if other != node and self.high[other] < beta:
@@ -67,17 +78,23 @@ class Knowledge:
 
     @property
     def proves_value(self) -> bool:
-        return self.low[0] == self.high[0]
+        return self.high[0] - self.low[0] <= self.tree.tolerance
 
     def proves_best(self, child: int) -> bool:
         others = [other for other in self.tree.branches[0] if other != child]
+        slack = self.tree.tolerance
         if self.tree.players[0] == MAX:
-            return all(self.low[child] >= self.high[other] for other in others)
-        return all(self.high[child] <= self.low[other] for other in others)
+            return all(self.low[child] + slack >= self.high[other] for other in others)
+        return all(self.high[child] - slack <= self.low[other] for other in others)
 
 
 def backed_up_values(tree: Tree) -> list[float]:
     return Knowledge(tree, tree.leaves).low
+
+
+def best_children(tree: Tree) -> list[int]:
+    values = backed_up_values(tree)
+    return [child for child in tree.branches[0] if abs(values[child] - values[0]) <= tree.tolerance]
 
 
 def leaf_reads(tree: Tree, reads: Iterable[int]) -> list[int]:
@@ -97,7 +114,8 @@ def first_waste(tree: Tree, reads: Sequence[int], policy: Mapping[str, str]) -> 
     use_root, ties_wasted = policy["root_window"] == "shared", policy["ties"] == "prune"
     for leaf in leaf_reads(tree, reads):
         window = known.window(leaf, use_root=use_root)
-        if window.alpha > window.beta or (ties_wasted and window.alpha == window.beta):
+        crossed = window.alpha > window.beta + tree.tolerance
+        if crossed or (ties_wasted and window.alpha == window.beta):
             return Breach("wasted", leaf, window)
         known.learn(leaf)
     return None
@@ -115,7 +133,8 @@ def first_liberty(tree: Tree, reads: Sequence[int], policy: Mapping[str, str]) -
     for leaf in tree.leaves_in_order():
         if leaf in unread:
             window = known.window(leaf)
-            if window.alpha < window.beta or (ties_kept and window.alpha == window.beta):
+            still_open = window.alpha + tree.tolerance < window.beta
+            if still_open or (ties_kept and window.alpha == window.beta):
                 return Breach("skipped", leaf, window)
         elif in_turn:
             if (actual := next(sequence)) != leaf:
@@ -139,11 +158,13 @@ def within_clamped_replay(tree: Tree, reads: Sequence[int], policy: Mapping[str,
         if node in tree.leaves:
             unexplained.discard(node)
             return tree.values[node]
+        if tree.players[node] == CHANCE:
+            return average(tree, node, [replay(child, -inf, inf) for child in tree.branches[node]])
         maximising = tree.players[node] == MAX
         for child in sorted(tree.branches[node], key=lambda child: rank.get(child, inf)):
             value = replay(child, alpha, beta)
             over, under = (value, beta) if maximising else (alpha, value)
-            if over > under or (ties_cut and over == under):
+            if over > under + tree.tolerance or (ties_cut and over == under):
                 return beta if maximising else alpha
             if node or use_root:
                 alpha, beta = (max(alpha, value), beta) if maximising else (alpha, min(beta, value))
