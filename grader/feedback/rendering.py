@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from grader.text import number
+from grader.text import number, plural, printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment
+
+_CODE = re.compile(r"`([^`\n]+)`")
 
 
 @cache
 def _environment() -> Environment:
     # Imported late, so that terminal output does not pay for it.
     from jinja2 import Environment, PackageLoader, StrictUndefined
+    from markupsafe import Markup, escape
 
     environment = Environment(
         loader=PackageLoader("grader.feedback"),
@@ -23,10 +29,39 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        finalize=_harmless,
     )
-    environment.filters["number"] = number
+    environment.filters.update(
+        number=number,
+        plural=plural,
+        prose=lambda text: Markup(_CODE.sub(r"<code>\1</code>", str(escape(printable(text))))),
+    )
     return environment
+
+
+def _harmless(value: Any) -> Any:
+    """Escaping stops markup, but not a character that reverses the text which follows it."""
+    return printable(value) if type(value) is str and not value.isprintable() else value
 
 
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(template).render(values)
+
+
+def render_document(template: str, own_assets: str, **values: Any) -> str:
+    """A whole page, from a template that extends `document.html`. `own_assets` names its style
+    sheets and scripts, which follow those that every page has."""
+    return render(template, **_assets(own_assets), **values)
+
+
+@cache
+def _assets(own: str) -> dict[str, str]:
+    environment = _environment()
+    assert environment.loader is not None
+    joined = {"css": "", "js": ""}
+    for name in f"base.css tree.css stepping.js {own}".split():
+        source = environment.loader.get_source(environment, name)[0]
+        # A browser hashes a script after turning its line ends into newlines.
+        joined[name.rpartition(".")[2]] += source.replace("\r\n", "\n")
+    digest = base64.b64encode(hashlib.sha256(joined["js"].encode()).digest()).decode()
+    return {"style": joined["css"], "script": joined["js"], "script_digest": digest}
