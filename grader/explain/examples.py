@@ -101,11 +101,12 @@ class Explainer:
     def _from_hidden_cases(self, runs: Sequence[Run], lost: Sequence[str]) -> Failure | None:
         hidden = self._part.cases
         failure = first_failure(self._judge, hidden, runs, lost)
-        smaller = failure and self._shrunk(failure, restart=True)
+        if failure is None or not (smaller := self._shrunk(failure, restart=True)):
+            return None
         describe = self._judge.describe
-        if smaller and describe(smaller.case) not in map(describe, hidden):
-            return smaller
-        return None
+        # Trimming only what the student never read would leave the hidden case in plain view.
+        same_reads = bool(failure.run.reads) and _values_read(smaller) == _values_read(failure)
+        return None if same_reads or describe(smaller.case) in map(describe, hidden) else smaller
 
     def _finding(self, failure: Failure, earlier: Sequence[Case]) -> Finding:
         case, run, criterion, _ = failure
@@ -132,6 +133,10 @@ class Explainer:
             error=wording.error_line(run.error_type, run.error_text) if run.error_type else "",
             output=run.output,
         )
+
+
+def _values_read(failure: Failure) -> list[float]:
+    return [failure.case.secret[position] for position in failure.run.reads]
 
 
 def _died(run: Run) -> bool:

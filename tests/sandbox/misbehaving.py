@@ -136,7 +136,7 @@ FAILURES = {
     "kill itself": "os.kill(os.getpid(), 9)",
     "recursion": "(lambda f: f(f))(lambda f: f(f))",
     "memory": "hoard = [b'x' * (1 << 20) for _ in range(900)]; spin(0.5)",
-    "print flood": "end = time.process_time() + 8\nwhile time.process_time() < end: print('x' * 99)",
+    "print flood": "end = time.process_time() + 8\nwhile time.process_time() < end: print('x')",
     "fill the scratch folder": (
         "for n in range(12): open(f'f{n}', 'wb').write(bytes(8 << 20))\ntime.sleep(0.5)"
     ),

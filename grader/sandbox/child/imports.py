@@ -24,7 +24,8 @@ class Packages:
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         if name in self.folders:
-            return PathFinder.find_spec(name, [self.folders[name]])
+            # As on the student's machine, a file of their own by this name comes first.
+            return PathFinder.find_spec(name, [*sys.path, self.folders[name]])
         spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
         if spec is None or spec.origin is None:
             return None
