@@ -1,0 +1,40 @@
+"""What an export tells the instructor."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from decimal import ROUND_HALF_UP, Decimal
+
+from grader.results import Entry
+from grader.text import printable
+
+CHANGED = "Existing scores that change"
+UNMATCHED = "Not matched, so left out"
+UNGRADED = "No score, so left out"
+LEFT_ALONE = "Left alone"
+ABSENT = "In the gradebook, with no submission"
+
+
+@dataclass
+class Summary:
+    """A few sentences, then lists of people under headings."""
+
+    sentences: list[str] = field(default_factory=list)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, heading: str, *lines: object) -> None:
+        self.lists.setdefault(heading, []).extend(" ".join(str(line).split()) for line in lines)
+
+    def __str__(self) -> str:
+        lines = list(self.sentences)
+        for heading, items in self.lists.items():
+            if items:
+                lines += ["", f"{heading} ({len(items)}):", *(f"  {item}" for item in items)]
+        return printable("\n".join(lines))
+
+
+def scaled(entry: Entry, maximum: float) -> float:
+    """The score out of a gradebook's maximum, to two places, with halves rounded up."""
+    assert entry.score is not None
+    score, ours, theirs = (Decimal(str(n)) for n in (entry.score, entry.result.max_score, maximum))
+    return float((score * theirs / ours).quantize(Decimal("0.01"), ROUND_HALF_UP))
