@@ -2,21 +2,140 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from grader.decoding import decode
+from grader.intake.arranging import arrange
+from grader.intake.choosing import EXACT, UNRELATED, Choice, choose, likeness
+from grader.intake.items import Refused, in_memory
+from grader.intake.modules import Module, read_modules, text_modules
+from grader.intake.reading import Contents, gather, quoted, quoted_list
+from grader.intake.source import python_text
 from grader.suite import Program, Suite
+from grader.text import listing
 
+__all__ = ["Refused", "select_program"]
 
-class Refused(Exception):
-    """There is nothing here that can be graded. The message tells the instructor why."""
+_MOST_LISTED = 5
 
 
 def select_program(suite: Suite, files: Mapping[str, bytes]) -> Program:
-    sources = {name: decode(data).encode() for name, data in files.items() if name.endswith(".py")}
-    if len(sources) == 1 == len(suite.files):
-        ((origin, source),), (wanted,) = sources.items(), suite.files
-        return Program({**suite.provided, wanted: source}, {wanted: origin})
-    if not sources.keys() & suite.files.keys():
-        raise Refused(f"no {' or '.join(suite.files)} was handed in")
-    return Program({**suite.provided, **sources}, {name: name for name in sources})
+    """`files` are by relative path, and may be zips. Raises `Refused` if none can be graded."""
+    contents = gather(in_memory(files))
+    if isinstance(files, Contents):
+        contents.unopened |= files.unopened
+        contents.unused |= files.unused
+    modules = read_modules(contents)
+    wanted = suite.files
+    choices = {file: _choice(suite, file, modules, contents) for file in wanted}
+    chosen = {file: choice.module for file, choice in choices.items() if choice}
+    if not chosen:
+        raise Refused(_why_nothing(wanted, modules, contents))
+    _require_the_real_work(choices, contents)
+    entries = {file: _entry(file, module, modules) for file, module in chosen.items()}
+    program = arrange(entries, modules, contents, suite.provided)
+    notes = [note for file in wanted for note in _notes(file, wanted[file], choices[file], modules)]
+    notes += [*program.notes, *_left_out_notes(program, contents)]
+    return replace(program, notes=tuple(dict.fromkeys(notes)))
+
+
+def _choice(
+    suite: Suite, file: str, modules: Sequence[Module], contents: Contents
+) -> Choice | None:
+    wanted = suite.files
+    names = wanted[file]
+    # Two tasks' files may define the same name, and then neither can stand in for the other.
+    others = [other for other in wanted if other != file and set(wanted[other]) & set(names)]
+
+    def is_candidate(module: Module) -> bool:
+        if likeness(module.name, file) != UNRELATED:
+            return True
+        given = suite.provided.get(module.name)
+        is_ours = given is not None and python_text(given) == module.text
+        return not is_ours and all(likeness(module.name, each) == UNRELATED for each in others)
+
+    choice = choose(file, names, list(filter(is_candidate, modules)))
+    if choice is None or not choice.works:
+        texts = [each for each in text_modules(contents) if each.definitions.keys() & names]
+        in_text = choose(file, names, texts)
+        if in_text and (in_text.works or choice is None):
+            return in_text
+    return choice
+
+
+def _require_the_real_work(choices: Mapping[str, Choice | None], contents: Contents) -> None:
+    """A starter or a draft is not graded in place of a file that could not be read."""
+    any_work = any(choice and choice.works for choice in choices.values())
+    for path, reason in contents.unopened.items():
+        for file, choice in choices.items():
+            settled = choice and choice.works and likeness(choice.module.name, file) == EXACT
+            is_namesake = likeness(posixpath.basename(path), file) == EXACT
+            if not any_work or (is_namesake and not settled):
+                raise Refused(f"{quoted(path)} {reason}")
+
+
+def _entry(file: str, module: Module, modules: Sequence[Module]) -> Module:
+    """The module to load under the task's name. Where the work itself imports a helper of that
+    name, as with a textbook's `search.py`, the helper keeps it and passes the work on."""
+    stem = file.removesuffix(".py")
+    if module.name == f"{module.stem}.py" != file and module.stem.isidentifier():
+        beside = posixpath.join(module.folder, file)
+        helper = next((each for each in modules if each.path == beside), None)
+        if helper and any(each.module == stem for each in module.imports):
+            return replace(helper, text=f"{helper.text}\nfrom {module.stem} import *\n")
+    return module
+
+
+def _why_nothing(
+    wanted: Mapping[str, Sequence[str]], modules: Sequence[Module], contents: Contents
+) -> str:
+    reasons = dict(contents.unopened)
+    reasons |= {each.origin: "is empty" for each in modules if not each.text.strip()}
+    reasons |= {each.origin: "has no code" for each in modules if each.notebook and not each.text}
+    causes = [f"{quoted(path)} {why}" for path, why in list(reasons.items())[:_MOST_LISTED]]
+    if unrelated := list(dict.fromkeys(m.origin for m in modules if m.origin not in reasons)):
+        names = listing([f"`{name}`" for names in wanted.values() for name in names], "or")
+        causes.append(f"nothing in {quoted_list(unrelated)} defines {names}")
+    if not causes:
+        others = [*contents.unused, *contents]
+        causes = [f"it holds only {quoted_list(others)}" if others else "it holds no files"]
+    files = listing([quoted(file) for file in wanted], "or")
+    return f"the submission has no usable {files}: {'; '.join(causes)}"
+
+
+def _notes(
+    file: str, names: Sequence[str], choice: Choice | None, modules: Sequence[Module]
+) -> Iterator[str]:
+    if choice is None:
+        yield f"{quoted(file)} was not handed in."
+        return
+    module, origin = choice.module, quoted(choice.module.origin)
+    if likeness(module.name, file) != EXACT:
+        idle = [each.origin for each in modules if likeness(each.name, file) == EXACT]
+        why = f", as {quoted_list(idle)} implements none of the tasks" if idle else ""
+        yield f"{origin} was graded as {quoted(file)}{why}."
+    if choice.rivals:
+        rivals = quoted_list(dict.fromkeys(each.origin for each in choice.rivals))
+        yield f"{origin} was graded, and not {rivals}."
+    if notebook := module.notebook:
+        yield (
+            f"The code cells of {origin} were run from top to bottom as one file. A line quoted "
+            "here ends with its cell and its line in that cell; text cells are counted too."
+        )
+        for cell, line in notebook.faults[:_MOST_LISTED]:
+            yield f"Cell {cell} of {origin} has a syntax error near line {line}, and was skipped."
+        for name in names:
+            if len(cells := notebook.defined.get(name, [])) > 1:
+                yield f"Several cells define `{name}`; the last, cell {cells[-1]}, was graded."
+
+
+def _left_out_notes(program: Program, contents: Contents) -> list[str]:
+    """For what may hold code, and for data that the code names."""
+    reasons = dict(list(contents.unopened.items())[:_MOST_LISTED])
+    if contents.unused:
+        code = b"".join(program.files[name] for name in program.origins if name.endswith(".py"))
+        for path, reason in list(contents.unused.items())[: _MOST_LISTED * 20]:
+            if posixpath.basename(path).encode() in code:
+                reasons[path] = reason
+    return [f"{quoted(path)} was left out: it {reason}." for path, reason in reasons.items()]
