@@ -1,0 +1,34 @@
+"""Classes of any size, made from the sample submissions."""
+
+from __future__ import annotations
+
+from itertools import cycle
+from pathlib import Path
+
+from grader.assignment.toml import read_toml
+
+SAMPLES = Path(__file__).resolve().parent.parent / "submissions"
+WRONG_IN_TEN = 3
+
+
+def sample_folders() -> tuple[list[Path], list[Path]]:
+    """The right samples, and those with a named mistake, which get the whole explanation."""
+    expected = read_toml(SAMPLES / "game-search.expected.toml")
+    folders = {name: SAMPLES / "game-search" / name for name in expected}
+    right = [folders[name] for name, outcome in expected.items() if not outcome["loses"]]
+    wrong = [folders[name] for name, outcome in expected.items() if outcome.get("diagnoses")]
+    return right, wrong
+
+
+def make_class(folder: Path, size: int) -> list[Path]:
+    """No two submissions have the same text, so no grader can reuse a result."""
+    right, wrong = map(cycle, sample_folders())
+    students = []
+    for number in range(size):
+        student = folder / f"s{number:05}"
+        student.mkdir(parents=True)
+        for file in next(wrong if number % 10 < WRONG_IN_TEN else right).glob("*.py"):
+            source = file.read_text(encoding="utf-8") + f"\nSTUDENT_NUMBER = {number}\n"
+            (student / file.name).write_text(source, encoding="utf-8")
+        students.append(student)
+    return students
