@@ -40,6 +40,8 @@ def _complaint(model: type[BaseModel], error: Mapping[str, Any]) -> str:
         message = f"it should be a table of keys, such as `{path[-1]} = {{ key = value }}`"
     if not path:
         return str(message)
+    if error["type"] == "value_error" and isinstance(error["input"], dict):
+        return f"under `{key}`: {message}"
     return f"`{key}` cannot be {clip(repr(error['input']), 60)}; {message}"
 
 

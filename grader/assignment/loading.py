@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import importlib
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,15 +11,12 @@ from typing import Any
 
 from grader.assignment.complaints import suggestion, validated
 from grader.assignment.settings import AssignmentSettings, LimitSettings
+from grader.assignment.toml import read_toml
+from grader.decisions.lateness import LatePolicy
 from grader.decoding import read_text
 from grader.errors import InputError
 from grader.kinds.maker import Maker
 from grader.suite import About, Limits, Task
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 SETTINGS_FILE = "assignment.toml"
 STARTER_FOLDER = "starter"
@@ -35,6 +31,7 @@ class Assignment:
     tasks    each with the name of its kind
     starter  the files that students start from, by relative path
     scripts  the Python files beside assignment.toml, for an instructor's own tasks
+    late     applied to scores afterwards, so it is no part of the digest
     """
 
     about: About
@@ -44,6 +41,7 @@ class Assignment:
     cases_per_student: bool = False
     starter: Mapping[str, bytes] = field(default_factory=dict)
     scripts: Mapping[str, str] = field(default_factory=dict)
+    late: LatePolicy | None = None
 
     def makers(self) -> list[Maker]:
         return [maker_class(kind)(task, self.scripts) for kind, task in self.tasks]
@@ -89,13 +87,6 @@ def maker_class(kind: str) -> type[Maker]:
     return maker
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
-
-
 def load_assignment(name: str | Path) -> Assignment:
     """`name` is a folder with an assignment.toml, or a bundled assignment's name."""
     folder = find_folder(name)
@@ -119,13 +110,14 @@ def load_assignment(name: str | Path) -> Assignment:
         settings.cases_per_student,
         _starter(folder / STARTER_FOLDER),
         scripts,
+        settings.late.policy() if settings.late else None,
     )
 
 
 def _task(
     table: dict[str, Any], shared: LimitSettings, scripts: Mapping[str, str], where: str
 ) -> tuple[str, Task]:
-    kind = str(table.get("kind", ""))
+    kind = str(table.get("kind", "")).strip().lower()
     try:
         maker = maker_class(kind)
     except InputError as error:

@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import re
-from typing import Annotated, Any, ClassVar
+from collections.abc import Collection
+from datetime import date
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from grader.decisions.lateness import LatePolicy
+from grader.decisions.times import parse_moment, zone_named
 from grader.suite import Reveal
 from grader.text import listing
 
 Points = Annotated[float, Field(ge=0, le=1e6)]
+Percent = Annotated[float, Field(ge=0, le=100)]
 Seconds = Annotated[float, Field(gt=0, le=600)]
 
 
@@ -28,10 +33,66 @@ Identifier = Annotated[str, _shaped(r"[^\W\d]\w*", "a Python name, with no dots 
 PythonFile = Annotated[str, _shaped(r"[^\W\d][\w-]*\.py", 'a file name such as "search.py"')]
 
 
+def _spelled_as(typed: Any, known: Collection[Any]) -> Any:
+    """The known word that was typed in other letter case, or with - for _."""
+    if not isinstance(typed, str) or typed in known:
+        return typed
+    spellings = (typed.strip().lower(), re.sub("[- ]", "_", typed.strip().lower()))
+    return next((word for word in spellings if word in known), typed)
+
+
+def _with_keys(table: Any, known: Collection[str]) -> Any:
+    if not isinstance(table, dict):
+        return table
+    respelled = {_spelled_as(key, known): value for key, value in table.items()}
+    # A key given in two spellings is left as typed, to be refused as unknown.
+    return respelled if len(respelled) == len(table) else dict(table)
+
+
 class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_letter_case(cls, table: Any) -> Any:
+        table = _with_keys(table, cls.model_fields)
+        for key, field in cls.model_fields.items():
+            if get_origin(field.annotation) is Literal and isinstance(table, dict) and key in table:
+                table[key] = _spelled_as(table[key], get_args(field.annotation))
+        return table
+
+
+class LateSettings(Section):
+    due: str
+    timezone: str = ""
+    grace_minutes: Annotated[float, Field(ge=0, le=1e5)] = 0
+    penalty_percent_per_day: Percent = 0
+    max_penalty_percent: Percent = 100
+
+    @field_validator("due", mode="before")
+    @classmethod
+    def _as_text(cls, due: Any) -> Any:
+        return due.isoformat() if isinstance(due, date) else due
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        zone_named(name)
+        return name
+
+    @model_validator(mode="after")
+    def _names_one_moment(self) -> LateSettings:
+        self.policy()
+        return self
+
+    def policy(self) -> LatePolicy:
+        try:
+            due = parse_moment(self.due, zone_named(self.timezone) if self.timezone else None)
+        except ValueError as error:
+            raise ValueError(f"in `due`, {error}") from None
+        return LatePolicy(due.isoformat(), **self.model_dump(exclude={"due"}))
 
 
 class LimitSettings(Section):
@@ -54,6 +115,11 @@ class TaskSettings(Section):
     points: dict[str, Points]
     limits: LimitSettings = Field(default_factory=LimitSettings)
     caps: dict[str, Points] = Field(default_factory=dict)
+
+    @field_validator("points", mode="before")
+    @classmethod
+    def _criteria_in_any_letter_case(cls, points: Any) -> Any:
+        return _with_keys(points, cls.criteria)
 
     @field_validator("points")
     @classmethod
@@ -78,7 +144,13 @@ class AssignmentSettings(Section):
     cases_per_student: bool = False
     packages: list[Identifier] = Field(default_factory=list)
     limits: LimitSettings = Field(default_factory=LimitSettings)
+    late: LateSettings | None = None
     tasks: list[dict[str, Any]] = Field(min_length=1)
+
+    @field_validator("tasks")
+    @classmethod
+    def _common_keys(cls, tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return [_with_keys(table, TaskSettings.model_fields) for table in tasks]
 
     @field_validator("packages")
     @classmethod

@@ -1,11 +1,10 @@
-"""The output folder's layout, its lock and its records."""
+"""The output folder's layout, its lock, and reading and writing what it keeps."""
 
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
-import re
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -18,49 +17,46 @@ from grader.assignment.seeds import SEED_FILE, read_seed
 from grader.errors import InputError
 from grader.files import PARTIAL_SUFFIX, write_atomically
 from grader.results import FORMAT, Result, Student, json_default
+from grader.store.records import Published, Record, Terms, file_stem
 from grader.suite import About
+
+__all__ = ["Damaged", "OutputFolder", "Record", "file_stem"]
 
 T = TypeVar("T")
 
-_LOCK_WAIT_SECONDS = 2
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+_LOCK_WAIT_SECONDS = 3
+# These do not make a folder someone else's.
+_HARMLESS = {"adjustments.csv", ".ds_store", "thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+
+
+class Damaged(InputError):
+    """A file of the output folder that no longer parses."""
 
 
 @dataclass(frozen=True)
-class Record:
-    """`digest` covers the submission, the assignment, the seed and the grader's version."""
-
-    student: Student
-    digest: str
-    result: Result
+class _Versioned:
     format: int = FORMAT
-
-
-@dataclass(frozen=True)
-class _Marker:
-    about: About
-    format: int = FORMAT
-
-
-def file_stem(student_id: str) -> str:
-    """A name of its own for each id, even where file names ignore case and accents."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,79}", student_id) and not _WINDOWS_DEVICES.fullmatch(
-        student_id
-    ):
-        return student_id
-    readable = re.sub(r"[^\w-]+", "_", student_id).strip("_-")[:40]
-    return f"{readable}~{hashlib.sha256(student_id.encode(errors='replace')).hexdigest()[:10]}"
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _read(kind: type[T], path: Path) -> T:
-    try:
-        stored: T = _adapter(kind).validate_json(path.read_bytes())
-    except ValidationError:
-        raise InputError(f"{path} is damaged; delete it and grade again") from None
-    return stored
+    content = path.read_bytes()
+    # A newer format may not fit `kind`, and must not be taken for damage and overwritten.
+    for attempt in (kind, _Versioned):
+        with contextlib.suppress(ValidationError):
+            stored: T = _adapter(attempt).validate_json(content)
+            if getattr(stored, "format", FORMAT) > FORMAT:
+                raise InputError(f"{path} was written by a newer search-grader; upgrade this one")
+            if attempt is kind:
+                return stored
+    raise Damaged(f"{path} is damaged; run `grader grade` again to rebuild it")
+
+
+def _write(path: Path, value: object, *, durable: bool = True) -> None:
+    text = json.dumps(value, default=json_default, ensure_ascii=False, allow_nan=False)
+    write_atomically(path, text, durable=durable)
 
 
 class OutputFolder:
@@ -70,18 +66,40 @@ class OutputFolder:
         self.path = path
         self.staff = path / "staff"
         self.feedback = path / "feedback"
+        self.adjustments_copy = self.staff / "adjustments-as-applied.csv"
         self._records = self.staff / "records"
-        self._marker = self.staff / "search-grader.json"
+        self._terms = self.staff / "search-grader.json"
+        self._published = self.staff / "published.json"
         self._lock = self.staff / "search-grader.lock"
 
     def about(self) -> About:
         """The assignment that was graded here."""
-        if not self._marker.is_file():
+        return self.terms().about
+
+    def terms(self) -> Terms:
+        if not self._terms.is_file():
             raise InputError(f"{self.path} is not a folder that `grader grade --out` wrote")
-        marker = _read(_Marker, self._marker)
-        if marker.format > FORMAT:
-            raise InputError(f"{self.path} was written by a newer search-grader; upgrade this one")
-        return marker.about
+        return _read(Terms, self._terms)
+
+    def earlier_terms(self, about: About) -> Terms:
+        """The last run's, or blank ones. Refuses a folder that is not for this assignment."""
+        self._refuse_if_foreign()
+        try:
+            terms = self.terms() if self._terms.exists() else Terms(about)
+        except Damaged:
+            if self.adjustments_copy.exists():
+                return Terms(about, adjustments=self.remember(self.adjustments_copy))
+            return Terms(about)
+        if terms.about.name != about.name:
+            raise InputError(
+                f"{self.path} holds the results of {terms.about.name}, not {about.name}; choose "
+                f'another --out or, if it was only renamed, set name = "{terms.about.name}" '
+                "at the top of assignment.toml"
+            )
+        return terms
+
+    def set_terms(self, terms: Terms) -> None:
+        _write(self._terms, terms)
 
     @contextlib.contextmanager
     def claim(self, about: About) -> Iterator[None]:
@@ -96,52 +114,107 @@ class OutputFolder:
         except Timeout:
             raise InputError(f"another run is using {self.path}; wait for it to end") from None
         try:
-            if self._marker.exists() and (earlier := self.about().name) != about.name:
-                raise InputError(
-                    f"{self.path} holds the results of {earlier}; choose another --out"
-                )
-            write_atomically(self._marker, _as_json(_Marker(about)), durable=True)
+            terms = self.earlier_terms(about)
             for folder in (self.path, self.staff, self._records, self.feedback):
-                folder.mkdir(exist_ok=True)
-                for leftover in folder.glob(f".*{PARTIAL_SUFFIX}"):
+                for leftover in folder.glob(f".{'[0-9a-f]' * 12}{PARTIAL_SUFFIX}"):
                     leftover.unlink()
+            if not self._terms.exists():
+                self.set_terms(terms)
+            self._records.mkdir(exist_ok=True)
+            self.feedback.mkdir(exist_ok=True)
+            if not (self.staff / ".gitignore").exists():
+                write_atomically(self.staff / ".gitignore", "*\n")
             yield
         finally:
             lock.release()
 
     def _refuse_if_foreign(self) -> None:
-        if not self.path.exists() or self._marker.exists() or self._lock.exists():
+        if not self.path.exists() or self._terms.exists() or self._lock.exists():
             return
         if not self.path.is_dir():
             raise InputError(f"{self.path} is a file; give --out a folder")
-        # A run that was killed at its very start leaves only an empty `staff`.
-        if any(entry != self.staff for entry in self.path.rglob("*")):
-            raise InputError(
-                f"{self.path} is not empty and was not made by the grader; choose another --out"
-            )
+        for entry in self.path.iterdir():
+            # A run that was killed at its very start leaves only `staff`, with nothing finished.
+            begun = entry == self.staff and entry.is_dir()
+            begun = begun and all(each.suffix == PARTIAL_SUFFIX for each in entry.iterdir())
+            if not begun and entry.name.lower() not in _HARMLESS and not self._terms.exists():
+                raise InputError(
+                    f"{self.path} is not empty and was not made by the grader; choose another --out"
+                )
+
+    def remember(self, path: Path | None) -> str:
+        """A path that still holds when the course's folder moves, with this one in it."""
+        if path is None:
+            return ""
+        try:
+            return Path(os.path.relpath(os.path.realpath(path), self.path.resolve())).as_posix()
+        except ValueError:  # Another drive.
+            return str(path.resolve())
+
+    def recall(self, remembered: str) -> Path | None:
+        return Path(os.path.normpath(self.path.resolve() / remembered)) if remembered else None
 
     def seed(self) -> str | None:
         return read_seed(self.staff)
 
     def keep_seed(self, seed: str) -> None:
-        write_atomically(self.staff / SEED_FILE, seed + "\n", durable=True, private=True)
+        """A seed that it replaces is kept too, as results may rest on it."""
+        path, history = self.staff / SEED_FILE, self.staff / "earlier-seeds.txt"
+        earlier = path.read_bytes() if path.exists() else b""
+        if earlier == (content := f"{seed}\n".encode(errors="replace")):
+            return
+        if earlier.strip():
+            seeds = history.read_bytes() if history.exists() else b""
+            write_atomically(history, seeds + earlier.strip() + b"\n", durable=True, private=True)
+        write_atomically(path, content, durable=True, private=True)
+
+    def published(self) -> Published:
+        try:
+            return _read(Published, self._published)
+        except (Damaged, FileNotFoundError):
+            return Published()
+
+    def set_published(self, published: Published) -> None:
+        _write(self._published, published)
 
     def page(self, student_id: str) -> Path:
         return self.feedback / f"{file_stem(student_id)}.html"
 
+    def record_path(self, student_id: str) -> Path:
+        return self._records / f"{file_stem(student_id)}.json"
+
     def record(self, student_id: str) -> Record | None:
-        path = self._records / f"{file_stem(student_id)}.json"
+        path = self.record_path(student_id)
         return _read(Record, path) if path.exists() else None
 
     def records(self) -> Iterator[Record]:
-        """One at a time, so that a class of any size fits in memory."""
-        for path in sorted(self._records.glob("*.json"), key=lambda path: path.stem.casefold()):
-            yield _read(Record, path)
+        """One at a time, so that a class of any size fits in memory. A damaged record is given
+        as an `error` with no digest, so that it costs nobody else their grade."""
+        names = os.listdir(self._records) if self._records.is_dir() else []
+        stems = (name[:-5] for name in names if name.endswith(".json") and name[0] != ".")
+        ids = cache(lambda: {file_stem(each): each for each in self.published().scores})
+        for stem in sorted(stems, key=lambda stem: (stem.casefold(), stem)):
+            try:
+                record = _read(Record, self._records / f"{stem}.json")
+            except Damaged:
+                reason = (
+                    f"staff/records/{stem}.json is damaged; grade the download that holds this "
+                    "work again or, if there is none, delete that file"
+                )
+                result = Result("error", None, self._max_score(), reason=reason)
+                record = Record(Student(ids().get(stem, stem)), "", result)
+            # Any other name is a copy, such as a file synchroniser leaves after a conflict.
+            if file_stem(record.student.id) == stem:
+                yield record
+
+    def _max_score(self) -> float:
+        try:
+            return self.about().max_score
+        except InputError:
+            return 0
 
     def save(self, record: Record) -> None:
-        path = self._records / f"{file_stem(record.student.id)}.json"
-        write_atomically(path, _as_json(record), durable=True)
-
-
-def _as_json(value: object) -> str:
-    return json.dumps(value, default=json_default, ensure_ascii=False, allow_nan=False)
+        """Only replacing a record waits for the disk: a first one that a power cut spoils is
+        found damaged, and graded again."""
+        path = self.record_path(record.student.id)
+        _write(path, record, durable=path.exists())

@@ -1,3 +1,4 @@
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from grader.assignment.copying import copy_assignment
 from grader.assignment.loading import SETTINGS_FILE, load_assignment
 from grader.assignment.seeds import SEED_FILE
 from grader.cli.arguments import AssignmentName
+from grader.text import listing, printable
 
 
 def command(
@@ -14,6 +16,11 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Start an assignment from a bundled one or last term's, with a new seed."""
-    copy_assignment(load_assignment(name), folder)
-    print(f"Edit {folder / SETTINGS_FILE}, then run `grader verify {folder}`.")
-    print(f"{folder / SEED_FILE} makes the hidden cases: keep it from students.")
+    left_behind = copy_assignment(load_assignment(name), folder)
+    lines = [
+        f"Edit {folder / SETTINGS_FILE}, then run `grader verify {shlex.quote(str(folder))}`.",
+        f"{folder / SEED_FILE} makes the hidden cases: keep it from students.",
+    ]
+    if left_behind:
+        lines.append(f"Not copied: {listing(left_behind)}.")
+    print(printable("\n".join(lines)))

@@ -1,0 +1,47 @@
+"""Keeping each student's page current, without rendering one that already is."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+
+from grader.feedback.page import render_page
+from grader.files import write_atomically
+from grader.results import Entry, json_default
+from grader.store.records import Terms, digest_of
+
+
+def result_line(entry: Entry) -> str:
+    """The entry as results.json gives it."""
+    fields = json_default(entry.student) | json_default(entry.result)
+    del fields["staff"]
+    fields |= {
+        "score": entry.score,
+        "raw_score": entry.result.score,
+        "adjustment": entry.adjustment,
+        "feedback": entry.feedback,
+        "attention": entry.attention,
+    }
+    return json.dumps(fields, default=json_default)
+
+
+def refresh_page(folder: Path, terms: Terms, entry: Entry, line: str) -> None:
+    """A page ends with a digest of what it was made from, so the two cannot disagree, and one
+    that was cut short is seen to be stale. `line` is the entry's `result_line`."""
+    shown = line.rpartition(', "attention": ')[0]
+    digest = digest_of(f"{terms.about}{terms.basis.grader}{shown}".encode(errors="replace"))
+    stamp = f"\n<!-- {digest[:24]} -->\n"
+    path = folder / entry.feedback
+    if not _ends_with(path, stamp.encode()):
+        page = render_page(terms.about, entry.student, entry.result, entry.adjustment)
+        write_atomically(path, page + stamp)
+
+
+def _ends_with(path: Path, ending: bytes) -> bool:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            file.seek(-len(ending), os.SEEK_END)
+            return file.read() == ending
+    except OSError:
+        return False
