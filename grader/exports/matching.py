@@ -114,7 +114,7 @@ def _ids(student: Student, lms: str) -> dict[str, str]:
         ids[lms] = student.id
     elif lms == "blackboard":
         ids["login"] = student.login or student.id
-    elif lms == "github":
+    elif lms == "git":
         # An account there has nothing to do with the campus login that is spelled alike.
         del ids["login"]
     return ids
@@ -174,7 +174,7 @@ def _names_differ(student: Student, person: Person) -> bool:
 
 def _words(name: str) -> Iterable[str]:
     letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.findall(r"[^\W\d_]+", "".join(letters).casefold())
+    return re.findall(r"[^\W_]+", "".join(letters).casefold())
 
 
 def _label(name: str, identifier: str) -> str:
