@@ -12,8 +12,15 @@ MOST_BYTES = 200_000
 
 
 def render_page(
-    about: About, student: Student, result: Result, adjustment: Adjustment | None = None
+    about: About,
+    student: Student,
+    result: Result,
+    adjustment: Adjustment | None = None,
+    *,
+    score: float | None = None,
 ) -> str:
+    """`score` is the grade that is reported. It is needed only where staff gave one to a
+    submission with no computed score; otherwise it follows from the result and the adjustment."""
     result = for_student(result, about.reveal)
     pictures = {
         task.name: picture_html(task.finding.picture)
@@ -29,7 +36,7 @@ def render_page(
             student=student,
             result=result,
             adjustment=adjustment,
-            score=_final_score(result, adjustment),
+            score=_final_score(result, adjustment) if score is None else score,
             pictures=pictures,
             phrases=phrases,
         )

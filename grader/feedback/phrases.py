@@ -36,9 +36,11 @@ def pruned_nodes(task: TaskResult) -> str:
     if task.pruned_nodes is None:
         return ""
     counts = task.pruned_nodes
+    allowed = task.passed and counts.student < counts.reference
     return (
         f"Over {plural(task.cases, 'case')} you pruned {plural(counts.student, 'node')}; "
         f"the reference prunes {counts.reference}."
+        + (" Right searches can differ in this, and it costs you nothing." if allowed else "")
     )
 
 

@@ -6,6 +6,7 @@ import base64
 import hashlib
 import re
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.text import number, plural, printable
@@ -52,6 +53,14 @@ def render_document(template: str, own_assets: str, **values: Any) -> str:
     """A whole page, from a template that extends `document.html`. `own_assets` names its style
     sheets and scripts, which follow those that every page has."""
     return render(template, **_assets(own_assets), **values)
+
+
+def is_our_page(path: Path) -> bool:
+    """Whether writing a page here would lose nothing that someone made."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="search-grader">' in file.read(300)
 
 
 @cache

@@ -9,7 +9,7 @@ _ROW = 80
 _TOP = 28
 _MARGIN = 10
 _DIGIT = 9
-_NARROWEST = 62
+_NARROWEST = 64
 
 
 class Spot(NamedTuple):

@@ -8,12 +8,14 @@ from grader.assignment.loading import load_assignment
 from grader.cli import FAILED_CHECK
 from grader.cli.arguments import AssignmentName
 from grader.errors import GraderFault, InputError
-from grader.feedback.terminal import render_text
+from grader.feedback.rendering import is_our_page
+from grader.feedback.terminal import print_text, render_text
 from grader.files import write_atomically
 from grader.intake.reading import read_submission
 from grader.intake.selection import Refused
 from grader.results import Student
 from grader.runner import grade
+from grader.text import printable
 
 
 def command(
@@ -23,6 +25,11 @@ def command(
 ) -> None:
     """Grade one submission on the public cases."""
     assignment = load_assignment(name)
+    page = out / "feedback.html" if out else None
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file; give --out a folder")
+    if page and page.exists() and not is_our_page(page):
+        raise InputError(f"{page} exists and is not a page of the grader's; choose another --out")
     try:
         files = read_submission(path)
     except Refused as refusal:
@@ -32,13 +39,12 @@ def command(
         raise InputError(f"{path}: {result.reason}")
     if result.status == "error":
         raise GraderFault(f"the grader failed, through no fault of yours: {result.reason}")
-    print(render_text(assignment.about, result))
-    if out is not None:
+    print_text(render_text(assignment.about, result))
+    if page is not None:
         from grader.feedback.page import render_page
 
-        out.mkdir(parents=True, exist_ok=True)
-        page = out / "feedback.html"
+        page.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(page, render_page(assignment.about, Student(path.resolve().stem), result))
-        print(f"\nOpen {page}")
+        print_text(f"\nOpen {printable(str(page))}")
     if not result.passed:
         raise typer.Exit(FAILED_CHECK)

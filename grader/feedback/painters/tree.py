@@ -11,9 +11,8 @@ from grader.feedback.tree_layout import lay_out
 MOST_TEXT_ROWS = 60
 
 MEANINGS = {
-    "read": "read, numbered in order",
-    "pruned": "never read, and rightly",
-    "unread": "never read",
+    "pruned": "never read, as it could not matter",
+    "known": "the same state was read elsewhere",
     "estimated": "its estimate was read, which is free",
     "wasted": "read, though it could not matter",
     "skipped": "never read, though it had to be",
@@ -22,7 +21,7 @@ MEANINGS = {
     "too shallow": "estimated, where it had to be searched",
 }
 _FAULTS = frozenset(("wasted", "skipped", "out of turn", "too deep", "too shallow"))
-_NEVER_READ = frozenset(("pruned", "unread", "skipped"))
+_NEVER_READ = frozenset(("pruned", "unread", "known", "skipped"))
 
 
 def html(data: dict[str, Any]) -> str:
@@ -30,7 +29,7 @@ def html(data: dict[str, Any]) -> str:
     used = {mark for search in searches for mark in search["marks"].values()}
     return render(
         "tree.html",
-        layout=lay_out(data["nodes"], data["depth"], wide_marks=any(" " in mark for mark in used)),
+        layout=lay_out(data["nodes"], data["depth"], wide_marks=any(len(m) > 8 for m in used)),
         searches=searches,
         players={node["player"] for node in data["nodes"]},
         meanings={mark: meaning for mark, meaning in MEANINGS.items() if mark in used},
@@ -43,13 +42,19 @@ def _summary(search: dict[str, Any]) -> dict[str, Any]:
     steps, marks = search["steps"], search["marks"]
     visited = (step["nodes"][0] for step in steps[:-1])
     reads = [label for label in visited if marks[label] not in _NEVER_READ]
-    turns = {label: f"read {turn}" for turn, label in enumerate(reads, 1) if marks[label] == "read"}
+    turns = {label: _turn(n) for n, label in enumerate(reads, 1) if marks[label] == "read"}
     return {
         "captions": marks | turns,
         "reads": reads,
         "first_wrong": next((n for n, step in enumerate(steps, 1) if "wrong" in step), 0),
         "windows": any("window" in step for step in steps),
     }
+
+
+def _turn(n: int) -> str:
+    """An ordinal, as a bare number could be taken for the value that was read."""
+    endings = {} if 10 < n % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}
+    return f"read {n}{endings.get(n % 10, 'th')}"
 
 
 def text(data: dict[str, Any]) -> str:

@@ -14,15 +14,20 @@ function enableStepping(search) {
   const whole = rows.length;
   let at = whole;
 
+  const parents = new Map(nodes.map(({ name, element }) => [name, element.dataset.parent]));
+  const pathTo = (name) => (name ? [name, ...pathTo(parents.get(name))] : []);
+
   function paint() {
     const reached = new Set();
     const known = new Map();
     for (const row of rows.slice(0, at + 1)) {
-      for (const name of row.dataset.nodes.split(" ")) reached.add(name);
+      for (const name of row.dataset.nodes.split(" ").flatMap(pathTo)) reached.add(name);
       for (const fact of row.dataset.learnt?.split(" ") ?? []) known.set(...fact.split("="));
     }
     const current = new Set(rows[at]?.dataset.nodes.split(" "));
+    const path = new Set(pathTo([...current][0]));
     for (const { element, name, backed, value } of nodes) {
+      element.classList.toggle("path", path.has(name));
       element.classList.toggle("later", at < whole && !reached.has(name));
       element.classList.toggle("current", current.has(name));
       if (backed) backed.textContent = at < whole ? known.get(name) ?? "" : value;

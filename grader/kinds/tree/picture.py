@@ -45,7 +45,7 @@ def draw(task: Task, expected: Expected, run: Run) -> Picture:
 
 def solved(title: str, expected: Expected) -> Search:
     move = f" and the move {expected.move}" if expected.move else ""
-    ending = f"Return the value {number(expected.value)}{move}."
+    ending = f"Return the value {brief(expected.value)}{move}."
     return Search(title, expected.reads, ending, expected.move)
 
 
@@ -62,7 +62,7 @@ def _node(tree: Tree, node: int, value: float, drawn: set[int]) -> dict[str, Any
     data = {
         "label": tree.labels[node],
         "player": tree.players[node] if node < tree.size and node not in tree.leaves else "",
-        "value": _brief(value),
+        "value": brief(value),
         "children": [tree.labels[child] for child in tree.children[node] if child in drawn],
     }
     if (weight := tree.weights[node]) is not None:
@@ -84,13 +84,13 @@ def _drawn(tree: Tree, searches: Sequence[Search]) -> set[int]:
     return drawn
 
 
-def _brief(value: float) -> str:
+def brief(value: float) -> str:
     """Without the noise that sums of fractions leave in the last digits."""
     return number(float(f"{value:.14g}"))
 
 
 def _named(tree: Tree, node: int) -> str:
-    return f"{tree.labels[node]} ({_brief(tree.values[node])})"
+    return f"{tree.labels[node]} ({brief(tree.values[node])})"
 
 
 def _students(task: Task, expected: Expected, run: Run) -> Search:
@@ -127,7 +127,7 @@ def _complaint(task: Task, expected: Expected, run: Run, move: str | None) -> st
         return ", which is not a pair of a value and a move, in that order"
     least, most = expected.value - tree.tolerance, expected.value + tree.tolerance
     if "value" in task.points and (answer.value is None or not least <= answer.value <= most):
-        return f", but the tree is worth {_brief(expected.value)}"
+        return f", but the tree is worth {brief(expected.value)}"
     if "move" not in task.points or not tree.moves[0]:
         return ""
     if move is None:
@@ -135,7 +135,7 @@ def _complaint(task: Task, expected: Expected, run: Run, move: str | None) -> st
     values = proof.backed_up_values(tree)
     best = [name for name, child in tree.moves[0].items() if child in proof.best_children(tree)]
     if move not in best:
-        return f", but that move is worth {_brief(values[tree.moves[0][move]])}"
+        return f", but that move is worth {brief(values[tree.moves[0][move]])}"
     rule = task.options["tie_break"]
     if move != {"first": best[0], "last": best[-1]}.get(rule, move):
         return f", but the {rule} of the equally good moves was asked for"
@@ -258,35 +258,35 @@ class _Walk:
         below = list(harmless)
         for node in below:
             below += tree.branches[node]
-        self._marks |= dict.fromkeys(below, "pruned" if self._prunes else "unread")
         window = self._known.window(harmless[0])
-        self._step(self._why_unread(harmless, window), below, wrong=False, window=window)
-
-    def _why_unread(self, branches: list[int], window: Window) -> str:
-        labels = self._tree.labels
-        names = listing([labels[node] for node in branches])
-        if not self._prunes or window.alpha < window.beta:
-            return f"Leave {names} unread."
-        alpha, beta = _brief(window.alpha), _brief(window.beta)
-        at_max, at_min = labels[window.alpha_at], labels[window.beta_at]
-        if window.alpha_at < window.beta_at:
-            why = f"MAX already has {alpha} at {at_max}, and MIN node {at_min} is down to {beta}"
+        names = listing([tree.labels[node] for node in harmless])
+        if self._prunes and window.alpha + tree.tolerance >= window.beta:
+            mark, sentence = "pruned", f"Prune {names}: {_why_closed(tree, window)}."
         else:
-            why = f"MIN already has {beta} at {at_min}, and MAX node {at_max} is up to {alpha}"
-        return f"Prune {names}: {why}."
+            mark, sentence = "unread", f"Leave {names} unread."
+        self._marks |= dict.fromkeys(below, mark)
+        self._step(sentence, below, wrong=False, window=window)
 
     def _step(self, text: str, nodes: list[int], *, wrong: bool, window: Window | None) -> None:
         step: dict[str, Any] = {"text": text, "nodes": [self._tree.labels[n] for n in nodes]}
         if wrong:
             step["wrong"] = True
         if self._prunes and window is not None:
-            step["window"] = [_brief(window.alpha), _brief(window.beta)]
+            step["window"] = [brief(window.alpha), brief(window.beta)]
         self._steps.append(step)
+
+
+def _why_closed(tree: Tree, window: Window) -> str:
+    alpha, beta = brief(window.alpha), brief(window.beta)
+    at_max, at_min = tree.labels[window.alpha_at], tree.labels[window.beta_at]
+    if window.alpha_at < window.beta_at:
+        return f"MAX already has {alpha} at {at_max}, and MIN node {at_min} is down to {beta}"
+    return f"MIN already has {beta} at {at_min}, and MAX node {at_max} is up to {alpha}"
 
 
 def _bound(low: float, high: float) -> str:
     if low == high:
-        return _brief(low)
+        return brief(low)
     if low == -inf:
-        return "" if high == inf else f"≤{_brief(high)}"
-    return f"≥{_brief(low)}" if high == inf else f"{_brief(low)}…{_brief(high)}"
+        return "" if high == inf else f"≤{brief(high)}"
+    return f"≥{brief(low)}" if high == inf else f"{brief(low)}…{brief(high)}"

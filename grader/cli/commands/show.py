@@ -1,0 +1,66 @@
+from difflib import get_close_matches
+from typing import Annotated
+
+import typer
+
+from grader.cli.arguments import ResultsFolder
+from grader.errors import InputError
+from grader.feedback.regrade import regrade_text
+from grader.feedback.terminal import print_text
+from grader.results import Entry, Student
+from grader.store.folder import OutputFolder
+from grader.store.reports import entries
+from grader.text import listing
+
+_MOST_SUGGESTIONS = 5
+
+
+def command(
+    path: ResultsFolder,
+    student: Annotated[
+        str, typer.Argument(metavar="ID", help="A student's id, or their name, login or email.")
+    ],
+) -> None:
+    """For a regrade request: the file that was graded, its failing hidden cases, its output."""
+    folder = OutputFolder(path)
+    about = folder.about()
+    print_text(regrade_text(about, _find(folder, student)))
+
+
+def _find(folder: OutputFolder, wanted: str) -> Entry:
+    """The exact id wins. Anything else must fit one submission alone."""
+    folded = wanted.strip().casefold()
+    matches: list[Entry] = []
+    known: dict[str, str] = {}
+    for entry in entries(folder):
+        if entry.student.id == wanted:
+            return entry
+        aliases = _aliases(entry.student)
+        known |= dict.fromkeys(aliases, _described(entry.student))
+        if folded in aliases:
+            matches.append(entry)
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        ids = listing([_described(entry.student) for entry in matches])
+        raise InputError(f"{wanted!r} fits {ids}; give one of these ids")
+    near = [alias for alias in known if folded and folded in alias]
+    near += get_close_matches(folded, known, _MOST_SUGGESTIONS)
+    suggestions = list(dict.fromkeys(known[alias] for alias in near))[:_MOST_SUGGESTIONS]
+    advice = f"the ids are in {folder.path / 'grades.csv'}"
+    if suggestions:
+        advice = f"did you mean {listing(suggestions, 'or')}?"
+    raise InputError(f"{folder.path} has no submission with the id {wanted!r}; {advice}")
+
+
+def _aliases(student: Student) -> list[str]:
+    return [
+        alias.casefold()
+        for person in (student, *student.members)
+        for alias in (person.id, person.name, person.login, person.email, person.sis_id)
+        if alias
+    ]
+
+
+def _described(student: Student) -> str:
+    return f"{student.id} ({student.name})" if student.name else student.id
