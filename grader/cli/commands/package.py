@@ -1,0 +1,70 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.assignment.complaints import suggestion
+from grader.assignment.loading import load_assignment
+from grader.assignment.seeds import chosen_seed, new_seed
+from grader.cli.arguments import AssignmentName, Seed
+from grader.decoding import read_text
+from grader.errors import InputError
+from grader.files import write_atomically
+from grader.kit.building import check_destination, python_version
+from grader.kit.writing import is_zip_name, write_out
+from grader.packaging.layouts import PLATFORMS, Order
+from grader.text import listing, printable
+
+
+def command(
+    name: AssignmentName,
+    target: Annotated[
+        str, typer.Option("--for", metavar="PLATFORM", help=f"{listing([*PLATFORMS], 'or')}.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="A folder, or a name ending in .zip.")],
+    seed: Seed = None,
+    python: Annotated[
+        str | None, typer.Option(metavar="X.Y", help="A workflow's Python; by default, this one.")
+    ] = None,
+    allow_unconfined: Annotated[
+        bool,
+        typer.Option("--allow-unconfined", help="Grade even where files cannot be protected."),
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that differ.")] = False,
+) -> None:
+    """Build an autograder or a workflow for a platform."""
+    platform = PLATFORMS.get(target.lower())
+    if platform is None:
+        raise InputError(f"--for cannot be {target!r}; {suggestion(target, PLATFORMS)}")
+    if seed is not None and not platform.hidden:
+        raise InputError(f"students can read a {target} workflow, so it has no seed; drop --seed")
+    if python is not None and platform.hidden:
+        raise InputError(f"{target} uses the Python that its server has; drop --python")
+    assignment = load_assignment(name)
+    check_destination(assignment, out, for_students=not platform.hidden)
+    if platform.upload and not is_zip_name(out):
+        out /= platform.upload
+
+    # Beside the package, so that a rebuild has the same cases and no server ever holds it.
+    seed_file = Path(f"{out.resolve()}.seed.txt")
+    kept = platform.hidden and not (seed := chosen_seed(seed, assignment.folder))
+    if kept:
+        seed = (read_text(seed_file).strip() if seed_file.exists() else "") or new_seed()
+    order = Order(assignment, seed, python_version(python), allow_unconfined)
+    print("Trying every known mistake on the public cases...", file=sys.stderr)
+    package = platform.lay_out(order)
+    write_out(package.files, out, force=force)
+    if kept:
+        write_atomically(seed_file, f"{seed}\n", private=True)
+
+    print(printable(f"Wrote {out}."))
+    if platform.hidden:
+        print("It holds the hidden cases: keep it from students.")
+    if kept:
+        print(printable(f"No seed was given, so the one in {seed_file} is used."))
+    if platform.hidden and assignment.cases_per_student:
+        print("A package has one seed, so `cases_per_student` does not apply: all get the same.")
+    print()
+    for position, step in enumerate(package.steps, 1):
+        print(f"{position}. {step}")

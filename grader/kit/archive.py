@@ -1,0 +1,73 @@
+"""A zip that Python runs: the runner, the judges and the frozen public cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from grader.assignment.seeds import SEED_FILE
+from grader.errors import InputError
+from grader.kit import contents
+from grader.kit.freezing import Freezer
+from grader.kit.frozen import CONFINING_FOLDER, DATA_FOLDER, Cargo
+from grader.kit.writing import File, zipped
+
+# A shorter seed could be in a file by chance.
+_SHORTEST_SEED_SOUGHT = 12
+
+# Any Python must be able to parse this, down to 2.7.
+_MAIN = """\
+import sys
+
+if sys.version_info < (3, 10):
+    sys.stderr.write(
+        "error: this needs Python 3.10 or later, and was started with Python %d.%d\\n"
+        % sys.version_info[:2]
+    )
+    sys.exit(2)
+
+from {entry} import main
+
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+def archive_members(
+    entry: str, cargo: Cargo, *, confining: bool = False, freezer: Freezer | None = None
+) -> dict[str, bytes]:
+    """`entry` is the module whose `main` runs. Pass the `freezer` that has stored any other
+    cases, so that the archive can read those too."""
+    freezer = freezer or Freezer()
+    members = {f"grader/kit/{DATA_FOLDER}/{n}": data for n, data in freezer.cargo(cargo).items()}
+    members["__main__.py"] = _MAIN.format(entry=entry).encode()
+    modules = {
+        entry,
+        *freezer.modules,
+        # These are asked for by name, so no import leads to them.
+        *contents.modules_in("grader.feedback.painters"),
+        *contents.modules_in("grader.sandbox.child"),
+        *(name for part in cargo.suite.tasks for name in part.judge.driver),
+    }
+    members |= contents.grader_sources(modules) | contents.page_templates()
+    members |= contents.licences("search-grader")
+    for name, distribution in contents.PAGE_LIBRARIES.items():
+        members |= contents.library_sources(name, distribution) | contents.licences(distribution)
+    for name, distribution in contents.CONFINING_LIBRARIES.items() if confining else ():
+        sources = contents.library_sources(name, distribution)
+        members |= {f"{CONFINING_FOLDER}/{path}": source for path, source in sources.items()}
+        members |= contents.licences(distribution)
+    return members
+
+
+def as_archive(members: Mapping[str, bytes]) -> File:
+    return File(zipped({name: File(data) for name, data in members.items()}), built=True)
+
+
+def refuse_seeds(files: Mapping[str, bytes], seeds: Iterable[str | None]) -> None:
+    """For files that students will receive."""
+    secrets = [seed.encode() for seed in seeds if seed and len(seed) >= _SHORTEST_SEED_SOUGHT]
+    for name, content in files.items():
+        if name.rpartition("/")[2] == SEED_FILE or any(secret in content for secret in secrets):
+            raise InputError(
+                f"{name} would give students the seed of the hidden cases; take the seed out of "
+                "the starter and the handout"
+            )

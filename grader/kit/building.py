@@ -1,0 +1,54 @@
+"""What students receive: the handout, the starter and check.pyz."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from pathlib import Path
+
+from grader.assignment.building import build_suite
+from grader.assignment.handout import HANDOUT_FILE, render_handout
+from grader.assignment.loading import SETTINGS_FILE, STARTER_FOLDER, Assignment
+from grader.assignment.seeds import SEED_FILE, SEED_VARIABLE, read_seed
+from grader.errors import InputError
+from grader.kit.archive import archive_members, as_archive, refuse_seeds
+from grader.kit.frozen import Cargo
+from grader.kit.writing import File, is_zip_name
+
+CHECK_FILE = "check.pyz"
+
+
+def kit_files(assignment: Assignment, python: tuple[int, int]) -> dict[str, File]:
+    """`python` is the version that will grade the class."""
+    texts = {**assignment.starter, HANDOUT_FILE: render_handout(assignment).encode()}
+    refuse_seeds(texts, known_seeds(assignment))
+    members = archive_members("grader.kit.check", Cargo(build_suite(assignment), python))
+    refuse_seeds(members, known_seeds(assignment))
+    files = {name: File(content) for name, content in texts.items()}
+    return files | {CHECK_FILE: as_archive(members)}
+
+
+def known_seeds(assignment: Assignment) -> list[str | None]:
+    return [read_seed(assignment.folder), os.environ.get(SEED_VARIABLE, "").strip()]
+
+
+def python_version(text: str | None) -> tuple[int, int]:
+    """By default, that of the Python which is running."""
+    if text is None:
+        return sys.version_info[:2]
+    match = re.fullmatch(r"3\.(\d\d)(\.\d+)?", text.strip())
+    if match is None or int(match[1]) < 10:
+        raise InputError(f"--python cannot be {text!r}; give a version from 3.10 on, such as 3.12")
+    return 3, int(match[1])
+
+
+def check_destination(assignment: Assignment, out: Path, *, for_students: bool) -> None:
+    if out.resolve().is_relative_to((assignment.folder / STARTER_FOLDER).resolve()):
+        raise InputError(f"{out} is inside the assignment's starter; choose another --out")
+    if for_students and not is_zip_name(out):
+        for name in (SETTINGS_FILE, SEED_FILE):
+            if (out / name).exists():
+                raise InputError(
+                    f"{out} holds {name}, which students should not receive; choose another --out"
+                )
