@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.reading import read_submission
+from grader.intake.enrolment import Enrolment, identities
+from grader.intake.items import Refused, Unreadable, folder_of
+from grader.intake.layouts.upload import Clues, Upload
+from grader.intake.reading import Contents, gather, is_code, quoted, quoted_list, read_submission
+from grader.intake.recognition import open_download, recognise
+from grader.intake.roster import read_roster
 from grader.results import Student
 
-__all__ = ["Submission", "discover", "read_submission"]
+__all__ = ["Submission", "discover", "read_submission", "without_known_absences"]
 
 
 @dataclass(frozen=True)
@@ -35,16 +42,88 @@ def discover(
     expected_files: Sequence[str] = (),
     ignore: Sequence[Path] = (),
 ) -> list[Submission]:
-    """Every submission in a class's download, with distinct ids."""
-    if not path.is_dir():
-        raise InputError(f"{path} is not a folder")
-    found = [
-        Submission(
-            Student(entry.name if entry.is_dir() else entry.stem), partial(read_submission, entry)
+    """Every submission in a class's download, with distinct ids, and then every absence.
+
+    expected_files  the files that the assignment asks for
+    ignore          paths that are not students' work, such as the output folder
+    """
+    top = open_download(path, [*ignore, *filter(None, [roster])])
+    enrolled = read_roster(roster) if roster else []
+    known = {each for person in enrolled for each in (*person.identifiers, person.group) if each}
+    clues = Clues(
+        re.sub(r"(?i)\.zip$", "", path.resolve().name),
+        {os.path.basename(file) for file in expected_files},
+        known | {each.casefold() for each in known},
+    )
+    by_id: dict[str, list[Upload]] = {}
+    for upload in recognise(top, clues, zipped=not path.is_dir()):
+        by_id.setdefault(upload.student.id, []).append(upload)
+    if not by_id:
+        raise InputError(
+            f"{path} holds no submissions; it needs a folder, zip, .py or .ipynb for each student"
         )
-        for entry in sorted(path.iterdir())
-        if entry.is_dir() or entry.suffix == ".py"
+    absentees = Enrolment(enrolled).complete([each[0] for each in by_id.values()]) if roster else []
+    return [
+        *(_submission(by_id[student_id]) for student_id in sorted(by_id)),
+        *(Submission(student, _nothing, absent=True) for student in absentees),
     ]
-    if not found:
-        raise InputError(f"{path} holds no submissions")
-    return found
+
+
+def without_known_absences(
+    submissions: Sequence[Submission], known: Iterable[Student]
+) -> list[Submission]:
+    """Drops each absence of someone who is `known` under another id. A roster cannot foretell a
+    group's id or Brightspace's, so a download of late work would list such students twice."""
+    ids: dict[tuple[str, str], set[str]] = {}
+    for student in known:
+        for identity in identities(student):
+            ids.setdefault(identity, set()).add(student.id)
+
+    def is_known(student: Student) -> bool:
+        found = {each for identity in identities(student) for each in ids.get(identity, ())}
+        return bool(found) and student.id not in found
+
+    return [each for each in submissions if not (each.absent and is_known(each.student))]
+
+
+def _nothing() -> Mapping[str, bytes]:
+    raise Refused("nothing was handed in")
+
+
+def _submission(uploads: Sequence[Upload]) -> Submission:
+    first = uploads[0]
+    if len(uploads) == 1:
+        return Submission(first.student, partial(_load, first), tuple(first.warnings))
+    names = quoted_list(name for upload in uploads for name in upload.entries[:1])
+    warning = f"{names} share the id {quoted(first.student.id)}; each student needs one entry."
+    # When it was handed in depends on which one counts.
+    student = replace(first.student, submitted_at=None, late=None)
+    return Submission(student, partial(_load_if_alike, uploads, names), (*first.warnings, warning))
+
+
+def _load(upload: Upload) -> Contents:
+    if upload.refusal:
+        raise Refused(upload.refusal)
+    if len(upload.folders) != 1:
+        return gather([*upload.folders, *upload.items])
+    (folder,) = upload.folders
+    try:
+        inner = folder.children()
+    except Unreadable as error:
+        raise Refused(f"{quoted(folder.name)} {error}") from None
+    if {item.name for item in inner} & {item.name for item in upload.items}:
+        # Two downloads were unpacked in one place. Side by side, neither hides the other.
+        return gather([folder, folder_of("loose files", upload.items)])
+    return gather([*inner, *upload.items])
+
+
+def _load_if_alike(uploads: Sequence[Upload], names: str) -> Contents:
+    """A zip beside the folder that it was unpacked to leaves nothing to choose between."""
+
+    def code(contents: Contents) -> list[bytes]:
+        return sorted(contents[path] for path in contents if is_code(path))
+
+    first = _load(uploads[0])
+    if any(code(_load(other)) != code(first) for other in uploads[1:]):
+        raise Refused(f"{names} have the same id and different code; rename or remove all but one")
+    return first
