@@ -118,7 +118,8 @@ class Explainer:
             after = "This happens only after an earlier call, which the snippet makes first."
             finding = replace(finding, evidence=(*finding.evidence, after))
         snippet = self._judge.snippet(Replay(case, criterion, run, earlier))
-        if snippet and b"random" in self._program.files[self._part.task.file]:
+        uses_chance = b"random" in self._program.files[self._part.task.file]
+        if snippet and uses_chance and "random.seed" not in snippet:
             snippet = _SEEDING + snippet
         return replace(
             finding,

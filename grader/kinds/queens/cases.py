@@ -50,7 +50,7 @@ def make_case(family: str, n: int, fixed: Sequence[Square] = ()) -> Case:
     return Case(family, (n, tuple(fixed)), expected=_solved(n, tuple(fixed)))
 
 
-def _scatter(dice: Dice, n: int, rows: Sequence[int]) -> list[Square]:
+def scatter(dice: Dice, n: int, rows: Sequence[int]) -> list[Square]:
     """Queens in these rows, none attacking another."""
     while True:
         placed: list[Square] = []
@@ -67,7 +67,7 @@ def _small(
     while True:
         n = dice.between(5, LARGEST_SMALL_BOARD)
         rows = dice.shuffled(range(n))[: dice.between(*queens_fixed)]
-        case = make_case(family, n, _scatter(dice, n, rows))
+        case = make_case(family, n, scatter(dice, n, rows))
         if wanted(case):
             return case
 
@@ -84,7 +84,7 @@ def _needs_search(fewest: int, case: Case) -> bool:
 def _large(dice: Dice) -> Case:
     while True:
         n = dice.between(*LARGE_BOARDS)
-        fixed = _scatter(dice, n, range(n - FREE_ROWS))
+        fixed = scatter(dice, n, range(n - FREE_ROWS))
         met = list(islice(queens.placements(n, fixed), _MOST_PLACEMENTS + 1))
         found = [board for board in met if len(board) == n]
         if len(met) > _MOST_PLACEMENTS or len(found) < 2:

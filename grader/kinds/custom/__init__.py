@@ -1,0 +1,1 @@
+"""An instructor's own task, written against `grader.custom`."""

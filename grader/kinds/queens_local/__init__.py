@@ -1,0 +1,1 @@
+"""N-Queens on boards too large for backtracking."""
