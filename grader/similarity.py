@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -17,10 +18,14 @@ from grader.decoding import decode
 
 _PACKAGE = Path(__file__).resolve().parent
 _SHORTEST_LINE = 8
+_SHORTEST_COMMENT = 20
 _SHARED_BY_AT_MOST = 2
 # A copy repeats this share of a file's particular characters, and at least this many.
-_SHARE, _CHARACTERS = 0.6, 200
-# So long a passage is a copy, even from a file of which it is a small part.
+_SHARE, _CHARACTERS = 0.6, 160
+# The samples are textbook code, which an honest student can come close to. Unless one of the
+# sample's comments is repeated too, it takes nearly all of it.
+_SHARE_OF_BARE_SAMPLE, _CHARACTERS_OF_BARE_SAMPLE = 0.85, 350
+# So long a passage of a solver is a copy, however much of its file is left out.
 _PASSAGE_CHARACTERS = 700
 _SMALLEST_SAMPLE_CLASS = 8
 
@@ -38,6 +43,21 @@ def is_sample_class(download: Path, ids: Sequence[str]) -> bool:
     return len(ids) >= _SMALLEST_SAMPLE_CLASS and names.issuperset(ids)
 
 
+@dataclass(frozen=True, eq=False)
+class _PublicFile:
+    name: str
+    is_sample: bool
+    comments: set[str]
+    particular: set[str]
+
+    def is_repeated_in(self, lines: set[str]) -> bool:
+        size, repeated = sum(map(len, self.particular)), sum(map(len, self.particular & lines))
+        if self.is_sample and self.comments.isdisjoint(lines):
+            return repeated >= max(_CHARACTERS_OF_BARE_SAMPLE, _SHARE_OF_BARE_SAMPLE * size)
+        is_passage = not self.is_sample and repeated >= _PASSAGE_CHARACTERS
+        return is_passage or repeated >= max(_CHARACTERS, _SHARE * size)
+
+
 class PublicCode:
     """Reads the public files when first asked, so a run that grades nothing never does."""
 
@@ -46,32 +66,36 @@ class PublicCode:
 
     def copied_by(self, sources: Mapping[str, str]) -> str:
         """The public file that these sources nearly repeat, or "" if there is none."""
-        owners, sizes = self._index
-        repeated: Counter[str] = Counter()
-        for line in set().union(*map(_lines, sources.values())):
-            for name in owners.get(line, ()):
-                repeated[name] += len(line)
+        lines = set().union(*map(_lines, sources.values()))
+        repeated: Counter[_PublicFile] = Counter()
+        for line in lines & self._holders.keys():
+            for file in self._holders[line]:
+                repeated[file] += len(line)
         copies = [
-            (size, name)
-            for name, size in repeated.items()
-            if size >= min(max(_CHARACTERS, _SHARE * sizes[name]), _PASSAGE_CHARACTERS)
+            (size, file.name)
+            for file, size in repeated.items()
+            if size >= _CHARACTERS and file.is_repeated_in(lines)
         ]
         return max(copies)[1] if copies else ""
 
     @cached_property
-    def _index(self) -> tuple[dict[str, list[str]], Counter[str]]:
-        """The files that hold each particular line, and each file's total of such characters."""
+    def _holders(self) -> dict[str, list[_PublicFile]]:
+        """For each particular line, the files that hold it."""
         given = set().union(*(_lines(decode(content)) for content in self._starter.values()))
+        texts = {name: _lines(decode(path.read_bytes())) - given for name, path in _public_files()}
+        counts = Counter(line for lines in texts.values() for line in lines)
         holders = defaultdict(list)
-        for name, path in _public_files():
-            for line in _lines(decode(path.read_bytes())) - given:
-                holders[line].append(name)
-        owners = {line: each for line, each in holders.items() if len(each) <= _SHARED_BY_AT_MOST}
-        sizes: Counter[str] = Counter()
-        for line, names in owners.items():
-            for name in names:
-                sizes[name] += len(line)
-        return owners, sizes
+        for name, lines in texts.items():
+            prose = (line for line in lines if line.startswith(("#", '"""')))
+            file = _PublicFile(
+                name,
+                name.startswith("submissions/"),
+                {line for line in prose if len(line) >= _SHORTEST_COMMENT},
+                {line for line in lines if counts[line] <= _SHARED_BY_AT_MOST},
+            )
+            for line in file.particular:
+                holders[line].append(file)
+        return dict(holders)
 
 
 def _public_files() -> Iterator[tuple[str, Path]]:

@@ -166,17 +166,10 @@ class Coordinator:
     def _settled(self, ticket: Ticket, earlier: Record) -> bool:
         """Whether the earlier result stands with no grading. It is brought up to date if so."""
         if ticket.digest == earlier.digest and earlier.result.status != "error":
-            same_upload = ticket.upload == earlier.upload
-            current = replace(
-                earlier,
-                student=ticket.student,
-                upload=ticket.upload,
-                download=earlier.download if same_upload else ticket.download,
-                replacement=ticket.replacement,
-                warnings=ticket.warnings,
-                setback=None,
-            )
-            self._amend(earlier, current)
+            current = replace(ticket, result=earlier.result, copied=earlier.copied)
+            if ticket.upload == earlier.upload:
+                current = replace(current, download=earlier.download)
+            self._amend(earlier, successor(current, earlier))
             return True
         setback = earlier.setback
         return setback is not None and (setback.digest, setback.cause) == (ticket.digest, "missing")
