@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import math
+import re
 import unicodedata
 import warnings
 from typing import Any
@@ -17,7 +18,7 @@ _LARGEST = 10**15
 _EXAMPLE = '"[[3,12,8],[2,4,6],[14,5,2]]"'
 _KEYS = ("children", "player", "estimate", "chance")
 # As slides and word processors write them.
-_TYPESET = str.maketrans("−–‘’“”", "--''\"\"")
+_TYPESET = str.maketrans("−–\u2018’“”", "--''\"\"")
 
 
 def read_tree(text: str) -> tuple[Any, int | None]:
@@ -38,6 +39,8 @@ def _literal(text: str) -> Any:
         raise InputError(f"the tree is empty; write one such as {_EXAMPLE}")
     if len(text) > 100 * MOST_NODES:
         raise InputError(f"the tree is too large to draw; the limit is {MOST_NODES} nodes")
+    if long := re.search(r"\w{100}", text):
+        raise InputError(f"{clip(long.group(), 20)} is not a number between -1e15 and 1e15")
     opened, closed = text.count("["), text.count("]")
     if opened != closed:
         raise InputError(f"the tree has {opened} of '[' and {closed} of ']'; they must match")

@@ -28,7 +28,7 @@ def lecture_text(lecture: Lecture) -> str:
 def lecture_page(lecture: Lecture) -> str:
     return render_document(
         "lecture.html",
-        "lecture.css",
+        "lecture.css lecture.js",
         written=lecture.written,
         facts=lecture.facts,
         pruned=lecture.pruned,

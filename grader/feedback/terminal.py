@@ -21,7 +21,7 @@ from grader.text import number, plural, printable
 _WIDTH = 88
 _OUTPUT_LINES = 12
 # What drawings use keeps its width, so that their columns stay in line.
-_PLAIN = dict(zip("─│├└┌┐┘┬┴┼┤═·–—−×’‘“”●○", "-||`+++++++=.---x''\"\"*o", strict=True)) | {
+_PLAIN = dict(zip("─│├└┌┐┘┬┴┼┤═·–—−×’“”●○", '-||`+++++++=.---x\'""*o', strict=True)) | {
     "α": "alpha",
     "β": "beta",
     "∞": "inf",
@@ -39,12 +39,12 @@ def render_text(about: About, result: Result) -> str:
         reason = [paragraph(f"Reason: {result.reason}")] if result.reason else []
         explained = paragraph(phrases.NO_GRADE[result.status])
         return printable("\n\n".join([f"{about.title}: no score", explained, *reason]))
-    blocks = [_note(note) for note in result.notes[: phrases.MOST_NOTES]]
+    total = f"{about.title}: {number(result.score)} / {number(result.max_score)}"
+    blocks = [total, *map(_note, result.notes[: phrases.MOST_NOTES])]
     if more := len(result.notes[phrases.MOST_NOTES :]):
         blocks.append(f"And {plural(more, 'more note')}.")
     blocks += [_task(task, about.reveal) for task in result.tasks]
-    # The total comes last, where a terminal leaves the eye.
-    total = f"{about.title}: {number(result.score)} / {number(result.max_score)}"
+    # Again at the end, where a terminal leaves the eye.
     blocks.append(f"{'═' * _WIDTH}\n{total}. {phrases.verdict(result)}")
     return printable("\n\n".join(blocks))
 

@@ -13,9 +13,10 @@ from grader.feedback.lecture import Lecture, lecture_page, lecture_text
 from grader.feedback.rendering import is_our_page
 from grader.feedback.terminal import print_text
 from grader.files import write_atomically
-from grader.kinds.tree.picture import brief, draw_searches, solved
+from grader.kinds.tree.picture import draw_searches, solved
 from grader.kinds.tree.proof import best_children
 from grader.kinds.tree.shape import CHANCE, MAX, MIN, Expected, Tree, from_notation
+from grader.kinds.tree.steps import brief, named
 from grader.text import listing, printable
 from reference.alphabeta import alphabeta
 from reference.chance import UpToChance, WeightedTreeGame
@@ -75,12 +76,7 @@ def _solve(tree: Tree, *, keep_ties: bool) -> Expected:
 def _lecture(written: str, solution: Expected) -> Lecture:
     tree = solution.tree
     pruned = sorted(set(range(tree.size)) - tree.reached(solution.reads))
-    names = [
-        f"{tree.labels[node]} ({brief(tree.values[node])})"
-        if node in tree.leaves
-        else tree.labels[node]
-        for node in pruned
-    ]
+    names = [named(tree, node) if node in tree.leaves else tree.labels[node] for node in pruned]
     facts = {
         "Value": brief(solution.value),
         "Best move": _best_move(solution),

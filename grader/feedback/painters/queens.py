@@ -40,8 +40,8 @@ def text(data: dict[str, Any]) -> str:
     return "\n".join(filter(None, [f"{data['caption']}:", *board, key]))
 
 
-def _signs(data: dict[str, Any]) -> dict[tuple[int, int], str]:
-    signs = {(row, column): "Q" for row, column in data["queens"]}
+def _signs(data: dict[str, Any]) -> dict[tuple[int, ...], str]:
+    signs = dict.fromkeys(map(tuple, data["queens"]), "Q")
     for row, column in data["fixed"]:
         signs[row, column] = "F" if (row, column) in signs else "?"
-    return signs | {(row, column): "X" for row, column in data["attack"]}
+    return signs | dict.fromkeys(map(tuple, data["attack"]), "X")

@@ -1,0 +1,3 @@
+
+// So that the arrow keys step at once.
+document.querySelector(".drawing").focus({ preventScroll: true });

@@ -1,0 +1,183 @@
+"""One search of a tree, told step by step.
+
+The grader sees only which values a search read, and in what order. So a step is one read, or some
+branches passed over, and α and β are what the reads before it had proven.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import inf
+from typing import Any, NamedTuple
+
+from grader.kinds.tree.proof import Knowledge, Window
+from grader.kinds.tree.shape import Tree
+from grader.text import listing, number
+
+
+class Fault(NamedTuple):
+    mark: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Search:
+    """What one search did. `ending` is its last step, and `faults` the nodes that it got wrong."""
+
+    title: str
+    reads: Sequence[int]
+    ending: str
+    move: str | None = None
+    finished: bool = True
+    ends_wrongly: bool = False
+    faults: dict[int, Fault] = field(default_factory=dict)
+
+
+def brief(value: float) -> str:
+    """Without the noise that sums of fractions leave in the last digits."""
+    return number(float(f"{value:.14g}"))
+
+
+def named(tree: Tree, node: int) -> str:
+    return f"{tree.labels[node]} ({brief(tree.values[node])})"
+
+
+def steps_of(tree: Tree, search: Search, *, prunes: bool) -> dict[str, Any]:
+    """Nodes go by their labels. Each step has `text` and `nodes`, and may have `wrong`, `window`
+    (α and β) and `learnt` (what is now known of inner nodes)."""
+    return _Walk(tree, search, prunes).data()
+
+
+class _Walk:
+    def __init__(self, tree: Tree, search: Search, prunes: bool) -> None:
+        self._tree, self._search, self._prunes = tree, search, prunes
+        self._known = Knowledge(tree)
+        self._steps: list[dict[str, Any]] = []
+        self._marks: dict[int, str] = {}
+        self._bounds: dict[int, str] = {}
+
+    def data(self) -> dict[str, Any]:
+        tree, search = self._tree, self._search
+        # Each state that was read, with every node at which it stands.
+        reads = {
+            state: tree.unfolded([state]) if tree.shared else (state,)
+            for state in (tree.states[node] for node in search.reads)
+        }
+        # The search is done with a node after the last leaf that it read beneath it.
+        last_read = {0: -1}
+        for state, copies in reads.items():
+            for leaf in filter(tree.leaves.__contains__, copies):
+                last_read |= dict.fromkeys(self._path(leaf), state)
+        for state in (*reads, -1):
+            if state in reads:
+                self._read(reads[state])
+            done = [node for node, last in last_read.items() if last == state and search.finished]
+            for node in sorted(done, reverse=True):
+                self._pass_over([child for child in tree.branches[node] if child not in last_read])
+        self._step(search.ending, [0], wrong=search.ends_wrongly, window=None)
+        chosen = tree.moves[0].get(search.move or "")
+        return {
+            "title": search.title,
+            "marks": {tree.labels[node]: mark for node, mark in self._marks.items()},
+            "chosen": None if chosen is None else tree.labels[chosen],
+            "steps": self._steps,
+        }
+
+    def _path(self, node: int) -> list[int]:
+        """From the node up to the root."""
+        path = [node]
+        while path[-1] > 0:
+            path.append(self._tree.parents[path[-1]])
+        return path
+
+    def _read(self, copies: Sequence[int]) -> None:
+        tree, node = self._tree, copies[0]
+        if node in tree.leaves:
+            usual = "read", f"Read {named(tree, node)}."
+        else:
+            usual = "estimated", f"Look at the estimate of {named(tree, node)}, which is free."
+        self._marks |= dict.fromkeys(copies, "known")
+        self._marks[node], sentence = self._search.faults.get(node, usual)
+        if copies[1:]:
+            sentence += f" It is the same state as {listing([tree.labels[n] for n in copies[1:]])}."
+        window = self._known.window(next(n for n in self._path(node) if n < tree.size))
+        learnt = self._learn(copies) if node in tree.leaves else {}
+        wrong = node in self._search.faults
+        if learnt and not wrong:
+            sentence += f" Now {listing([_in_words(*fact) for fact in learnt.items()][:3])}."
+        self._step(sentence, copies, wrong=wrong, window=window)
+        if learnt:
+            self._steps[-1]["learnt"] = learnt
+
+    def _learn(self, leaves: Sequence[int]) -> dict[str, str]:
+        """What these leaves change in what is known of the inner nodes."""
+        known, learnt = self._known, {}
+        for leaf in leaves:
+            known.learn(leaf)
+            for node in self._path(leaf)[1:]:
+                bound = _bound(known.low[node], known.high[node])
+                if bound != self._bounds.get(node, ""):
+                    learnt[self._tree.labels[node]] = self._bounds[node] = bound
+        return learnt
+
+    def _pass_over(self, branches: list[int]) -> None:
+        """The children of one node under which no leaf was read."""
+        tree, faults, harmless = self._tree, self._search.faults, []
+        for branch in branches:
+            leaves = tree.leaves_in_order(branch)
+            if not (skipped := [leaf for leaf in leaves if leaf in faults]):
+                harmless.append(branch)
+                continue
+            self._marks |= {
+                leaf: faults[leaf].mark if leaf in faults else "unread" for leaf in leaves
+            }
+            sentence = faults[skipped[0]].sentence
+            if skipped[1:]:
+                below = f"the leaves under {tree.labels[branch]}"
+                sentence = f"Skip {below}, though they could change the answer."
+            nodes = list(dict.fromkeys([*skipped, *leaves]))
+            self._step(sentence, nodes, wrong=True, window=self._known.window(branch))
+        if harmless:
+            self._leave(harmless)
+
+    def _leave(self, branches: list[int]) -> None:
+        tree, window, below = self._tree, self._known.window(branches[0]), list(branches)
+        for node in below:
+            below += tree.branches[node]
+        names = listing([tree.labels[node] for node in branches])
+        if self._prunes and window.alpha + tree.tolerance >= window.beta:
+            mark, sentence = "pruned", f"Prune {names}: {_why_closed(tree, window)}."
+        else:
+            mark, sentence = "unread", f"Leave {names} unread."
+        self._marks |= dict.fromkeys(below, mark)
+        self._step(sentence, below, wrong=False, window=window)
+
+    def _step(self, text: str, nodes: Sequence[int], *, wrong: bool, window: Window | None) -> None:
+        step: dict[str, Any] = {"text": text, "nodes": [self._tree.labels[n] for n in nodes]}
+        if wrong:
+            step["wrong"] = True
+        if self._prunes and window is not None:
+            step["window"] = [brief(window.alpha), brief(window.beta)]
+        self._steps.append(step)
+
+
+def _why_closed(tree: Tree, window: Window) -> str:
+    alpha, beta = brief(window.alpha), brief(window.beta)
+    at_max, at_min = tree.labels[window.alpha_at], tree.labels[window.beta_at]
+    if window.alpha_at < window.beta_at:
+        return f"MAX already has {alpha} at {at_max}, and MIN node {at_min} is down to {beta}"
+    return f"MIN already has {beta} at {at_min}, and MAX node {at_max} is up to {alpha}"
+
+
+def _bound(low: float, high: float) -> str:
+    if low == high:
+        return brief(low)
+    if low == -inf:
+        return "" if high == inf else f"≤{brief(high)}"
+    return f"≥{brief(low)}" if high == inf else f"{brief(low)}…{brief(high)}"
+
+
+def _in_words(label: str, bound: str) -> str:
+    words = bound.replace("≤", "at most ").replace("≥", "at least ").replace("…", " to ")
+    return f"{label} is worth {words}"
