@@ -1,0 +1,1 @@
+"""A Connect Four evaluation function: what the theory asks of it, and how well it plays."""

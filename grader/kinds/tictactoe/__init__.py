@@ -1,0 +1,1 @@
+"""Minimax and alpha-beta on real tic-tac-toe, judged against the solved game."""

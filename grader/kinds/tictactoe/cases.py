@@ -1,0 +1,198 @@
+"""Choosing tic-tac-toe positions, and running the reference's models on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from math import inf
+from typing import Any, Literal
+
+from pydantic import Field
+
+from grader.assignment.settings import TaskSettings
+from grader.dice import Dice
+from grader.kinds.maker import Maker, Model
+from grader.kinds.tictactoe.driver import report
+from grader.kinds.tictactoe.game import MOVES, Game
+from grader.kinds.tictactoe.judge import (
+    O_CUTS,
+    ROOT_CUTS,
+    X_CUTS,
+    Expected,
+    Pruning,
+    TicTacToeJudge,
+)
+from grader.kinds.tictactoe.solving import solved, unfinished, with_a_choice
+from grader.suite import Case, Outcome, Run
+from reference import tictactoe
+from reference.alphabeta import alphabeta
+from reference.mistakes import trees
+from reference.mistakes.engine import Style
+from reference.mistakes.negamax import negamax
+
+# A right search in an arbitrary order cuts on more than half of these boards.
+_BOARDS_PER_CUT = 24
+# The models take seconds on an opening, so there they are all taken to be right.
+_MOST_EMPTY_SQUARES_MODELLED = 6
+# Values are -1, 0 and 1, and a cut's cause is not seen.
+_HARMLESS_HERE = {"truncates-values", "no-deep-cutoff"}
+_WEAKEST = [
+    Style(fail_hard=True, keeps_ties=True, right_to_left=backwards) for backwards in (False, True)
+]
+
+
+class TicTacToeSettings(TaskSettings):
+    criteria = ("value", "move", "pruning")
+
+    cases: int = Field(120, ge=120, le=1000)
+    empty_board: bool = True
+    root_window: Literal["shared", "either"] = "shared"
+
+
+def _plies(kind: str, board: str) -> tuple[int, ...]:
+    if kind == ROOT_CUTS:
+        return (1,)
+    first = int((kind == X_CUTS) != (tictactoe.player(board) == "X"))
+    return tuple(range(first, board.count(".") - 1, 2))
+
+
+@cache
+def _pruning(kind: str, board: str) -> Pruning | None:
+    """None unless both the weakest right search and the textbook's make this kind of cut, from
+    either end of the list of moves."""
+    plies = _plies(kind, board)
+    for style in (*_WEAKEST, Style(), Style(right_to_left=True)):
+        game = Game(board)
+        trees.right(game, game.start, inf, style)
+        if game.cuts().isdisjoint(plies):
+            return None
+    game = Game(board)
+    alphabeta(game, game.start)
+    return Pruning(kind, plies, len(tictactoe.reachable(board)), len(game.visited))
+
+
+def make_case(family: str, board: str, pruning: Pruning | None = None) -> Case:
+    return Case(family, board, expected=Expected(solved(board), pruning))
+
+
+def _showing(kind: str, boards: Sequence[str]) -> Iterator[Case]:
+    return (make_case(kind, b, pruning) for b in boards if (pruning := _pruning(kind, b)))
+
+
+def _evenly(dice: Dice, boards: Sequence[str], count: int) -> list[str]:
+    """Wins, draws and losses in turn, as draws are few and most mistakes show on them."""
+    boards = dice.shuffled(boards)
+    by_value = [[b for b in boards if tictactoe.value(b) == value] for value in (0, 1, -1)]
+    ranked = [(rank, board) for alike in by_value for rank, board in enumerate(alike)]
+    return [board for _, board in sorted(ranked, key=lambda pair: pair[0])[:count]]
+
+
+class TicTacToeMaker(Maker):
+    settings = TicTacToeSettings
+
+    def judge(self) -> TicTacToeJudge:
+        return TicTacToeJudge(self.task)
+
+    @property
+    def _cuts(self) -> Sequence[str]:
+        if "pruning" not in self.task.points:
+            return ()
+        return (X_CUTS, O_CUTS, ROOT_CUTS)[: 2 + (self.task.options["root_window"] == "shared")]
+
+    def cases(self, dice: Dice) -> list[Case]:
+        """The openings come first, before a timeout elsewhere can shorten their time."""
+        openings = [tictactoe.EMPTY_BOARD] if self.task.options["empty_board"] else []
+        openings += [dice.pick(with_a_choice(8)), *_evenly(dice, with_a_choice(7), 4)]
+        share = self.task.options["cases"] // 12
+        families = {
+            "openings": openings,
+            "middle game, O to move": _evenly(dice, with_a_choice(6), share),
+            "middle game, X to move": _evenly(dice, with_a_choice(5), 4 * share),
+            "endings, O to move": _evenly(dice, unfinished(4), 3 * share)
+            + _evenly(dice, unfinished(2), share),
+            "endings, X to move": _evenly(dice, unfinished(3), 2 * share)
+            + _evenly(dice, unfinished(1), share),
+        }
+        cases = [make_case(name, board) for name, boards in families.items() for board in boards]
+        for kind in self._cuts:
+            cases += islice(_showing(kind, dice.shuffled(unfinished(4, 5))), _BOARDS_PER_CUT)
+        return cases
+
+    def rules(self) -> Sequence[str]:
+        start = "the empty board" if self.task.options["empty_board"] else "the second move"
+        rules = [
+            f"You may be given any unfinished position from {start} on, with either side to move.",
+            "**Value.** It is X's payoff under best play, whoever is to move: 1, 0 or -1.",
+            "**Move.** It is one of `game.actions(state)` that keeps that value. Any such move "
+            "will do, and a slow win is as good as a quick one.",
+            "Your function is called many times, each with a new game, whose states equal no "
+            "earlier game's. No call may affect the next.",
+        ]
+        if "pruning" in self.task.points:
+            root = ", and one move below the root, using what the root's earlier moves secured"
+            rules += [
+                "**Pruning.** You *visit* a position by making a move from it or asking for its "
+                "payoff, and *cut* there by leaving one of its children unvisited. You must cut "
+                "at X's turn and at O's turn"
+                f"{root if ROOT_CUTS in self._cuts else ''}. Each kind of cut has a family of "
+                f"{_BOARDS_PER_CUT} boards, and needs the right value on all and a cut on one.",
+                "When α equals β you may cut or go on. You may try moves in any order and keep a "
+                "cache, though a cache alone cuts nothing. Fail-soft and fail-hard are both right.",
+            ]
+        return rules
+
+    def right_styles(self) -> Sequence[Model]:
+        styles = list(trees.styles(prunes=bool(self._cuts)))
+        plain = [style for style in styles if not (style.compares_bounds or style.separate_root)]
+        models = [Model(_describe(style), partial(_run, trees.right, style)) for style in plain]
+        return [*models, Model("negamax", partial(_run, negamax, styles[0]))]
+
+    def mistakes(self) -> Sequence[Model]:
+        features = {"", "min-root", *self.task.points}
+        if {"value", "move"} <= features:
+            features.add("pair")
+        if self._cuts:
+            features |= {"pruned-ties"} if "move" in features else set()
+            features |= {"shared-root-window"} if ROOT_CUTS in self._cuts else set()
+        styles = list(trees.styles(prunes=bool(self._cuts)))
+        return [
+            Model(m.name, partial(_run, form, style), form is m.forms[0] and style == styles[0])
+            for m in trees.MISTAKES
+            if m.needs in features and m.name not in _HARMLESS_HERE
+            for form in m.forms
+            for style in styles
+        ]
+
+    def size(self, case: Case) -> Any:
+        return case.visible.count("."), case.visible
+
+    def simpler(self, case: Case) -> Iterator[Case]:
+        later = [b for b in tictactoe.reachable(case.visible)[:0:-1] if tictactoe.children(b)]
+        if pruning := case.expected.pruning:
+            return _showing(pruning.kind, later)
+        return (make_case("example", board) for board in later)
+
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
+        return [case for case in public_cases if case.visible.count(".") <= 5]
+
+
+def _run(form: trees.Form, style: Style, case: Case) -> Run:
+    game, position = Game(case.visible), case.expected.solved
+    if len(position.sequels) > _MOST_EMPTY_SQUARES_MODELLED:
+        return Run(Outcome.RETURNED, report(game, [position.value, MOVES[position.best[0]]]))
+    answer = form(game, game.start, inf, style)
+    return Run(Outcome.RETURNED, report(game, list(answer) if type(answer) is tuple else answer))
+
+
+def _describe(style: Style) -> str:
+    words = {
+        "right to left" if style.right_to_left else "left to right": True,
+        "fail-hard" if style.fail_hard else "fail-soft": style.prunes,
+        "keeps ties" if style.keeps_ties else "prunes ties": style.prunes,
+        "last best move": style.last_best,
+    }
+    return ", ".join(word for word, applies in words.items() if applies)
+
+
+MAKER = TicTacToeMaker
