@@ -5,17 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from grader.feedback.phrases import NOT_RUN, failed_families
 from grader.feedback.terminal import finding_text
 from grader.results import Note, Result, TaskResult, for_student
 from grader.suite import About
 from grader.text import clip, listing, number, printable
 
 MOST_CHARACTERS = 8000
-
-_NOT_RUN = {
-    "not attempted": "Not attempted: the file or the function is missing, or is still the stub.",
-    "not loaded": "The file could not be loaded, so nothing in it ran.",
-}
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,7 @@ def checks(about: About, result: Result) -> Iterator[Check]:
             summary = f"{number(criterion.score)} of {number(criterion.max_score)} points"
             parts = []
             if name in failed:
-                parts = [_NOT_RUN.get(task.state) or _failed_families(about, task, name)]
+                parts = [NOT_RUN.get(task.state) or _failed_families(about, task, name)]
                 if name == shown_on:
                     parts += _explanation(task)
                 elif task.finding:
@@ -69,8 +65,7 @@ def bounded(text: str) -> str:
 def _failed_families(about: About, task: TaskResult, criterion: str) -> str:
     if about.reveal == "score":
         return "Some cases failed."
-    families = task.criteria[criterion].families
-    return f"Failed on these cases: {listing([name for name in families if not families[name]])}."
+    return f"Failed on these cases: {listing(failed_families(task.criteria[criterion]))}."
 
 
 def _explanation(task: TaskResult) -> list[str]:
@@ -80,7 +75,7 @@ def _explanation(task: TaskResult) -> list[str]:
         parts.append(clip(printable(finding_text(task.finding).strip()), MOST_CHARACTERS // 2))
     if task.lesson:
         lesson = task.lesson
-        parts.append(f"Likely mistake: {lesson.title}\n{lesson.explanation}\nHint: {lesson.hint}")
+        parts.append(f"Our best guess: {lesson.title}\n{lesson.explanation}\nHint: {lesson.hint}")
     return parts
 
 

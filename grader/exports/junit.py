@@ -57,7 +57,7 @@ def _suite(about: About, entry: Entry) -> Element:
         )
         if not check.passed:
             # GitLab shows the text and ignores the message.
-            text = "\n\n".join(filter(None, (check.summary, check.details, notes)))
+            text = "\n\n".join(filter(None, (check.summary, notes, check.details)))
             SubElement(case, "failure", message=check.summary).text = text
             notes = ""
     return suite

@@ -83,7 +83,7 @@ def match(entries: Sequence[Entry], people: Sequence[Person]) -> Matching:
     claims: dict[Person, list[Entry]] = defaultdict(list)
     doubted: set[Person] = set()
     for student, entry in submitters:
-        ids = {STATED: student.id} if stated else _ids(student, entry.student.lms)
+        ids = {STATED: student.id} if stated else identifiers(student, entry.student.lms)
         found = _look_up(ids, index)
         guessed = bool(folder_kind) and not found and _is_folder(student, entry)
         if guessed and _look_up({folder_kind: student.id}, index):
@@ -107,12 +107,14 @@ def match(entries: Sequence[Entry], people: Sequence[Person]) -> Matching:
     return matching
 
 
-def _ids(student: Student, lms: str) -> dict[str, str]:
+def identifiers(student: Student, lms: str) -> dict[str, str]:
     ids = {"sis": student.sis_id, "login": student.login, "email": student.email}
     lms = student.lms or lms
-    if lms in _NUMBERED_BY_LMS and student.id.isdecimal():
+    # Someone known only from a roster goes by whichever of these it had.
+    is_borrowed = student.id in (*ids.values(), student.name)
+    if lms in _NUMBERED_BY_LMS and student.id.isdecimal() and not is_borrowed:
         ids[lms] = student.id
-    elif lms == "blackboard":
+    elif lms == "blackboard" and not is_borrowed:
         ids["login"] = student.login or student.id
     elif lms == "git":
         # An account there has nothing to do with the campus login that is spelled alike.

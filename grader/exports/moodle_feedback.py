@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.exports import summary as headings
 from grader.exports.destination import file_name, refuse_unless_replaceable
-from grader.exports.matching import Person, match, why_ungraded
+from grader.exports.matching import Person, identifiers, match, why_ungraded
 from grader.exports.summary import Summary
 from grader.exports.upload import require_a_match
 from grader.files import replacing
@@ -17,6 +17,10 @@ from grader.results import Entry
 from grader.text import plural
 
 _COMMENT = b"search-grader feedback"
+_GROUPS = (
+    "If students handed in as groups, export again with --gradebook WORKSHEET: only the "
+    "worksheet tells a group's number from a participant's."
+)
 
 
 def write_feedback_zip(
@@ -42,6 +46,7 @@ def write_feedback_zip(
     summary.sentences = [
         f"Wrote {plural(written, 'feedback page')} to {out}.",
         *matching.notes,
+        *([_GROUPS] if worksheet is None else []),
         "In Moodle, open the assignment's submissions and choose "
         "“Upload multiple feedback files in a zip”.",
     ]
@@ -60,7 +65,7 @@ def _participants(entries: Sequence[Entry]) -> list[Person]:
         student.id: student
         for entry in entries
         for student in entry.student.members or [entry.student]
-        if (student.lms or entry.student.lms) == "moodle" and student.id.isdecimal()
+        if "moodle" in identifiers(student, entry.student.lms)
     }
     if not students:
         raise InputError(

@@ -1,8 +1,9 @@
-"""What an export tells the instructor."""
+"""What the exports share: the entries they take, their scaling, and the closing summary."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_HALF_UP, Decimal
 
 from grader.results import Entry
@@ -31,6 +32,11 @@ class Summary:
             if items:
                 lines += ["", f"{heading} ({len(items)}):", *(f"  {item}" for item in items)]
         return printable("\n".join(lines))
+
+
+def without_evidence(entries: Iterable[Entry]) -> list[Entry]:
+    """Small enough to hold a whole class, and with no hidden case that could leak."""
+    return [replace(entry, result=replace(entry.result, staff=None)) for entry in entries]
 
 
 def scaled(entry: Entry, maximum: float) -> float:

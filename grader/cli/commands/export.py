@@ -1,4 +1,3 @@
-from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +11,7 @@ from grader.exports.gradebooks import blackboard, brightspace, canvas, moodle
 from grader.exports.junit import junit_xml
 from grader.exports.moodle_feedback import write_feedback_zip
 from grader.exports.per_student import write_gradescope, write_sources
-from grader.exports.summary import Summary
+from grader.exports.summary import Summary, without_evidence
 from grader.exports.upload import Choices, write_upload
 from grader.store.folder import OutputFolder
 from grader.store.reports import entries
@@ -65,12 +64,10 @@ def command(
     about = folder.about()
     _check_options(to, gradebook, choices)
     _check_out(out, folder, gradebook)
-    if next(folder.records(), None) is None:
-        raise InputError(f"{results} holds no results yet; run `grader grade` again")
     if to is Format.SOURCES:
         print(write_sources(entries(folder), out))
         return
-    graded = [replace(each, result=replace(each.result, staff=None)) for each in entries(folder)]
+    graded = without_evidence(entries(folder))
     if to is Format.JUNIT:
         xml = junit_xml(about, graded).encode()
         write_file(out, xml, signature=xml.partition(b' name="')[0])

@@ -1,0 +1,126 @@
+"""Fetching each student's latest attempt, named as in Canvas's bulk download."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.canvas.manifest import MANIFEST_FILE, Pulled, manifest
+from grader.canvas.records import FAILED, FAILURES_IN_A_ROW, CanvasFailure, Submission, latest
+from grader.exports.destination import OwnFolder, file_name
+from grader.exports.matching import label
+from grader.exports.summary import Summary
+from grader.results import Student
+from grader.tables import Style
+from grader.text import plural, spreadsheet_text
+
+if TYPE_CHECKING:
+    from grader.canvas.service import Service
+
+ROSTER_FILE = "roster.csv"
+
+# A file is held in memory while it is fetched.
+_MOST_MB = 200
+
+
+def pull(service: Service, out: Path, progress: Callable[[int, int], None]) -> Summary:
+    """Files from an earlier pull are not fetched again, and those of replaced attempts go."""
+    folder = OwnFolder(out, f"the submissions of {service.address}")
+    submissions = service.submissions()
+    together = service.assignment.grades_groups
+    teams: dict[object, list[Submission]] = {}
+    for each in sorted(submissions, key=lambda each: each.user_id):
+        teams.setdefault((together and each.group_id) or str(each.user_id), []).append(each)
+
+    summary, pulled, failures = Summary(), [], 0
+    with folder.filling():
+        folder.write(MANIFEST_FILE, manifest(None))
+        for position, team in enumerate(teams.values()):
+            progress(position, len(teams))
+            work = latest(team)
+            student = _submitter(team, work, together)
+            if not work.attachments:
+                heading = "Handed in no file" if work.submitted_at else "Handed in nothing"
+                summary.add(heading, f"{label(student)}{': excused' * bool(work.excused)}")
+                continue
+            try:
+                fetch = failures < FAILURES_IN_A_ROW
+                files = _fetch(service, folder, student, work, summary, allowed=fetch)
+            except CanvasFailure as failure:
+                summary.add(FAILED, f"{label(student)}: {failure}")
+                failures += 1
+                continue
+            failures = 0 if fetch else failures
+            pulled += [Pulled(student, files)] if files else []
+        folder.write(ROSTER_FILE, _roster(submissions, together))
+        folder.write(MANIFEST_FILE, manifest(pulled))
+    summary.sentences = [
+        f"{out} holds {plural(len(pulled), 'submission')} to `{service.assignment.name}`.",
+        f"Next: grader grade ASSIGNMENT {out} --roster {out / ROSTER_FILE} --out DIR",
+    ]
+    return summary
+
+
+def _fetch(
+    service: Service,
+    folder: OwnFolder,
+    student: Student,
+    work: Submission,
+    summary: Summary,
+    *,
+    allowed: bool,
+) -> tuple[str, ...]:
+    """All of an attempt or none of it, as a part would be graded as if it were the whole."""
+    squeezed = "".join(filter(str.isalnum, student.name.lower()))[:20] or "student"
+    start = f"{squeezed}{'_LATE' * work.late}_{student.id}"
+    contents: dict[str, bytes | None] = {}
+    for attachment in work.attachments:
+        name = f"{start}_{attachment.id}_{file_name(attachment.display_name)}"
+        name = unicodedata.normalize("NFC", name)
+        if (attachment.size or 0) > _MOST_MB * 2**20:
+            heading = f"Over {_MOST_MB} MB, so not fetched"
+            summary.add(heading, f"{label(student)}: {attachment.display_name}")
+        elif folder.has(name):
+            contents[name] = None
+        elif allowed:
+            contents[name] = service.download(attachment)
+        else:
+            raise CanvasFailure(f"not tried, after {FAILURES_IN_A_ROW} failures in a row")
+    for name, content in contents.items():
+        if content is None:
+            folder.keep(name)
+        else:
+            folder.write(name, content)
+    return tuple(contents)
+
+
+def _submitter(team: Sequence[Submission], work: Submission, together: bool) -> Student:
+    """A group goes by its first member's id, whoever handed in, so that a later pull agrees."""
+    student = _student(team[0])
+    if together and work.group and work.group.id:
+        members = tuple(map(_student, team))
+        student = Student(student.id, work.group.name or "", lms="canvas", members=members)
+    time = work.submitted_at.isoformat() if work.submitted_at else None
+    return replace(student, submitted_at=time, late=work.late)
+
+
+def _student(submission: Submission) -> Student:
+    user = submission.user
+    details = (user.name, user.email, user.sis_user_id, user.login_id)
+    name, email, sis_id, login = (detail or "" for detail in details)
+    return Student(str(submission.user_id), name, email, sis_id, login, "canvas")
+
+
+def _roster(submissions: Sequence[Submission], together: bool) -> bytes:
+    rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Email", "Group"]]
+    for each in submissions:
+        student = _student(each)
+        group = each.group.name if together and each.group else ""
+        rows.append(
+            [student.name, student.id, student.sis_id, student.login, student.email, group or ""]
+        )
+    style = Style(bom=True)
+    return style.encode("".join(style.line(map(spreadsheet_text, row)) for row in rows))
