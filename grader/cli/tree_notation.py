@@ -17,6 +17,8 @@ MOST_PLIES = 40
 _LARGEST = 10**15
 _EXAMPLE = '"[[3,12,8],[2,4,6],[14,5,2]]"'
 _KEYS = ("children", "player", "estimate", "chance")
+# The last two say how the student's function met the tree, and change no value in it.
+_CASE_KEYS = ("tree", "depth", "agents", "shared")
 # As slides and word processors write them.
 _TYPESET = str.maketrans("−–\u2018’“”", "--''\"\"")
 
@@ -26,7 +28,7 @@ def read_tree(text: str) -> tuple[Any, int | None]:
     a `counterexample` in results.json does."""
     written, depth = _literal(unicodedata.normalize("NFKC", text).translate(_TYPESET).strip()), None
     if isinstance(written, dict) and "tree" in written:
-        if unknown := [key for key in written if key not in ("tree", "depth")]:
+        if unknown := [key for key in written if key not in _CASE_KEYS]:
             raise InputError(f'{unknown[0]!r} cannot be drawn; keep only "tree" and "depth"')
         written, depth = written["tree"], written.get("depth")
         if depth is not None and (type(depth) is not int or depth < 1):
@@ -44,6 +46,8 @@ def _literal(text: str) -> Any:
     opened, closed = text.count("["), text.count("]")
     if opened != closed:
         raise InputError(f"the tree has {opened} of '[' and {closed} of ']'; they must match")
+    # Of JSON's words, only this one occurs in a case.
+    text = re.sub(r"\btrue\b", "True", text)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

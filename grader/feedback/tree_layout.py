@@ -40,17 +40,20 @@ class Layout(NamedTuple):
 def lay_out(nodes: Sequence[dict[str, Any]], depth: int | None, *, wide_marks: bool) -> Layout:
     by_label = {node["label"]: node for node in nodes}
     # A box holds its value in the middle; a triangle has it on one side.
-    longest = max(len(node["value"]) for node in nodes)
     beside = max((len(node["value"]) + 1 for node in nodes if node["player"]), default=0) * _DIGIT
-    column = max(_NARROWEST + 20 * wide_marks, longest * _DIGIT + 26, beside + 42)
+    estimates = [len(n["value"]) * _DIGIT + 26 for n in nodes if n["children"] and not n["player"]]
+    column = max(_NARROWEST + 20 * wide_marks, beside + 42, *estimates)
     places: dict[str, tuple[int, int, str]] = {}
-    columns = 0
+    filled = _MARGIN
 
     def place(label: str, ply: int, parent: str) -> int:
-        nonlocal columns
+        nonlocal filled
         below = [place(child, ply + 1, label) for child in by_label[label]["children"]]
-        x = (below[0] + below[-1]) // 2 if below else _MARGIN + column * columns + column // 2
-        columns += not below
+        own = max(column, len(by_label[label]["value"]) * _DIGIT + 26)
+        if below:
+            x = (below[0] + below[-1]) // 2
+        else:
+            x, filled = filled + own // 2, filled + own
         places[label] = x, ply, parent
         return x
 
@@ -76,7 +79,7 @@ def lay_out(nodes: Sequence[dict[str, Any]], depth: int | None, *, wide_marks: b
         named = node["label"], node["player"], node["value"]
         extras = node.get("weight", ""), node.get("same_as", "")
         spots.append(Spot(*named, x, y, half_width, parent, edge, middle, beyond, *extras))
-    right = max(spot.x + (22 + beside if spot.player else column // 2) for spot in spots)
+    right = max([filled, *(spot.x + 22 + beside for spot in spots if spot.player)])
     limit = height_of(depth) + 56 if depth is not None and limited else None
     bottom = max(max(spot.y for spot in spots) + 52, (limit or 0) + 18)
     return Layout(spots, max(right + _MARGIN, 120) + 60 * limited, bottom, limit)

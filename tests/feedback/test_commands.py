@@ -30,6 +30,7 @@ def grader(capsys):
         (['{"tree": [1, {"estimate": 5, "children": [0]}], "depth": 1}'], "5", "A-C", "0 of 3"),
         (['[1, {"chance": [0.25, 0.75], "children": [8, [0, 9]]}]'], "2", "A-C", "0 of 7"),
         (['{"chance": [0.5, 0.5], "children": [1, 2]}'], "1.5", "none, as chance moves", "0 of 3"),
+        (['{"tree": [[1, 2], [1, 2]], "shared": true}'], "1", "A-B", "1 of 7"),
         (["7"], "7", "none, as the game is over", "0 of 1"),
     ],
 )

@@ -1,14 +1,15 @@
 import json
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
+from grader.assignment.loading import load_assignment
+from grader.dice import Dice
 from grader.feedback.painters import tree as painter
 from grader.feedback.tree_layout import lay_out
-from grader.kinds.tree.picture import draw
 from grader.kinds.tree.proof import backed_up_values, best_children
 from grader.kinds.tree.shape import Expected, Tree, from_notation
-from grader.suite import Outcome, Run
+from grader.suite import Case, Outcome, Run
 from tests.support import suite_of
 
 MINIMAX, ALPHABETA, CUTOFF = range(3)
@@ -23,7 +24,7 @@ def picture(written, read, answer, task=ALPHABETA, reference="", **shape):
     run = Run(Outcome.RETURNED, answer, reads)
     if answer is None:
         run = Run(Outcome.RAISED, None, reads, error_type="KeyError")
-    return draw(suite_of().tasks[task].task, expected, run).data
+    return suite_of().tasks[task].judge.picture(Case("", None, expected=expected), run).data
 
 
 def wrong_steps(data):
@@ -65,7 +66,7 @@ def test_a_wasted_leaf_beside_the_references_cut():
             [2, 1],
             "Return the value 2 and the move 1, which names none of the root's moves.",
         ),
-        ("DEFG", 2, "Return 2, which is not a pair of a value and a move, in that order."),
+        ("DEFG", 2, "Return 2, which is not a pair, (value, move), in that order."),
         ("D", None, "Raise KeyError, with no answer."),
     ],
 )
@@ -132,3 +133,18 @@ def test_on_real_cases_the_reference_is_faultless_and_nothing_is_drawn_over_anyt
         for left, right in pairwise(spots):
             assert left.y < right.y or left.x + left.half_width < right.x - right.half_width
         assert all(0 < spot.x < layout.width and 0 < spot.y < layout.height for spot in spots)
+
+
+@pytest.mark.parametrize("assignment", ["game-search", "chance", "berkeley-multiagent"])
+def test_a_search_has_a_wrong_step_when_the_judge_fails_it(assignment):
+    failures = 0
+    for maker in load_assignment(assignment).makers():
+        judge, cases = maker.judge(), sorted(maker.cases(Dice("pictures")), key=maker.size)[:40:5]
+        for model, case in product([m for m in maker.mistakes() if m.usual], cases):
+            run = model.run(case)
+            if not all(mark.passed for mark in judge.verdict(case, run).marks.values()):
+                failures += 1
+                data = judge.picture(case, run).data
+                assert wrong_steps(data), (model.name, judge.describe(case))
+                assert "First wrong step" in painter.text(data)
+    assert failures > 20

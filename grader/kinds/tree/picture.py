@@ -7,10 +7,11 @@ from typing import Any
 
 from grader.kinds.tree import proof
 from grader.kinds.tree.answers import read_answer
+from grader.kinds.tree.convention import Convention
 from grader.kinds.tree.evidence import breach_sentence, first_breach, needed_but_unread
 from grader.kinds.tree.proof import Breach, Knowledge
 from grader.kinds.tree.shape import Expected, Tree
-from grader.kinds.tree.steps import Fault, Search, brief, named, steps_of
+from grader.kinds.tree.steps import Fault, Search, backed_up, brief, named, steps_of
 from grader.results import Picture
 from grader.suite import Outcome, Run, Task
 from grader.text import shown
@@ -20,11 +21,9 @@ _DRAWN_WHOLE = 24
 
 
 def draw(task: Task, expected: Expected, run: Run) -> Picture:
-    tree = expected.tree
-    if tree.shared:
-        run = run._replace(reads=tree.unfolded(dict.fromkeys(tree.states[n] for n in run.reads)))
+    """`run.reads` are nodes of the tree: every node, where a state stands at several."""
     searches = [_students(task, expected, run), solved("Reference search", expected)]
-    return draw_searches(tree, searches, prunes="pruning" in task.points)
+    return draw_searches(expected.tree, searches, prunes="pruning" in task.points)
 
 
 def solved(title: str, expected: Expected) -> Search:
@@ -46,7 +45,7 @@ def _node(tree: Tree, node: int, value: float, drawn: set[int]) -> dict[str, Any
     data = {
         "label": tree.labels[node],
         "player": tree.players[node] if node < tree.size and node not in tree.leaves else "",
-        "value": brief(value),
+        "value": brief(value) if node in tree.leaves else backed_up(tree, value),
         "children": [tree.labels[child] for child in tree.children[node] if child in drawn],
     }
     if (weight := tree.weights[node]) is not None:
@@ -107,8 +106,9 @@ def _proves_move(tree: Tree, run: Run, move: str | None) -> bool:
 
 def _complaint(task: Task, expected: Expected, run: Run, move: str | None) -> str:
     tree, answer = expected.tree, read_answer(run.answer)
-    if answer.form != "pair" and {"value", "move"} <= set(task.points):
-        return ", which is not a pair of a value and a move, in that order"
+    convention = Convention(task.options)
+    if answer.form != ("pair" if convention.parts[1:] else convention.parts[0]):
+        return f", which is not {convention.shape.replace('`', '')}"
     least, most = expected.value - tree.tolerance, expected.value + tree.tolerance
     if "value" in task.points and (answer.value is None or not least <= answer.value <= most):
         return f", but the tree is worth {brief(expected.value)}"
@@ -150,7 +150,7 @@ def _breaches(task: Task, tree: Tree, run: Run) -> dict[int, Fault]:
     for leaf in proof.leaf_reads(tree, run.reads):
         window = known.window(leaf, use_root=policy["root_window"] == "shared")
         tie_wasted = policy["ties"] == "prune" and window.alpha == window.beta
-        if window.alpha > window.beta or tie_wasted:
+        if window.alpha > window.beta + tree.tolerance or tie_wasted:
             reason = breach_sentence(tree, Breach("wasted", leaf, window))
             faults[leaf] = Fault("wasted", f"Read {named(tree, leaf)}. {reason}")
         known.learn(leaf)

@@ -39,6 +39,12 @@ def brief(value: float) -> str:
     return number(float(f"{value:.14g}"))
 
 
+def backed_up(tree: Tree, value: float) -> str:
+    """An average can run to more digits than a drawing has room for."""
+    exact = brief(value)
+    return f"≈{value:.4f}" if tree.tolerance and len(exact.partition(".")[2]) > 8 else exact
+
+
 def named(tree: Tree, node: int) -> str:
     return f"{tree.labels[node]} ({brief(tree.values[node])})"
 
@@ -116,7 +122,7 @@ class _Walk:
         for leaf in leaves:
             known.learn(leaf)
             for node in self._path(leaf)[1:]:
-                bound = _bound(known.low[node], known.high[node])
+                bound = _bound(self._tree, known.low[node], known.high[node])
                 if bound != self._bounds.get(node, ""):
                     learnt[self._tree.labels[node]] = self._bounds[node] = bound
         return learnt
@@ -170,12 +176,13 @@ def _why_closed(tree: Tree, window: Window) -> str:
     return f"MIN already has {beta} at {at_min}, and MAX node {at_max} is up to {alpha}"
 
 
-def _bound(low: float, high: float) -> str:
+def _bound(tree: Tree, low: float, high: float) -> str:
+    least, most = backed_up(tree, low), backed_up(tree, high)
     if low == high:
-        return brief(low)
+        return least
     if low == -inf:
-        return "" if high == inf else f"≤{brief(high)}"
-    return f"≥{brief(low)}" if high == inf else f"{brief(low)}…{brief(high)}"
+        return "" if high == inf else f"≤{most}"
+    return f"≥{least}" if high == inf else f"{least}…{most}"
 
 
 def _in_words(label: str, bound: str) -> str:
