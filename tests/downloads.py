@@ -10,6 +10,7 @@ wrong row shows.
 
 import csv
 import io
+import json
 import unicodedata
 import zipfile
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from datetime import datetime, timedelta
 
 from tests.support import RIGHT_SEARCH
 
-_ENGINE = RIGHT_SEARCH[: RIGHT_SEARCH.index("def minimax")]
+ENGINE = RIGHT_SEARCH[: RIGHT_SEARCH.index("def minimax")]
 _CALL = "def {}(game, state{}):\n    return search(game, state, {}, -math.inf, math.inf, {})\n\n\n"
 MINIMAX = _CALL.format("minimax", "", "math.inf", False)
 ALPHABETA = _CALL.format("alphabeta", "", "math.inf", True)
@@ -33,6 +34,13 @@ def zipped_bytes(files, method=zipfile.ZIP_DEFLATED):
             entry = zipfile.ZipInfo(name, (2026, 1, 1, 0, 0, 0))
             archive.writestr(entry, content, method)
     return buffer.getvalue()
+
+
+def notebook_of(*sources):
+    """A text cell comes first, so the first source is cell 2."""
+    cells = [{"cell_type": "code", "source": each.splitlines(keepends=True)} for each in sources]
+    title = {"cell_type": "markdown", "source": "# Homework 3"}
+    return json.dumps({"cells": [title, *cells], "nbformat": 4}).encode()
 
 
 def write_files(folder, files):
@@ -75,8 +83,8 @@ class Person:
         if self.packing == "helper":
             imports = "import math\n\nfrom my_engine import search\n\n\n"
             main = heading + imports + self.functions
-            return {"search.py": main.encode(), "my_engine.py": _ENGINE.encode()}
-        source = (heading + _ENGINE + self.functions).encode()
+            return {"search.py": main.encode(), "my_engine.py": ENGINE.encode()}
+        source = (heading + ENGINE + self.functions).encode()
         if self.packing == "zip":
             return {"hw - final.zip": zipped_bytes({"hw/search.py": source})}
         return {"search.py": source}

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from grader.intake.items import Refused
 from grader.intake.modules import Module, without_copy_mark
 from grader.intake.reading import MB, Contents, is_code, quoted
-from grader.suite import Program
+from grader.suite import Program, Suite
 
 MOST_FILES = 400
 MOST_BYTES = 24 * MB
@@ -64,21 +64,17 @@ class _Folder:
 
 
 def arrange(
-    chosen: Mapping[str, Module],
-    modules: Sequence[Module],
-    contents: Contents,
-    provided: Mapping[str, bytes],
+    suite: Suite, chosen: Mapping[str, Module], modules: Sequence[Module], contents: Contents
 ) -> Program:
     """`chosen` has the module for each task file. Raises `Refused` rather than leave out a file
     that the code imports, which would cost points for a reason that is not in the code."""
-    placed, notes = _with_helpers(chosen, _Finder(modules, contents, provided))
-    devices = [path[:-3] for path in placed if _DEVICE_MODULE.fullmatch(path)]
+    provided = suite.provided
+    placed, renamed, notes = _with_helpers(chosen, _Finder(suite, modules, contents))
     folder = _Folder()
-    for path, module in placed.items():
-        text = module.text if "/" in path else _with_absolute_imports(module.text)
-        for device in devices:
-            text = _with_module_renamed(text, device)
-        name = f"{path[:-3]}_.py" if path[:-3] in devices else path
+    for name, module in placed.items():
+        text = module.text if "/" in name else _with_absolute_imports(module.text)
+        for old_name in renamed:
+            text = _with_module_renamed(text, old_name)
         if not folder.add(name, text.encode("utf-8", "replace"), module.origin):
             raise Refused(
                 f"{quoted(module.origin)} cannot be used: its name is not valid on every system "
@@ -131,10 +127,9 @@ class _Finder:
     """Finds what an import meant on the student's machine, where an editor or a changed
     `sys.path` may have put other folders in reach."""
 
-    def __init__(
-        self, modules: Sequence[Module], contents: Contents, provided: Mapping[str, bytes]
-    ) -> None:
-        self._contents, self._provided = contents, provided
+    def __init__(self, suite: Suite, modules: Sequence[Module], contents: Contents) -> None:
+        self._contents, self._provided = contents, suite.provided
+        self._installed = {*sys.stdlib_module_names, *suite.packages}
         self._by_path = {module.path: module for module in modules}
         self._by_name: dict[str, list[Module]] = {}
         for module in modules:
@@ -143,16 +138,18 @@ class _Finder:
     def find(self, path: str, root: str) -> Module | None:
         if beside := self._at(posixpath.join(root, path)):
             return beside
-        if path.partition("/")[0].removesuffix(".py") in sys.stdlib_module_names:
+        if path.partition("/")[0].removesuffix(".py") in self._installed:
             return None
         alike = self._by_name.get(path, [])
+        if path in self._provided:
+            alike = [module for module in alike if module.folder == root and not module.notebook]
         if renamed := [module for module in alike if module.folder == root]:
             return _only(renamed, path)
         while root:
             root = posixpath.dirname(root)
             if above := self._at(posixpath.join(root, path)):
                 return above
-        return _only(alike, path) if alike and path not in self._provided else None
+        return _only(alike, path) if alike else None
 
     def _at(self, path: str) -> Module | None:
         if reason := self._contents.unopened.get(path):
@@ -172,17 +169,28 @@ def _only(modules: Sequence[Module], path: str) -> Module:
 
 def _with_helpers(
     chosen: Mapping[str, Module], finder: _Finder
-) -> tuple[dict[str, Module], list[str]]:
-    placed, notes = dict(chosen), []
+) -> tuple[dict[str, Module], list[str], list[str]]:
+    """Everything that is imported, by path; the helpers whose names gained a `_`; and notes.
+
+    No file can be called `aux.py` on Windows, and a textbook's `search.py` that the work
+    imports must make way for the work itself.
+    """
+    placed, renamed, notes = dict(chosen), [], []
     pending = [(file, module, _root(file, module)) for file, module in chosen.items()]
     for importer, module, root in pending:
         for path in _imported_paths(module, posixpath.dirname(importer)):
-            if path not in placed and (helper := finder.find(path, root)):
-                placed[path] = helper
-                pending.append((path, helper, root))
-                if helper.name != posixpath.basename(path):
-                    notes.append(f"{quoted(helper.origin)} was used as {quoted(path)}.")
-    return placed, notes
+            displaced = path == importer and path in chosen and "/" not in path
+            moves = displaced or bool(_DEVICE_MODULE.fullmatch(path))
+            place = f"{path[:-3]}_.py" if moves else path
+            helper = None if place in placed else finder.find(path, root)
+            if helper is None or (displaced and helper is module):
+                continue
+            placed[place] = helper
+            pending.append((place, helper, root))
+            renamed += [path[:-3]] * moves
+            if helper.name != posixpath.basename(path):
+                notes.append(f"{quoted(helper.origin)} was used as {quoted(path)}.")
+    return placed, renamed, notes
 
 
 def _imported_paths(module: Module, package: str) -> Iterator[str]:
@@ -207,7 +215,7 @@ def _with_absolute_imports(text: str) -> str:
 
 
 def _with_module_renamed(text: str, name: str) -> str:
-    """No file can be called `aux.py` on Windows, so it becomes `aux_.py` everywhere."""
+    """Imports of the module get its name with a `_`, and bind the same names as before."""
 
     def renamed(statement: re.Match[str]) -> str:
         if statement[1] == "from":

@@ -25,6 +25,7 @@ _MAGIC = re.compile(
     r"[%!?]|[\w.*]+\?\??[ \t]*$|\w[\w, ]{0,80}=[ \t]*[%!]|(pip3?|conda)[ \t]+(un)?install\b"
 )
 _TIMED = re.compile(r"%time[ \t]+")
+_RUN = re.compile(r"(?<![ \t])%run[ \t]+(?:-i[ \t]+)?(?:\./)?([A-Za-z_]\w*)\.(?:py|ipynb)\b")
 _INDENT = re.compile(r"[ \t]*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _BLOCK_WORDS = {"class", "def", "elif", "else", "except", "finally", "for", "if", "try"}
@@ -34,6 +35,7 @@ _NOT_OPERANDS = {*keyword.kwlist, "case", "match", "type"} - {"False", "None", "
 _NEVER_LAST = {*"+-/%&|^@<>=.~", "==", "!=", "<=", ">=", "+=", "-=", "and", "or", "not", "in"}
 _NEVER_LAST |= {"import", "is"}
 _NEVER_FIRST = {*"/&|^<>=.,:", "==", "and", "or", "in", "is"}
+_ENDS_A_VALUE = {*")]},:="}
 _NEVER = {"$", "?", "`", "!", "\\", "\x00"}
 
 
@@ -56,7 +58,7 @@ class _Statement(NamedTuple):
 
 
 def plain_cell(source: str) -> Cell:
-    """Each magic or shell command becomes `pass`."""
+    """Each shell command or magic becomes `pass`, but for `%time` and `%run`."""
     if source.lstrip("\n")[:1] in (" ", "\t"):
         source = textwrap.dedent(source)
     pieces: list[str] = []
@@ -70,7 +72,11 @@ def plain_cell(source: str) -> Cell:
             start = timed.end()
         if _MAGIC.match(_line_at(source, start)):
             position = _end_of_magic(source, start)
-            text = "pass  # " + source[start:position].rstrip("\n").replace("\n", "\n# ") + "\n"
+            script = _RUN.match(source, start)
+            stand_in = f"from {script[1]} import *" if script else "pass"
+            text = (
+                f"{stand_in}  # " + source[start:position].rstrip("\n").replace("\n", "\n# ") + "\n"
+            )
             tokens = list(_tokens("pass", 0))
         else:
             tokens = list(_tokens(source, start))
@@ -142,6 +148,11 @@ def _is_faulty(statement: _Statement) -> bool:
         or (words[0] in _BLOCK_WORDS and ":" not in outer)
         or (words[0] in ("if", "elif", "while") and "=" in outer[: outer.index(":")])
         or (words[-1] == ":" and words[0] not in {*_BLOCK_WORDS, "async", "case", "match"})
+        or (words[0] == "from" and "import" not in words)
+        or any(
+            word in _NEVER_LAST and word != "/" and after in _ENDS_A_VALUE
+            for word, after in pairwise(words)
+        )
         or any(map(_is_faulty_token, tokens))
         or any(_is_missing_a_comma(*pair) for pair in pairwise(tokens))
     )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.errors import InputError
 from grader.intake.enrolment import Enrolment, identities
-from grader.intake.items import Refused, Unreadable, folder_of
+from grader.intake.items import Item, Refused, Unreadable, folder_of
 from grader.intake.layouts.upload import Clues, Upload
 from grader.intake.reading import Contents, gather, is_code, quoted, quoted_list, read_submission
 from grader.intake.recognition import open_download, recognise
@@ -104,8 +104,15 @@ def _submission(uploads: Sequence[Upload]) -> Submission:
 def _load(upload: Upload) -> Contents:
     if upload.refusal:
         raise Refused(upload.refusal)
+    contents = gather(_items(upload))
+    if not contents:
+        raise Refused(f"no Python was handed in: {contents.instead_of_code()}")
+    return contents
+
+
+def _items(upload: Upload) -> list[Item]:
     if len(upload.folders) != 1:
-        return gather([*upload.folders, *upload.items])
+        return [*upload.folders, *upload.items]
     (folder,) = upload.folders
     try:
         inner = folder.children()
@@ -113,8 +120,8 @@ def _load(upload: Upload) -> Contents:
         raise Refused(f"{quoted(folder.name)} {error}") from None
     if {item.name for item in inner} & {item.name for item in upload.items}:
         # Two downloads were unpacked in one place. Side by side, neither hides the other.
-        return gather([folder, folder_of("loose files", upload.items)])
-    return gather([*inner, *upload.items])
+        return [folder, folder_of("loose files", upload.items)]
+    return [*inner, *upload.items]
 
 
 def _load_if_alike(uploads: Sequence[Upload], names: str) -> Contents:

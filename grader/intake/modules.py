@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from grader.intake import source
 from grader.intake.items import Unreadable
-from grader.intake.notebooks import Notebook, convert, looks_like_notebook
-from grader.intake.reading import Contents, is_code
+from grader.intake.notebooks import MOST_CODE_CHARACTERS, Notebook, convert, looks_like_notebook
+from grader.intake.reading import MOST_PYTHON_FILE_BYTES, Contents, is_code
 
 _SUFFIXES = re.compile(r"(\.(py[w3]?|ipynb|txt|json)){1,4}$", re.IGNORECASE)
 # What browsers, file managers and Canvas add to a name that is taken.
@@ -69,26 +69,30 @@ def without_copy_mark(stem: str) -> str:
 
 def read_modules(contents: Contents) -> list[Module]:
     """A file that proves to be no Python is entered in `contents.unopened`, with the reason."""
-    modules: list[Module] = []
-    for path in sorted(filter(is_code, contents)):
-        try:
-            modules += _modules_in(path, contents)
-        except Unreadable as error:
-            contents.unopened[path] = str(error)
-    return modules
+    return list(_read(filter(is_code, contents), contents, contents.unopened))
 
 
 def text_modules(contents: Contents) -> Iterator[Module]:
     """Files such as `search.txt`, which may be code or data."""
-    for path in sorted(contents):
-        if not is_code(path) and posixpath.splitext(path)[1].lower() in ("", ".txt", ".json"):
-            try:
-                yield from _modules_in(path, contents)
-            except Unreadable:
-                continue
+    texts = [p for p in contents if posixpath.splitext(p)[1].lower() in ("", ".txt", ".json")]
+    return _read((path for path in texts if not is_code(path)), contents, {})
 
 
-def _modules_in(path: str, files: Mapping[str, bytes]) -> list[Module]:
+def _read(
+    paths: Iterable[str], files: Mapping[str, bytes], reasons: dict[str, str]
+) -> Iterator[Module]:
+    room = MOST_CODE_CHARACTERS
+    for path in sorted(paths):
+        try:
+            first, *written = _modules_in(path, files, room)
+        except Unreadable as error:
+            reasons[path] = str(error)
+            continue
+        room -= first.notebook.size if first.notebook else 0
+        yield from (first, *written)
+
+
+def _modules_in(path: str, files: Mapping[str, bytes], room: int) -> list[Module]:
     text = source.python_text(files[path])
     reason = source.why_not_source(text)
     # An empty helper can still be imported.
@@ -96,8 +100,10 @@ def _modules_in(path: str, files: Mapping[str, bytes]) -> list[Module]:
         raise Unreadable(reason)
     named_as_notebook = path.lower().endswith(".ipynb") and text.lstrip().startswith(("{", "["))
     if not (named_as_notebook or looks_like_notebook(text)):
+        if ".ipynb" in path.lower() and len(text) > MOST_PYTHON_FILE_BYTES:
+            raise Unreadable("is damaged, or is not a notebook")
         return [Module(path, path, text)]
-    notebook = convert(text)
+    notebook = convert(text, room)
     folder = posixpath.dirname(path)
     written = {posixpath.join(folder, name): body for name, body in notebook.written.items()}
     return [Module(path, path, notebook.text, notebook)] + [

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.intake.cells import plain_cell
-from grader.intake.items import Unreadable
+from grader.intake.items import Refused, Unreadable
 from grader.intake.source import bare, definitions
 
-MOST_CODE_CHARACTERS = 1 << 20
+MOST_CODE_CHARACTERS = 2 << 20
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _RUNS_ITS_CELL = ("capture", "prun", "time")
@@ -25,12 +25,14 @@ class Notebook:
     in feedback can be found again. Cells count from 1, text cells included.
 
     written  the files that its `%%writefile` cells make
+    size     the characters in its code cells
     faults   (cell, line) for each cell that was left out for a syntax error
     defined  the cells that define each top-level name
     """
 
     text: str = ""
     written: dict[str, str] = field(default_factory=dict)
+    size: int = 0
     faults: list[tuple[int, int]] = field(default_factory=list)
     defined: dict[str, list[int]] = field(default_factory=dict)
 
@@ -39,12 +41,15 @@ def looks_like_notebook(text: str) -> bool:
     return text.lstrip().startswith("{") and ('"cells"' in text or '"worksheets"' in text)
 
 
-def convert(text: str) -> Notebook:
-    notebook, parts, size = Notebook(), [], 0
+def convert(text: str, most_characters: int = MOST_CODE_CHARACTERS) -> Notebook:
+    notebook, parts = Notebook(), []
     for number, source in _code_cells(text):
-        size += len(source)
-        if size > MOST_CODE_CHARACTERS:
-            raise Unreadable(f"has more than {MOST_CODE_CHARACTERS >> 20} MB of code in its cells")
+        notebook.size += len(source)
+        if notebook.size > most_characters:
+            raise Refused(
+                f"the submission holds more than {MOST_CODE_CHARACTERS >> 20} MB of code in "
+                "notebook cells, which is past the limit"
+            )
         if magic := _CELL_MAGIC.match(source):
             if magic[1] in _WRITES_ITS_CELL:
                 _write(notebook, magic[2].split(), source[magic.end() + 1 :])

@@ -8,6 +8,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from grader.errors import InputError
@@ -18,8 +19,9 @@ MB = 1 << 20
 MOST_SEEN = 100_000
 MOST_ZIPPED_FILES = 300_000
 MOST_CODE_FILES = 5_000
-MOST_CODE_BYTES = 100 * MB
-MOST_PYTHON_FILE_BYTES = 8 * MB
+MOST_NOTEBOOK_BYTES = 100 * MB
+MOST_PYTHON_BYTES = 32 * MB
+MOST_PYTHON_FILE_BYTES = 4 * MB
 MOST_ZIP_BYTES = 512 * MB
 DEEPEST_FOLDER = 40
 DEEPEST_ZIP = 5
@@ -49,6 +51,14 @@ class Contents(dict[str, bytes]):
         super().__init__()
         self.unopened: dict[str, str] = {}
         self.unused: dict[str, str] = {}
+
+    def instead_of_code(self) -> str:
+        """What the submission has, where it has no code that could be read."""
+        if self.unopened:
+            first = islice(self.unopened.items(), 5)
+            return "; ".join(f"{quoted(path)} {reason}" for path, reason in first)
+        others = [*self.unused, *self]
+        return f"there is only {quoted_list(others)}" if others else "there are no files"
 
 
 def is_code(name: str) -> bool:
@@ -81,16 +91,10 @@ def read_submission(path: Path) -> Mapping[str, bytes]:
     item = on_disk(os.path.realpath(path))
     if item.kind == "special":
         raise InputError(f"{path} is not a folder or an ordinary file")
-    if item.kind == "folder":
-        return gather_inside(item)
-    return gather([item.named(path.name.lstrip("."))])
-
-
-def gather_inside(folder: Item) -> Contents:
     try:
-        return gather(folder.children())
+        return gather(item.children() if item.kind == "folder" else [item.named(path.name)])
     except Unreadable as error:
-        raise Refused(f"{quoted(folder.name)} {error}") from None
+        raise InputError(f"{path} {error}") from None
 
 
 def gather(items: Sequence[Item]) -> Contents:
@@ -115,14 +119,14 @@ class _Reader:
     def __init__(self) -> None:
         self.contents = Contents()
         self._data: list[tuple[str, Item]] = []
-        self._seen = self._code_files = self._code_bytes = 0
+        self._seen = self._code_files = self._python_bytes = self._notebook_bytes = 0
         self._zipped_files = self._zip_bytes = 0
 
     def walk(self, items: Sequence[Item], folder: str, depth: int, zips: int) -> None:
         self._seen += len(items)
         _require(self._seen <= MOST_SEEN, f"holds more than {MOST_SEEN:,} files and folders")
         _require(depth <= DEEPEST_FOLDER, f"has folders more than {DEEPEST_FOLDER} deep")
-        for item in _worth_a_look(items):
+        for item in _worth_a_look(items, folder):
             path = folder + item.name
             try:
                 if item.kind == "folder":
@@ -170,12 +174,17 @@ class _Reader:
 
     def _take_code(self, path: str, item: Item) -> None:
         self._code_files += 1
-        self._code_bytes += item.size
-        files, size, each = MOST_CODE_FILES, MOST_CODE_BYTES, MOST_PYTHON_FILE_BYTES
-        _require(self._code_files <= files, f"holds more than {files:,} Python files")
-        _require(self._code_bytes <= size, f"holds more than {size // MB} MB of code")
-        if item.size > each and ".ipynb" not in item.name.lower():
-            raise Refused(f"{quoted(path)} is past the limit of {each // MB} MB for a Python file")
+        most = MOST_CODE_FILES
+        _require(self._code_files <= most, f"holds more than {most:,} Python files")
+        if ".ipynb" in item.name.lower():
+            self._notebook_bytes += item.size
+            most = MOST_NOTEBOOK_BYTES
+            _require(self._notebook_bytes <= most, f"holds more than {most // MB} MB of notebooks")
+        else:
+            self._python_bytes += item.size
+            most, each = MOST_PYTHON_BYTES, MOST_PYTHON_FILE_BYTES
+            _require(item.size <= each, f"holds over {each // MB} MB in {quoted(path)}")
+            _require(self._python_bytes <= most, f"holds more than {most // MB} MB of Python")
         try:
             self.contents[path] = item.read()
         except Unreadable as error:
@@ -196,11 +205,12 @@ class _Reader:
                 self.contents.unused[path] = str(error)
 
 
-def _worth_a_look(items: Sequence[Item]) -> list[Item]:
+def _worth_a_look(items: Sequence[Item], folder: str) -> list[Item]:
     names = {item.name for item in items}
     if "conda-meta" in names:
         return [item for item in items if item.kind == "file" and is_code(item.name)]
-    passed_over = _INSTALLED | _IN_AN_ENVIRONMENT if "pyvenv.cfg" in names else _INSTALLED
+    is_environment = "pyvenv.cfg" in names or f"/{folder}".endswith(("/venv/", "/virtualenv/"))
+    passed_over = _INSTALLED | _IN_AN_ENVIRONMENT if is_environment else _INSTALLED
     return [item for item in items if not is_clutter(item) and item.name.lower() not in passed_over]
 
 

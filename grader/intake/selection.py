@@ -33,8 +33,7 @@ def select_program(suite: Suite, files: Mapping[str, bytes]) -> Program:
     if not chosen:
         raise Refused(_why_nothing(wanted, modules, contents))
     _require_the_real_work(choices, contents)
-    entries = {file: _entry(file, module, modules) for file, module in chosen.items()}
-    program = arrange(entries, modules, contents, suite.provided)
+    program = arrange(suite, chosen, modules, contents)
     notes = [note for file in wanted for note in _notes(file, wanted[file], choices[file], modules)]
     notes += [*program.notes, *_left_out_notes(program, contents)]
     return replace(program, notes=tuple(dict.fromkeys(notes)))
@@ -72,34 +71,18 @@ def _require_the_real_work(choices: Mapping[str, Choice | None], contents: Conte
             settled = choice and choice.works and likeness(choice.module.name, file) == EXACT
             is_namesake = likeness(posixpath.basename(path), file) == EXACT
             if not any_work or (is_namesake and not settled):
-                raise Refused(f"{quoted(path)} {reason}")
-
-
-def _entry(file: str, module: Module, modules: Sequence[Module]) -> Module:
-    """The module to load under the task's name. Where the work itself imports a helper of that
-    name, as with a textbook's `search.py`, the helper keeps it and passes the work on."""
-    stem = file.removesuffix(".py")
-    if module.name == f"{module.stem}.py" != file and module.stem.isidentifier():
-        beside = posixpath.join(module.folder, file)
-        helper = next((each for each in modules if each.path == beside), None)
-        if helper and any(each.module == stem for each in module.imports):
-            return replace(helper, text=f"{helper.text}\nfrom {module.stem} import *\n")
-    return module
+                raise Refused(f"{quoted(path)} may be the real work, but it {reason}")
 
 
 def _why_nothing(
     wanted: Mapping[str, Sequence[str]], modules: Sequence[Module], contents: Contents
 ) -> str:
-    reasons = dict(contents.unopened)
-    reasons |= {each.origin: "is empty" for each in modules if not each.text.strip()}
-    reasons |= {each.origin: "has no code" for each in modules if each.notebook and not each.text}
-    causes = [f"{quoted(path)} {why}" for path, why in list(reasons.items())[:_MOST_LISTED]]
-    if unrelated := list(dict.fromkeys(m.origin for m in modules if m.origin not in reasons)):
+    causes = [contents.instead_of_code()] if contents.unopened or not modules else []
+    if empty := [each.origin for each in modules if not each.text.strip()]:
+        causes.append(f"{quoted_list(empty)} {'are' if empty[1:] else 'is'} empty of code")
+    if unrelated := list(dict.fromkeys(each.origin for each in modules if each.text.strip())):
         names = listing([f"`{name}`" for names in wanted.values() for name in names], "or")
         causes.append(f"nothing in {quoted_list(unrelated)} defines {names}")
-    if not causes:
-        others = [*contents.unused, *contents]
-        causes = [f"it holds only {quoted_list(others)}" if others else "it holds no files"]
     files = listing([quoted(file) for file in wanted], "or")
     return f"the submission has no usable {files}: {'; '.join(causes)}"
 
