@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -57,9 +58,10 @@ def pull(service: Service, out: Path, progress: Callable[[int, int], None]) -> S
             pulled += [Pulled(student, files)] if files else []
         folder.write(ROSTER_FILE, _roster(submissions, together))
         folder.write(MANIFEST_FILE, manifest(pulled))
+    arguments = shlex.join([str(out), "--roster", str(out / ROSTER_FILE)])
     summary.sentences = [
         f"{out} holds {plural(len(pulled), 'submission')} to `{service.assignment.name}`.",
-        f"Next: grader grade ASSIGNMENT {out} --roster {out / ROSTER_FILE} --out DIR",
+        f"Next: grader grade ASSIGNMENT {arguments} --out DIR",
     ]
     return summary
 

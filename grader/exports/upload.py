@@ -39,10 +39,10 @@ def write_upload(
     about: About, entries: Sequence[Entry], book: Gradebook, choices: Choices, out: Path
 ) -> Summary:
     refuse_overlong_rows(book.table)
+    people = book.people(choices.id_column)
     column = book.column(about, choices.column)
     mark = _decimal_mark(book)
     maximum = choices.out_of or _maximum(book, column, mark)
-    people = book.people(choices.id_column)
     matching = match(entries, list(people))
     require_a_match(matching, book.table.path)
 

@@ -37,6 +37,7 @@ def test_an_identifier_matches_its_own_kind(student, person):
         {"id": "731", "lms": "moodle"},
         {"id": "4021", "lms": "brightspace", "name": "Núñez, Ada"},
         {"id": "903", "lms": "canvas"},
+        {"id": "4021", "lms": "canvas", "sis_id": "4021"},
         {"id": "4021", "lms": "blackboard"},
         {"id": "jo", "lms": "git", "login": "jo"},
         {"id": "Núñez, Ada", "name": "Núñez, Ada"},

@@ -157,6 +157,7 @@ def test_the_column_is_found(typed, titles, wanted, chosen):
         ("canvas", "Student,ID,Section,Current Score\nA,1,A,", {}, "create the assignment"),
         ("canvas", CANVAS.replace("25.00", "0.00") + "A,1,A,", {}, "`0.00` as the max.*--out-of"),
         ("canvas", CANVAS + "Lee, Sam,1,A,5", {}, "line 3"),
+        ("canvas", CANVAS, {}, "no row with a student's id"),
         ("canvas", CANVAS + "A,2,A,", {}, "no submission matches"),
         ("canvas", "Username,Search |1\na,", {}, "Grades > Export"),
         ("moodle", "Identifier,Grade\nParticipant 1,", {}, r"Last modified \(grade\)"),
@@ -175,6 +176,11 @@ def test_brightspace_gets_its_final_column_and_a_stated_maximum(typed):
     text = "Grades, spring\n\nUsername,Search Points Grade\n#ada,\n"
     _, lines = typed("brightspace", text, [entry("x", login="Ada")], out_of=5)
     assert lines == ["Username,Search Points Grade,End-of-Line Indicator", "#ada,4,#"]
+
+
+def test_an_id_that_a_script_saved_as_a_float_still_matches(typed):
+    _, lines = typed("canvas", CANVAS + "A,4021.0,A,", [entry("4021", lms="canvas")])
+    assert lines[-1] == "A,4021.0,A,20"
 
 
 def test_an_added_column_can_hold_the_ids(typed):

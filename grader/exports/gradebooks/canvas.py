@@ -38,6 +38,7 @@ def read(path: Path) -> Gradebook:
         columns,
         "In Canvas, upload it under Grades > Import.",
         preamble=points,
+        identifier=lambda kind, cell: cell.removesuffix(".0") if kind == "canvas" else cell,
     )
 
 

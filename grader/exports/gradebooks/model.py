@@ -52,6 +52,8 @@ class Gradebook:
 
     def people(self, id_column: str | None = None) -> dict[Person, Row]:
         """`id_column` is the heading of the column that holds the results' ids."""
+        if not self.rows:
+            raise InputError(f"{self.table.path} has no row with a student's id; export it again")
         columns = [(kind, kind, position) for kind, position in self.ids.items()]
         if id_column is not None:
             if (stated := self.table.column(id_column)) is None:
