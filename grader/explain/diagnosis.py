@@ -18,13 +18,13 @@ def observe(judge: Judge, case: Case, run: Run) -> Behaviour:
     return {**judge.behaviour(case, run), "failed": failed}
 
 
-def diagnose(part: TaskSuite, runs: Sequence[Run], criterion: str) -> str | None:
-    """`runs` are the student's on the ladder, which shows `criterion` failing."""
+def diagnose(part: TaskSuite, runs: Sequence[Run], criterion: str) -> list[str]:
+    """The mistakes that fit. `runs` are the student's on the ladder, where `criterion` fails."""
     judge, ladder = part.judge, part.ladder
     if any(run.outcome not in (Outcome.RETURNED, Outcome.RAISED) for run in runs):
-        return None
+        return []
     if name := judge.recognise(ladder.rungs, runs):
-        return name
+        return [name]
     seen = [observe(judge, case, run) for case, run in zip(ladder.rungs, runs, strict=True)]
     # Few models fail as the student did, so those rungs go first and spare most model runs.
     order = sorted(range(len(seen)), key=lambda rung: criterion not in seen[rung]["failed"])
@@ -42,7 +42,7 @@ def diagnose(part: TaskSuite, runs: Sequence[Run], criterion: str) -> str | None
     for aspect in seen[0]:
         if len(names(models)) > 1:
             models = matching(models, aspect) or models
-    return names(models).pop() if len(names(models)) == 1 else None
+    return sorted(names(models))
 
 
 def explains_every_failure(part: TaskSuite, runs: Sequence[Run], name: str) -> bool:

@@ -40,12 +40,12 @@ class Explainer:
         lost = [name for name, score in result.criteria.items() if not all(score.families.values())]
         cases = self._ladder.rungs
         runs: Sequence[Run] = self._run(cases)
-        name = None
+        suspects: list[str] = []
         if failure := first_failure(self._judge, cases, runs, lost):
-            name = diagnose(self._part, runs, failure.criterion)
-            caps = self._part.task.caps
-            if name and name in caps and explains_every_failure(self._part, runs, name):
-                result = with_cap(result, caps[name])
+            suspects = diagnose(self._part, runs, failure.criterion)
+            for name, most_lost in self._part.task.caps.items():
+                if suspects == [name] and explains_every_failure(self._part, runs, name):
+                    result = with_cap(result, most_lost)
         else:
             cases = self._ladder.public_cases
             runs = graded_runs if cases is self._part.cases else self._run(cases)
@@ -59,14 +59,14 @@ class Explainer:
         elif alone := self._repeat(failure):
             failure = self._shrunk(alone) or alone
         elif leak := self._after_another_call(failure, cases):
-            (failure, earlier), name = leak, wording.STATE_LEAK
+            (failure, earlier), suspects = leak, [wording.STATE_LEAK]
         if failure is None:
             return replace(result, finding=_NO_EXAMPLE)
         lessons = {**self._judge.lessons, wording.STATE_LEAK: wording.STATE_LEAK_LESSON}
         return replace(
             result,
-            diagnosis=name,
-            lesson=lessons.get(name or ""),
+            diagnosis=suspects[0] if len(suspects) == 1 else None,
+            lesson=wording.lesson([lessons[name] for name in suspects if name in lessons]),
             counterexample=self._judge.describe(failure.case),
             finding=self._finding(failure, earlier),
         )

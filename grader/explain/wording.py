@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from grader.results import Finding, Lesson, Note, SourceLine
 from grader.sandbox.messages import LoadProblem
 from grader.suite import Outcome, Program, Run, Task
-from grader.text import number, printable
+from grader.text import listing, number, printable
 
 STATE_LEAK = "state-leaks-between-calls"
 STATE_LEAK_LESSON = Lesson(
@@ -17,7 +17,20 @@ STATE_LEAK_LESSON = Lesson(
     "What outlives a call? Look at globals, class attributes and default arguments that change.",
 )
 
+_MOST_CANDIDATES = 4
 _PYTHON_2 = re.compile(r"""^\s*(print|exec)\s+[\w'"]|^\s*except\s+\w+\s*,\s*\w+\s*:|<>""")
+
+
+def lesson(candidates: Sequence[Lesson]) -> Lesson | None:
+    """Some different mistakes make a search do exactly the same. Then none is singled out."""
+    if not 1 < len(candidates) <= _MOST_CANDIDATES:
+        return candidates[0] if len(candidates) == 1 else None
+    titles = listing([f"“{each.title}”" for each in candidates], "or")
+    return Lesson(
+        f"One of {len(candidates)} mistakes that look alike from outside",
+        f"Your code acts exactly as it would with {titles}.",
+        " ".join(f"({count}) {each.hint}" for count, each in enumerate(candidates, 1)),
+    )
 
 
 def source_line(program: Program, file: str, line: int, function: str = "") -> SourceLine:

@@ -20,6 +20,7 @@ class Style:
     fail_hard: bool = False
     keeps_ties: bool = False
     # Cuts on `alpha >= beta` after narrowing, where the textbook tests `best >= beta`.
+    # With `fail_hard`, the narrowed bound is then what a cut returns.
     compares_bounds: bool = False
     # The root is a loop of its own, which never cuts.
     separate_root: bool = False
@@ -110,7 +111,7 @@ class Rules:
         return self.style.prunes and not self._is_own_loop(node)
 
     def cut_value(self, node: Node) -> float:
-        if self.style.fail_hard:
+        if self.style.fail_hard and not self.style.compares_bounds:
             return node.beta if node.maximising else node.alpha
         return node.best
 

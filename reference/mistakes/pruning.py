@@ -49,15 +49,25 @@ class SharedBounds(Rules):
         super().narrow(node, child)
 
 
+class SharedBoundsCutFirst(Rules):
+    """The same, where a cut returns before the bound is narrowed."""
+
+    def narrow(self, node: Node, child: Node) -> None:
+        node.alpha, node.beta = child.alpha, child.beta
+        if not (self.may_cut(node) and self.cuts(node, child)):
+            super().narrow(node, child)
+
+
 class BoundsSwapped(Rules):
     def child_window(self, node: Node) -> tuple[float, float]:
         return node.beta, node.alpha
 
 
 class CutAgainstOwnBound(Rules):
+    """Tested after narrowing. A strict test there would never cut, and is named for that."""
+
     def cuts(self, node: Node, child: Node) -> bool:
-        best = node.best
-        return self.reaches(*((best, node.alpha) if node.maximising else (node.beta, best)))
+        return node.best == (node.alpha if node.maximising else node.beta)
 
 
 class RemembersOwnBound(Rules):

@@ -117,7 +117,11 @@ MISTAKES = [
         "pruning",
     ),
     Mistake("tie-takes-pruned-move", _at("root", pruning.TieTakesPrunedMove), "pruned-ties"),
-    Mistake("shared-alpha-beta", _at("all inner", pruning.SharedBounds), "pruning"),
+    Mistake(
+        "shared-alpha-beta",
+        _at("all inner", pruning.SharedBounds) + _at("all inner", pruning.SharedBoundsCutFirst),
+        "pruning",
+    ),
     Mistake("bounds-swapped", _at(ANYWHERE, pruning.BoundsSwapped), "pruning"),
     Mistake(
         "cut-against-own-bound",
@@ -189,7 +193,7 @@ def styles(*, prunes: bool) -> Iterator[Style]:
         for right_to_left, last_best in product(both, both):
             yield Style(prunes=False, right_to_left=right_to_left, last_best=last_best)
         return
-    cut_tests = (Style(), Style(compares_bounds=True), Style(fail_hard=True))
+    cut_tests = [Style(fail_hard=hard, compares_bounds=test) for hard, test in product(both, both)]
     for right_to_left, keeps_ties, separate_root, base in product(both, both, both, cut_tests):
         yield replace(
             base, right_to_left=right_to_left, keeps_ties=keeps_ties, separate_root=separate_root

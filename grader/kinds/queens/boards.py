@@ -27,7 +27,9 @@ def read_board(answer: Any, n: int) -> list[Square] | None:
             first = int(n in items and 0 not in items)
             return [(row, int(column) - first) for row, column in enumerate(items)]
         case list(items):
-            return _from_grid(items, n) or _from_pairs(items, n)
+            # Two pairs look like a 2×2 matrix too.
+            grid = _from_grid(items, n)
+            return grid if grid and len(grid) == n else _from_pairs(items, n) or grid
     return None
 
 

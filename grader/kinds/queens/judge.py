@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from grader.kinds.judge import Judge, Mark, Replay, Verdict
-from grader.kinds.queens import boards
+from grader.kinds.queens import boards, signs
 from grader.kinds.queens.boards import Square
 from grader.kinds.queens.lessons import LESSONS
 from grader.results import Finding, Picture
@@ -130,22 +130,22 @@ class QueensJudge(Judge):
         return dict.fromkeys(self.task.points, (self._fault(case, run), seen))
 
     def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
-        solvable = [run for case, run in zip(cases, runs, strict=True) if case.expected.solutions]
+        if any(run.outcome is not Outcome.RETURNED for run in runs):
+            return None
+        pairs = list(zip(cases, runs, strict=True))
+        solvable = [run for case, run in pairs if case.expected.solutions]
         if all(
-            run.outcome is Outcome.RETURNED
-            and type(run.answer) in (bool, type(None))
-            and _PRINTED_ANSWER.search(run.output)
+            type(run.answer) in (bool, type(None)) and _PRINTED_ANSWER.search(run.output)
             for run in solvable
         ):
             return "prints-only"
-        # Judged as if nothing were fixed, every answer is a solution.
-        if not self._counting and all(
-            self._fault(Case("", (case.visible[0], ()), expected=case.expected), run) == ""
-            and (case.visible[0] < 4 or not boards.says_no_solution(run.answer))
-            for case, run in zip(cases, runs, strict=True)
-        ):
-            return "ignores-fixed-queens"
-        return None
+        if self._counting:
+            return None
+        if all(boards.says_no_solution(run.answer) for run in solvable):
+            return "queen-attacks-itself"
+        return signs.recognise(
+            [signs.Attempt(*case.visible, self._queens(case, run)) for case, run in pairs]
+        )
 
 
 def _attack_sentence(first: Square, second: Square) -> str:

@@ -21,7 +21,8 @@ LESSONS = {
     "queen-attacks-itself": Lesson(
         "No square is ever safe",
         "Your search finds nothing, even on boards with many solutions.",
-        "Is the new queen already on the board when you check it? What is it compared with?",
+        "Is the new queen already on the board when you check it? What is it compared with? If "
+        "squares do pass your check, see that a full board is returned all the way up.",
     ),
     "greedy-no-backtrack": Lesson(
         "A placement is never taken back",
@@ -37,6 +38,12 @@ LESSONS = {
         "Counting stops at the first solution",
         "You report 1 whenever there is a solution, however many there are.",
         "A full board ends the search for one solution. Should it end the count?",
+    ),
+    "local-optimum-as-solution": Lesson(
+        "A stuck search returns its board anyway",
+        "Your boards have only a few attacks left, as if the search stopped improving, or ran "
+        "out of steps, and reported success.",
+        "No better neighbour is not the same as no conflicts. What should happen then?",
     ),
     "prints-only": Lesson(
         "The answer is printed, not returned",

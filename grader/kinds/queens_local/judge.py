@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 from grader.kinds.judge import PASS, Replay, Verdict
 from grader.kinds.queens.judge import QueensJudge
-from grader.kinds.queens.lessons import LESSONS
 from grader.kinds.queens_local.driver import seed_of
-from grader.results import Finding, Lesson, Picture
+from grader.results import Finding, Picture
 from grader.suite import Case, Outcome, Run
 
 # Smaller boards serve only as examples. Honest local search often gets stuck on them.
@@ -22,14 +20,6 @@ _LARGEST_DRAWN = 30
 
 class LocalSearchJudge(QueensJudge):
     driver = ("grader.kinds.queens_local.driver",)
-    lessons = LESSONS | {
-        "local-optimum-as-solution": Lesson(
-            "A stuck search returns its board anyway",
-            "Your boards have only a few attacks left, as if the search stopped improving, or ran "
-            "out of steps, and reported success.",
-            "No better neighbour is not the same as no conflicts. What should happen then?",
-        )
-    }
 
     def verdict(self, case: Case, run: Run) -> Verdict:
         stuck = self._fault(case, run) in ("missed", Outcome.TIMEOUT.value)
@@ -62,22 +52,3 @@ class LocalSearchJudge(QueensJudge):
         earlier = "".join(f"{self._call(case)}\n" for case in replay.earlier)
         seeding = f"random.seed({seed_of(*replay.case.visible)})"
         return f"import random\n\n{imports}\n\n{earlier}{seeding}  # this board's seed\n{calls}"
-
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
-        """Chance makes every search's boards its own, so only their faults can be compared."""
-        faults = [self._fault(case, run) for case, run in zip(cases, runs, strict=True)]
-        if set(faults) <= {"", "missed", "fixed"}:
-            return "ignores-fixed-queens" if faults.count("fixed") > faults.count("") else None
-        if not set(faults) <= {"", "missed", "attack"}:
-            return None
-        boards = [self._queens(case, run) for case, run in zip(cases, runs, strict=True)]
-        slopes = Counter(
-            (other_column - column) // (other_row - row)
-            for queens in boards
-            for (row, column), (other_row, other_column) in combinations(queens, 2)
-            if other_row != row and abs(other_column - column) in (0, other_row - row)
-        )
-        if slopes.total() * 4 < sum(map(len, boards)):
-            return "local-optimum-as-solution" if len(slopes) > 1 else None
-        only = {0: "no-column-check", 1: "one-diagonal-only", -1: "one-diagonal-only"}
-        return only[next(iter(slopes))] if len(slopes) == 1 else None

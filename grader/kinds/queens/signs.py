@@ -1,0 +1,45 @@
+"""Mistakes that show in what is wrong with the boards, in whatever order they were searched."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from grader.kinds.queens.boards import Square, fault
+
+# A local search that stops short leaves far fewer attacking pairs than there are queens.
+_QUEENS_PER_ATTACK = 3
+
+
+class Attempt(NamedTuple):
+    n: int
+    fixed: Sequence[Square]
+    # Empty where no board was returned.
+    queens: Sequence[Square]
+
+
+def recognise(attempts: Sequence[Attempt]) -> str | None:
+    full = [each for each in attempts if each.queens]
+    if any(fault(queens, n, ()) == "size" for n, _, queens in full):
+        return None
+    # For each attacking pair of the student's own queens: its slope, and how many rows apart.
+    attacks = [
+        ((across - column) // (down - row), abs(down - row))
+        for _, fixed, queens in full
+        for (row, column), (down, across) in combinations(sorted(set(queens) - set(fixed)), 2)
+        if down != row and abs(across - column) in (0, down - row)
+    ]
+    lost_fixed = sum(not set(fixed) <= set(queens) for _, fixed, queens in full)
+    if lost_fixed:
+        gave_up = any(n > 3 and not queens for n, _, queens in attempts)
+        solved = not any(fault(queens, n, ()) for n, _, queens in full)
+        return "ignores-fixed-queens" if solved and not gave_up else None
+    slopes = {slope for slope, _ in attacks}
+    if len(attacks) * _QUEENS_PER_ATTACK < sum(n for n, _, _ in full) and len(slopes) > 1:
+        touching = any(slope == 0 or rows == 1 for slope, rows in attacks)
+        return "local-optimum-as-solution" if touching and len(full) == len(attempts) else None
+    if len(slopes) == 1:
+        return "no-column-check" if slopes == {0} else "one-diagonal-only"
+    far_apart = all(rows > 1 for _, rows in attacks)
+    return "adjacent-diagonal-only" if slopes == {-1, 1} and far_apart else None
