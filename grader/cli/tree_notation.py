@@ -19,6 +19,8 @@ _EXAMPLE = '"[[3,12,8],[2,4,6],[14,5,2]]"'
 _KEYS = ("children", "player", "estimate", "chance")
 # The last two say how the student's function met the tree, and change no value in it.
 _CASE_KEYS = ("tree", "depth", "agents", "shared")
+# Comments, and the fence around a Markdown code block.
+_NOT_THE_TREE = re.compile(r"(#|//|^```).*", re.MULTILINE)
 # As slides and word processors write them.
 _TYPESET = str.maketrans("−–\u2018’“”", "--''\"\"")
 
@@ -37,6 +39,9 @@ def read_tree(text: str) -> tuple[Any, int | None]:
 
 
 def _literal(text: str) -> Any:
+    text = _NOT_THE_TREE.sub("", text).strip()
+    if word := re.search(r"\b(nan|inf|infinity|null)\b", text, re.IGNORECASE):
+        raise InputError(f"the tree holds {word.group()}; every value must be a finite number")
     if not text:
         raise InputError(f"the tree is empty; write one such as {_EXAMPLE}")
     if len(text) > 100 * MOST_NODES:

@@ -31,6 +31,7 @@ def grader(capsys):
         (['[1, {"chance": [0.25, 0.75], "children": [8, [0, 9]]}]'], "2", "A-C", "0 of 7"),
         (['{"chance": [0.5, 0.5], "children": [1, 2]}'], "1.5", "none, as chance moves", "0 of 3"),
         (['{"tree": [[1, 2], [1, 2]], "shared": true}'], "1", "A-B", "1 of 7"),
+        (["```json\n// week 3\n[1, # [first\n 2]\n```"], "2", "A-C", "0 of 3"),
         (["7"], "7", "none, as the game is over", "0 of 1"),
     ],
 )
@@ -49,6 +50,7 @@ def test_explain_solves(grader, tmp_path, arguments, value, move, pruned):
         ("[1 2]", "with commas"),
         ("[1,[]]", "child 2 of the root has no children"),
         ("[[1,'x']]", "child 2 of child 1 of the root is 'x'"),
+        ("[1, NaN]", "holds NaN"),
         ("[True]", "is True"),
         ("[1e999]", "is inf"),
         ("[0x" + "f" * 5000 + "]", "a number between"),
