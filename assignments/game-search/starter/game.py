@@ -6,6 +6,7 @@
 A number is a finished game, and a list is a choice. MAX moves first and turns alternate.
 A choice can also be a dict: {"children": [1, 2], "estimate": 5, "player": "MIN"}.
 States are named A, B, C, ... level by level, and the move "A-B" leads from A to B.
+With `shared=True`, equal choices on one level are a single state, named after the first.
 """
 
 
@@ -33,10 +34,10 @@ class State:
 class Game:
     """`start` is the root, and `read` names the states whose value was asked for, in order."""
 
-    def __init__(self, tree):
+    def __init__(self, tree, shared=False):
         self.read = []
-        waiting = [(None, tree, "MAX")]
-        for number, (parent, written, player) in enumerate(waiting):
+        waiting, first = [(None, tree, "MAX", 0)], {}
+        for number, (parent, written, player, level) in enumerate(waiting):
             if isinstance(written, list):
                 written = {"children": written}
             elif not isinstance(written, dict):
@@ -44,12 +45,14 @@ class Game:
             state = State(
                 name_of(number), written.get("player", player), written.get("estimate", 0)
             )
+            key = level, state.player, state._value, repr(written["children"])
+            same = first.setdefault(key, state) if shared and written["children"] else state
             if parent is None:
                 self.start = state
             else:
-                parent._moves[f"{parent.name}-{state.name}"] = state
+                parent._moves[f"{parent.name}-{state.name}"] = same
             opponent = "MIN" if state.player == "MAX" else "MAX"
-            waiting += [(state, child, opponent) for child in written["children"]]
+            waiting += [(state, child, opponent, level + 1) for child in written["children"]]
 
     def __deepcopy__(self, memo):
         return self

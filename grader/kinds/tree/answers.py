@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 class Answer(NamedTuple):
     """`form` is "pair", "swapped", "value", "move" or "other". A half that is not of the right
-    type is None, and `move` is kept as a number where it was one."""
+    type is None, and `move` is kept as a number where it was one. `pruned` is the count
+    that the search reports."""
 
     form: str
     value: float | None = None
     move: str | int | None = None
+    pruned: float | None = None
 
 
 def _is_number(value: Any) -> bool:

@@ -1,28 +1,30 @@
-"""Making tree cases, and running the reference's models on them."""
+"""Making tree cases, and solving them with the reference."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import product
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from grader.dice import Dice
 from grader.kinds.maker import Maker, Model
 from grader.kinds.tree import shrinking
-from grader.kinds.tree.families import PLANTED, families_for, make_tree
+from grader.kinds.tree.families import families_for
 from grader.kinds.tree.judge import TreeJudge
+from grader.kinds.tree.layouts import Layout, layout_for
 from grader.kinds.tree.rules import rules
 from grader.kinds.tree.settings import TreeSettings, features
-from grader.kinds.tree.shape import Expected, Tree
-from grader.suite import Case, Outcome, Run
+from grader.kinds.tree.shape import MAX, Expected, Tree, to_notation
+from grader.suite import Case, Run
 from reference.alphabeta import alphabeta
-from reference.game import GameNotOver, TreeGame
+from reference.chance import UpToChance, WeightedTreeGame, expectiminimax
+from reference.game import Answer
 from reference.minimax import minimax
 
 if TYPE_CHECKING:
-    from reference.mistakes.engine import Style
-    from reference.mistakes.trees import Form
+    from grader.kinds.tree.models import Models
 
 
 class TreeMaker(Maker):
@@ -32,134 +34,140 @@ class TreeMaker(Maker):
     def _features(self) -> set[str]:
         return features(self.task.points, self.task.options)
 
+    @cached_property
+    def _layout(self) -> Layout:
+        return layout_for(self.task.points, self.task.options)
+
     def judge(self) -> TreeJudge:
         return TreeJudge(self.task)
 
     def cases(self, dice: Dice) -> list[Case]:
-        options = self.task.options
         families = families_for(self._features)
-        each, extra = divmod(options["cases"], len(families))
-        limits = options["largest_value"], options["depth_limited"]
+        each, extra = divmod(self.task.options["cases"], len(families))
         return [
             self.case(
-                make_tree(family, index, dice.split((family.name, index)), *limits), family.name
+                self._layout.make(family, index, dice.split((family.name, index))), family.name
             )
             for position, family in enumerate(families)
             for index in range(each + (position < extra))
         ]
 
     def case(self, tree: Tree, family: str = "example") -> Case:
-        policy = self.task.options["pruning"]
-        game, weakest = _game(tree), _game(tree)
-        if "pruning" in self.task.points:
-            depth = tree.depth or inf
-            value, move = alphabeta(game, 0, depth, prune_ties=policy["ties"] != "keep")
-            alphabeta(
-                weakest,
-                0,
-                depth,
-                fail_hard=True,
-                prune_ties=policy["ties"] == "prune",
-                shared_root_window=policy["root_window"] == "shared",
-            )
-        else:
-            value, move = minimax(game, 0, tree.depth or inf)
-        visible = {
-            "players": tree.players,
-            "moves": tree.moves,
-            "labels": tree.labels,
-            "depth": tree.depth,
-        }
-        expected = Expected(tree, value, move, game.reads, frozenset(weakest.reads))
-        return Case(family, visible, tree.values, expected)
+        visible = self._visible(tree)
+        # A deal's own state has an estimate too, which says nothing.
+        secret = [*tree.values, *(0 for _ in visible.get("deals", ()))]
+        return Case(family, visible, secret, self._expected(tree))
 
     def rules(self) -> Sequence[str]:
         return list(rules(self.task))
 
     def right_styles(self) -> Sequence[Model]:
-        from reference.mistakes.negamax import negamax
-        from reference.mistakes.trees import right
-
-        styles = self._permitted_styles()
-        models = [Model(_describe(style), partial(_run, right, style)) for style in styles]
-        return [*models, Model("negamax", partial(_run, negamax, styles[0]))]
+        return self._models().right_styles()
 
     def mistakes(self) -> Sequence[Model]:
-        from reference.mistakes.trees import MISTAKES, styles
-
-        every_style = list(styles(prunes="pruning" in self._features))
-        textbook = self._permitted_styles()[0]
-        return [
-            Model(
-                mistake.name,
-                partial(_run, form, style),
-                form is mistake.forms[0] and style == textbook,
-            )
-            for mistake in MISTAKES
-            if not mistake.needs or mistake.needs in self._features
-            for form in mistake.forms
-            for style in every_style
-        ]
+        return self._models().mistakes()
 
     def size(self, case: Case) -> Any:
         return shrinking.complexity(case.expected.tree.root, case.expected.tree.depth)
 
     def simpler(self, case: Case) -> Iterator[Case]:
-        return map(self.case, shrinking.simpler_trees(case.expected.tree))
+        return map(self.case, self._layout.simpler(case.expected.tree))
 
     def sharpened(self, case: Case, run: Run) -> Iterator[Case]:
-        largest = self.task.options["largest_value"]
-        return map(self.case, shrinking.against_the_answer(case.expected.tree, run.reads, largest))
+        tree, largest = case.expected.tree, self.task.options["largest_value"]
+        reads = tree.unfolded(run.reads) if tree.shared else run.reads
+        return map(self.case, shrinking.against_the_answer(tree, reads, largest))
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """From each family, the patterns planted for MAX and for MIN, and one random tree."""
+        plantings = self._layout.plantings
+        shallow = [index for index, planting in enumerate(plantings) if planting.plies_down < 2]
         by_family: dict[str, list[Case]] = {}
         for case in public_cases:
             by_family.setdefault(case.family, []).append(case)
-        return [cases[index] for cases in by_family.values() for index in (0, 1, PLANTED)]
+        return [cases[i] for cases in by_family.values() for i in (*shallow, len(plantings))]
 
-    def _permitted_styles(self) -> list[Style]:
-        from reference.mistakes.trees import styles
+    def _models(self) -> Models:
+        # Right code is graded without them, and they are slow to import.
+        from grader.kinds.tree.models import Models
 
-        policy, tie_break = self.task.options["pruning"], self.task.options["tie_break"]
-        prunes = "pruning" in self._features
+        return Models(self.task, self._features)
 
-        def permitted(style: Style) -> bool:
-            keeps = "last" if style.right_to_left != style.last_best else "first"
-            ties = "keep" if style.keeps_ties else "prune"
-            return tie_break in ("any", keeps) and (
-                not prunes
-                or (
-                    policy["ties"] in ("either", ties)
-                    and (policy["order"] == "any" or not style.right_to_left)
-                )
+    def _expected(self, tree: Tree) -> Expected:
+        policy = self.task.options["pruning"]
+        if not self._features & {"pruning", "count"}:
+            game = _game(tree)
+            solve = expectiminimax if tree.tolerance else minimax
+            value, move = solve(game, 0, tree.depth or inf)
+            return Expected(tree, value, move, game.reads, frozenset())
+        ties, shared = policy["ties"], policy["root_window"] == "shared"
+        (value, move), reads = _pruned(tree, prune_ties=ties != "keep")
+        _, weakest = _pruned(
+            tree, fail_hard=True, prune_ties=ties == "prune", shared_root_window=shared
+        )
+        expected = Expected(tree, value, move, reads, frozenset(weakest))
+        if "list" not in self._features:
+            return expected
+        permitted = product({ties != "keep", ties == "prune"}, (False, True), {True, shared})
+        counts = [
+            tree.pruned(
+                _pruned(tree, prune_ties=cuts, fail_hard=clamps, shared_root_window=narrows)[1],
+                self.task.options["counts"],
             )
+            for cuts, clamps, narrows in permitted
+        ]
+        return expected._replace(counts=range(min(counts), max(counts) + 1))
 
-        return list(filter(permitted, styles(prunes=prunes)))
+    def _visible(self, tree: Tree) -> dict[str, Any]:
+        if "list" in self._features:
+            return {"players": tree.players, "tree": to_notation(tree.root, tree.root.player)}
+        visible: dict[str, Any] = {
+            "players": tree.players,
+            "moves": tree.moves,
+            "labels": tree.labels,
+            "depth": tree.depth,
+        }
+        if tree.shared:
+            states = tree.states
+            visible["moves"] = [{m: states[c] for m, c in moves.items()} for moves in tree.moves]
+        if tree.agents:
+            finished = (node for node, moves in enumerate(tree.moves) if not moves)
+            visible |= {"agents": tree.agents, "won": {n for n in finished if tree.values[n] >= 0}}
+        elif "deals" in self._features:
+            visible |= _deal_by_deal(tree)
+        elif tree.tolerance:
+            visible["odds"] = {
+                number: dict(zip(tree.moves[number], node.odds, strict=True))
+                for number, node in enumerate(tree.nodes)
+                if node.odds
+            }
+        return visible
 
 
-def _game(tree: Tree) -> TreeGame:
-    return TreeGame(tree.players, tree.moves, tree.values)
+def _game(tree: Tree) -> WeightedTreeGame:
+    return WeightedTreeGame(tree.players, tree.moves, tree.values, tree.weights)
 
 
-def _run(form: Form, style: Style, case: Case) -> Run:
-    tree: Tree = case.expected.tree
-    game = _game(tree)
-    try:
-        answer = form(game, 0, tree.depth or inf, style)
-    except GameNotOver:
-        return Run(Outcome.RAISED, None, game.reads, error_type="GameNotOver")
-    return Run(Outcome.RETURNED, list(answer) if type(answer) is tuple else answer, game.reads)
+def _pruned(
+    tree: Tree, *, prune_ties: bool, fail_hard: bool = False, shared_root_window: bool = True
+) -> tuple[Answer, tuple[int, ...]]:
+    game, depth = _game(tree), tree.depth or inf
+    search = partial(alphabeta, prune_ties=prune_ties, fail_hard=fail_hard)
+    view = UpToChance(game, 0, depth, search) if tree.tolerance else game
+    return search(view, 0, depth, shared_root_window=shared_root_window), game.reads
 
 
-def _describe(style: Style) -> str:
-    words = ["right to left" if style.right_to_left else "left to right"]
-    if style.prunes:
-        words.append("fail-hard" if style.fail_hard else "fail-soft")
-        words.append("keeps ties" if style.keeps_ties else "prunes ties")
-    if style.last_best:
-        words.append("last best move")
-    return ", ".join(words)
+def _deal_by_deal(tree: Tree) -> dict[str, Any]:
+    """The tables with a state added for each deal, whose moves lead to that deal's outcomes."""
+    odds = tree.root.children[0].odds
+    deals = range(len(odds))
+    moves = [{m: tree.children[roll][deal] for m, roll in tree.moves[0].items()} for deal in deals]
+    return {
+        "players": [*tree.players, *(MAX for _ in deals)],
+        "moves": [*tree.moves, *moves],
+        "labels": [*tree.labels, *(f"A in deal {deal + 1}" for deal in deals)],
+        "deals": [(odds[deal], tree.size + deal) for deal in deals],
+    }
 
 
 MAKER = TreeMaker

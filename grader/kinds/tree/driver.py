@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import count
+from math import inf
 from types import ModuleType
 from typing import Any
 
@@ -21,6 +22,14 @@ class GameNotOver(ValueError):
 
 
 class NotAState(TypeError):
+    pass
+
+
+class NotAChanceNode(ValueError):
+    pass
+
+
+class NotAPlayer(ValueError):
     pass
 
 
@@ -56,6 +65,7 @@ class Game(Unchanging):
         self._players: Sequence[str] = visible["players"]
         self._moves: Sequence[Mapping[str, int]] = visible["moves"]
         self._labels: Sequence[str] = visible["labels"]
+        self._odds: Mapping[int, Mapping[str, float]] = visible.get("odds", {})
         self._read = read
         self._serial = next(_serials)
         self._states = [State(self, node) for node in range(len(self._moves))]
@@ -98,10 +108,79 @@ class Game(Unchanging):
     def evaluate(self, state: State) -> float:
         return self._read(self._node(state))
 
+    def probability(self, state: State, move: str) -> float:
+        self.result(state, move)
+        node = self._node(state)
+        if self._players[node] != "CHANCE":
+            raise NotAChanceNode(f"{self._players[node]} chooses in {state}, so nothing is rolled")
+        return self._odds[node][move]
+
+
+class AimaGame(Game):
+    """Payoffs are asked for by player. Where the search is given no `eval_fn`, `utility` also
+    estimates unfinished games, as it is then all that there is."""
+
+    _utility_estimates = False
+
+    @property
+    def initial(self) -> State:
+        return self._states[0]
+
+    def terminal_test(self, state: State) -> bool:
+        return self.is_terminal(state)
+
+    def display(self, state: State) -> None:
+        print(state)
+
+    def utility(self, state: State, player: str) -> float:  # type: ignore[override]
+        if player not in ("MAX", "MIN"):
+            raise NotAPlayer(f"{repr(player)[:60]} is not a player; `to_move` gives one")
+        value = self.evaluate(state) if self._utility_estimates else super().utility(state)
+        return value if player == "MAX" else -value
+
+
+def _game(options: Mapping[str, Any], visible: Any, read: Callable[[int], float]) -> Game:
+    if options["interface"] != "aima":
+        return Game(visible, read)
+    game = AimaGame(visible, read)
+    game._utility_estimates = options["depth_limited"] and "eval_fn" not in options["arguments"]
+    return game
+
+
+def _argument(name: str | int, game: Game, visible: Any) -> Any:
+    root = game._states[0]
+    match name:
+        case "game":
+            return game
+        case "state":
+            return root
+        case "depth":
+            return visible["depth"]
+        case "deals":
+            return [(odds, game._states[node]) for odds, node in visible["deals"]]
+        case "cutoff_test":
+            return lambda state, depth: depth >= visible["depth"] or game.is_terminal(state)
+        case "eval_fn":
+            negated = isinstance(game, AimaGame) and game.to_move(root) == "MIN"
+            return lambda state: -game.evaluate(state) if negated else game.evaluate(state)
+    return _plain_argument(name, visible)
+
+
+def _plain_argument(name: str | int, visible: Any) -> Any:
+    if not isinstance(name, str):
+        return name
+    if name == "tree":
+        return visible["tree"]
+    return {"alpha": -inf, "beta": inf, "maximizing": visible["players"][0] == "MAX"}[name]
+
 
 def call(
     module: ModuleType, task: Mapping[str, Any], visible: Any, read: Callable[[int], float]
 ) -> Any:
-    game = Game(visible, read)
-    depth = () if visible["depth"] is None else (visible["depth"],)
-    return getattr(module, task["function"])(game, game._states[0], *depth)
+    options = task["options"]
+    if options["interface"] == "list":
+        arguments = [_plain_argument(name, visible) for name in options["arguments"]]
+    else:
+        game = _game(options, visible, read)
+        arguments = [_argument(name, game, visible) for name in options["arguments"]]
+    return getattr(module, task["function"])(*arguments)

@@ -1,50 +1,74 @@
-"""Putting a failed tree search into words, and into code that repeats it."""
+"""Putting a failed tree search into words. A run's reads are nodes of the tree throughout."""
 
 from __future__ import annotations
 
-from grader.kinds.judge import Replay
+from collections.abc import Iterator
+
 from grader.kinds.tree import proof
-from grader.kinds.tree.answers import read_answer
+from grader.kinds.tree.convention import Convention
 from grader.kinds.tree.proof import Breach, Knowledge
-from grader.kinds.tree.shape import MAX, Expected, Tree, to_notation
+from grader.kinds.tree.shape import CHANCE, MAX, Expected, Tree
+from grader.kinds.tree.steps import brief
 from grader.results import Finding
-from grader.suite import Case, Run, Task
+from grader.suite import Run, Task
 from grader.text import listing, number, plural, shown
+
+_UNITS = {"nodes": ("node", ""), "leaves": ("leaf", "leaves"), "branches": ("branch", "branches")}
 
 
 def finding(task: Task, expected: Expected, run: Run, criterion: str, reason: str) -> Finding:
-    tree, name = expected.tree, f"`{task.function}`"
+    problem, evidence = _problem(task, expected, run, criterion, reason)
+    legend = () if reason == "form" else _legend(task, expected.tree)
+    return Finding(problem, (*legend, *evidence))
+
+
+def _problem(
+    task: Task, expected: Expected, run: Run, criterion: str, reason: str
+) -> tuple[str, tuple[str, ...]]:
+    tree, name, convention = expected.tree, f"`{task.function}`", Convention(task.options)
+    answer = convention.answer(expected, run)
     if reason == "form":
-        return Finding(*_misshapen(name, tree, run, criterion))
+        return _misshapen(name, convention, expected, run, criterion)
     if criterion == "pruning" and (breach := first_breach(task, tree, run)):
-        return Finding(*_broken_policy(name, expected, run, breach))
-    answer = read_answer(run.answer)
+        return _broken_policy(name, expected, run, breach)
+    if criterion == "count" and reason == "wrong":
+        return _miscounted(task, expected, run, answer.pruned)
+    if reason == "unearned" and convention.plain_list:
+        return f"{name} gave a wrong answer, so its count earns nothing.", ()
     if reason in ("unproven", "unearned"):
-        what = "move" if criterion == "move" else "value"
+        what = "move" if criterion == "move" or "value" not in task.points else "value"
         problem = f"{name} answered without reading enough of the tree to know the {what}."
-        return Finding(problem, _skipped(tree, run))
+        return problem, (*_off_limit(tree, run), *_skipped(tree, run))
     values = proof.backed_up_values(tree)
     if criterion == "value":
         at_depth = f" at depth {tree.depth}" if tree.depth else ""
         problem = (
             f"{name} returned the value {shown(answer.value)}, "
-            f"but this tree is worth {number(expected.value)}{at_depth}."
+            f"but this tree is worth {brief(expected.value)}{at_depth}."
         )
-        return Finding(
-            problem, (*_choices(tree, values), *_off_limit(tree, run), *_skipped(tree, run))
-        )
-    worth = number(values[tree.moves[0][str(answer.move)]])
+        return problem, (*_choices(tree, values), *_off_limit(tree, run), *_skipped(tree, run))
+    chosen, best = (_move(convention, tree, move) for move in (answer.move, expected.move))
+    child = tree.moves[0][str(answer.move)]
     if reason == "tie-break":
         problem = (
-            f"{name} chose `{answer.move}`, but among equally good moves this assignment "
+            f"{name} chose {chosen}, but among equally good moves this assignment "
             f"asks for the {task.options['tie_break']}."
         )
     else:
         problem = (
-            f"{name} chose `{answer.move}`, which is worth {worth}, "
-            f"but `{expected.move}` is worth {number(expected.value)}."
+            f"{name} chose {chosen}, which is worth {brief(values[child])}, "
+            f"but {best} is worth {brief(expected.value)}."
         )
-    return Finding(problem, (*_choices(tree, values), *_skipped(tree, run)))
+    # With no value returned, the mistake is as likely to lie under the move that was chosen.
+    under = [] if "value" in task.points else _along_best_play(tree, values, child)[0]
+    return problem, (*under, *_choices(tree, values), *_off_limit(tree, run), *_skipped(tree, run))
+
+
+def right_counts(task: Task, expected: Expected, run: Run) -> range:
+    if expected.counts:
+        return expected.counts
+    measured = expected.tree.pruned(run.reads, task.options["counts"])
+    return range(measured, measured + 1)
 
 
 def first_breach(task: Task, tree: Tree, run: Run) -> Breach | None:
@@ -87,16 +111,64 @@ def _leaf(tree: Tree, leaf: int) -> str:
     return f"{tree.labels[leaf]} ({number(tree.values[leaf])})"
 
 
-def _misshapen(name: str, tree: Tree, run: Run, criterion: str) -> tuple[str, tuple[str, ...]]:
-    returned = f"It returned `{shown(run.answer)}`."
-    if read_answer(run.answer).form != "pair":
-        return f"{name} must return a pair, `(value, move)`, in that order.", (returned,)
+def _move(convention: Convention, tree: Tree, move: object) -> str:
+    if convention.plain_list:
+        return f"position {convention.move(tree, move)} (`{move}`)"
+    return f"`{move}`"
+
+
+def _legend(task: Task, tree: Tree) -> Iterator[str]:
+    """What a reader must know to take the tree as the search met it."""
+    if tree.agents and tree.depth:
+        yield (
+            f"There are {tree.agents} agents, so depth {tree.depth // tree.agents} "
+            f"looks {tree.depth} moves ahead."
+        )
+    if task.options["deals"]:
+        yield "In this tree, each move leads to a chance node with one branch for each deal."
+    for state in sorted({state for node, state in enumerate(tree.states) if state != node}):
+        copies = [node for node, same in enumerate(tree.states) if same == state]
+        routes = {tree.states[tree.parents[node]] for node in copies}
+        siblings = len({tree.parents[node] for node in copies}) < len(copies)
+        if len(routes) > 1 or siblings:
+            yield f"{listing([tree.labels[node] for node in copies])} are one and the same state."
+
+
+def _misshapen(
+    name: str, convention: Convention, expected: Expected, run: Run, criterion: str
+) -> tuple[str, tuple[str, ...]]:
+    tree, returned = expected.tree, f"It returned `{shown(run.answer)}`."
+    if convention.answer(expected, run).form != "pair" or criterion == "count":
+        return f"{name} must return {convention.shape}.", (returned,)
     if criterion == "value":
         return f"{name} returned a value that is not a number.", (returned,)
     if not tree.moves[0]:
         return f"{name} must return `None` for the move when the game is over.", (returned,)
-    legal = listing([f"`{move}`" for move in tree.moves[0]])
+    legal = listing([f"`{convention.move(tree, move)}`" for move in tree.moves[0]])
     return f"{name} did not return one of the root's moves.", (returned, f"The root has {legal}.")
+
+
+def _miscounted(
+    task: Task, expected: Expected, run: Run, reported: float | None
+) -> tuple[str, tuple[str, ...]]:
+    tree, unit, counts = expected.tree, task.options["counts"], right_counts(task, expected, run)
+    who, reads = (
+        ("alpha-beta prunes", expected.reads) if expected.counts else ("it pruned", run.reads)
+    )
+    least = f"{counts[0]} to " if counts[1:] else ""
+    problem = (
+        f"`{task.function}` reported {shown(reported)}, "
+        f"but {who} {least}{plural(counts[-1], *_UNITS[unit])}."
+    )
+    reached = tree.reached(reads)
+    skipped = [node for node in range(tree.size) if node not in reached]
+    if unit != "nodes":
+        counted = (
+            tree.leaves if unit == "leaves" else {c for n in reached for c in tree.branches[n]}
+        )
+        skipped = [node for node in skipped if node in counted]
+    names = listing([tree.labels[node] for node in skipped]) or "nothing"
+    return problem, (f"What counts as pruned here: {names}.",)
 
 
 def _broken_policy(
@@ -116,20 +188,34 @@ def _broken_policy(
 
 
 def _choices(tree: Tree, values: list[float]) -> list[str]:
-    """The decisions along the line of best play, from the bottom up."""
-    sentences, node = [], 0
+    sentences, end = _along_best_play(tree, values, 0)
+    return sentences or [f"There is only one line of play, and it leads to {_leaf(tree, end)}."]
+
+
+def _along_best_play(tree: Tree, values: list[float], node: int) -> tuple[list[str], int]:
+    """The decisions along the line of best play, from the bottom up, and where the line ends."""
+    sentences = []
     while below := tree.branches[node]:
         if len(below) > 1:
-            options = listing([number(values[child]) for child in below])
-            takes = "larger" if tree.players[node] == MAX else "smaller"
-            takes = takes if len(below) == 2 else takes[:-1] + "st"
-            sentences.append(
-                f"At {tree.labels[node]}, {tree.players[node]} chooses between {options}, "
-                f"and takes the {takes}, {number(values[node])}."
-            )
-        node = next(child for child in below if values[child] == values[node])
-    only = f"There is only one line of play, and it leads to {_leaf(tree, node)}."
-    return sentences[::-1] or [only]
+            sentences.append(_decision(tree, values, node))
+        if tree.players[node] == CHANCE:
+            node = max(below, key=lambda child: len(tree.branches[child]))
+        else:
+            node = next(child for child in below if values[child] == values[node])
+    return sentences[::-1], node
+
+
+def _decision(tree: Tree, values: list[float], node: int) -> str:
+    below, at, worth = tree.branches[node], tree.labels[node], brief(values[node])
+    if tree.players[node] == CHANCE:
+        terms = " + ".join(f"{tree.weights[c]:.4g} × {brief(values[c])}" for c in below)
+        return f"At {at}, luck decides, and the average is {terms} = {worth}."
+    options = listing([brief(values[child]) for child in below])
+    takes = "larger" if tree.players[node] == MAX else "smaller"
+    takes = takes if len(below) == 2 else takes[:-1] + "st"
+    return (
+        f"At {at}, {tree.players[node]} chooses between {options}, and takes the {takes}, {worth}."
+    )
 
 
 def _off_limit(tree: Tree, run: Run) -> list[str]:
@@ -147,39 +233,3 @@ def _skipped(tree: Tree, run: Run) -> tuple[str, ...]:
     if not leaves:
         return ()
     return (f"Your search never read {listing(leaves, 'or')}, which could change the answer.",)
-
-
-def snippet(task: Task, replay: Replay) -> str:
-    expected: Expected = replay.case.expected
-    tree = expected.tree
-    module = task.file.removesuffix(".py").replace("/", ".")
-    lines = ["from game import Game", f"from {module} import {task.function}", ""]
-
-    def call(case: Case) -> str:
-        lines.append(f"game = Game({to_notation(case.expected.tree.root)!r})")
-        depth = case.expected.tree.depth
-        return f"{task.function}(game, game.start{f', {depth}' if depth else ''})"
-
-    for earlier in replay.earlier:
-        lines.append(call(earlier))
-    lines += [f"answer = {call(replay.case)}", 'print(answer, "after reading", game.read)']
-    if replay.criterion == "pruning" and (breach := first_breach(task, tree, replay.run)):
-        leaf = tree.labels[breach.leaf]
-        in_turn = [tree.labels[node] for node in tree.leaves_in_order()]
-        check = {
-            "wasted": f"{leaf!r} not in game.read",
-            "skipped": f"{leaf!r} in game.read",
-            "order": f"game.read == sorted(game.read, key={in_turn}.index)",
-        }[breach.reason]
-    elif replay.criterion == "move" and read_answer(replay.run.answer).form == "pair":
-        check = f"answer[1] in {_best_moves(task, tree)!r}"
-    else:
-        best = [(expected.value, move) for move in _best_moves(task, tree)]
-        check = f"answer == {best[0]!r}" if len(best) == 1 else f"answer in {best!r}"
-    return "\n".join([*lines, f"assert {check}"])
-
-
-def _best_moves(task: Task, tree: Tree) -> list[str | None]:
-    values = proof.backed_up_values(tree)
-    best: list[str | None] = [m for m, child in tree.moves[0].items() if values[child] == values[0]]
-    return {"any": best, "first": best[:1], "last": best[-1:]}[task.options["tie_break"]] or [None]

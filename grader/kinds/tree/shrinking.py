@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
+from math import fsum
 
-from grader.kinds.tree.shape import MAX, Node, Tree, opponent
+from grader.kinds.tree.shape import CHANCE, MAX, Node, Tree, even_odds, opponent
 
 Candidate = tuple[Node, int | None]
 
@@ -15,22 +16,12 @@ def complexity(root: Node, depth: int | None) -> tuple[float, ...]:
         sum(not node.children for node in nodes),
         len(nodes),
         depth or 0,
-        sum(len(repr(node.value)) for node in nodes),
+        sum(len(repr(node.value)) + len(set(node.odds)) for node in nodes),
         sum(abs(node.value) for node in nodes),
     )
 
 
-def simpler_trees(tree: Tree) -> Iterator[Tree]:
-    """Each is strictly less complex than `tree`, so shrinking ends."""
-    limit = complexity(tree.root, tree.depth)
-    seen = set()
-    for candidate in _candidates(tree.root, tree.depth):
-        if candidate not in seen and complexity(*candidate) < limit:
-            seen.add(candidate)
-            yield Tree(*candidate)
-
-
-def _candidates(root: Node, depth: int | None) -> Iterator[Candidate]:
+def candidates(root: Node, depth: int | None) -> Iterator[Candidate]:
     if depth is None or depth > 2:
         for child in root.children:
             for grandchild in child.children:
@@ -39,15 +30,22 @@ def _candidates(root: Node, depth: int | None) -> Iterator[Candidate]:
     for smaller in _without_a_child(root):
         yield smaller, depth
     if depth is not None:
-        yield _cut(root, depth), depth
+        yield cut(root, depth), depth
         if depth > 1:
-            yield _cut(root, depth - 1), depth - 1
-            yield _settle(root, depth - 1, depth), depth - 1
+            yield cut(root, depth - 1), depth - 1
+            yield settle(root, depth - 1, depth), depth - 1
             yield root, depth - 1
     for smaller in _with_a_shortcut(root, depth):
         yield smaller, depth
     for plainer in _plainer(root, depth):
         yield plainer, depth
+    for fairer in _with_even_odds(root):
+        yield fairer, depth
+
+
+def smaller_subtrees(node: Node) -> Iterator[Node]:
+    yield from _without_a_child(node)
+    yield from _with_a_shortcut(node, None)
 
 
 def _replacing(node: Node, position: int, *new: Node) -> Node:
@@ -55,21 +53,42 @@ def _replacing(node: Node, position: int, *new: Node) -> Node:
     return node._replace(children=(*children[:position], *new, *children[position + 1 :]))
 
 
+def without_child(node: Node, position: int) -> Node:
+    """Even odds stay even. Otherwise a neighbour takes the outcome's share, to keep them round."""
+    odds = list(node.odds)
+    if len(set(odds)) > 1:
+        share = odds.pop(position)
+        odds[position - 1] = round(odds[position - 1] + share, 12)
+    elif odds:
+        odds = list(even_odds(len(odds) - 1))
+    return _replacing(node, position)._replace(odds=tuple(odds))
+
+
+def _with_even_odds(node: Node) -> Iterator[Node]:
+    if len(set(node.odds)) > 1:
+        yield node._replace(odds=even_odds(len(node.odds)))
+    for position, child in enumerate(node.children):
+        for fairer in _with_even_odds(child):
+            yield _replacing(node, position, fairer)
+
+
 def _without_a_child(node: Node) -> Iterator[Node]:
     if len(node.children) > 1:
         for position in reversed(range(len(node.children))):
-            yield _replacing(node, position)
+            yield without_child(node, position)
     for position, child in enumerate(node.children):
         for smaller in _without_a_child(child):
             yield _replacing(node, position, smaller)
 
 
 def _with_a_shortcut(node: Node, depth: int | None) -> Iterator[Node]:
-    """One subtree gives way to its value, or to a subtree two plies further down."""
+    """One subtree gives way to its value, to an outcome, or to a subtree two plies further down."""
     below = depth and depth - 1
     for position, child in enumerate(node.children):
         if child.children:
-            yield _replacing(node, position, Node(opponent(node.player), _value(child, below)))
+            yield _replacing(node, position, Node(opponent(node.player), value_of(child, below)))
+        if child.player == CHANCE:
+            yield from (_replacing(node, position, outcome) for outcome in child.children)
         for grandchild in child.children:
             for deeper in grandchild.children:
                 if deeper.children and deeper.player == child.player:
@@ -78,42 +97,46 @@ def _with_a_shortcut(node: Node, depth: int | None) -> Iterator[Node]:
             yield _replacing(node, position, smaller)
 
 
-def _value(node: Node, depth: int | None) -> float:
+def value_of(node: Node, depth: int | None) -> float:
     if depth == 0 or not node.children:
         return node.value
-    values = [_value(child, depth and depth - 1) for child in node.children]
+    values = [value_of(child, depth and depth - 1) for child in node.children]
+    if node.player == CHANCE:
+        return _tidy(fsum(odds * value for odds, value in zip(node.odds, values, strict=True)), 9)
     return max(values) if node.player == MAX else min(values)
 
 
-def _settle(node: Node, plies: int, depth: int) -> Node:
+def settle(node: Node, plies: int, depth: int) -> Node:
     """Nodes `plies` down take their backed-up values as their estimates."""
     if not plies:
-        return node._replace(value=_value(node, depth))
-    return node._replace(children=tuple(_settle(c, plies - 1, depth - 1) for c in node.children))
+        return node._replace(value=value_of(node, depth))
+    return node._replace(children=tuple(settle(c, plies - 1, depth - 1) for c in node.children))
 
 
-def _cut(node: Node, plies: int) -> Node:
+def cut(node: Node, plies: int) -> Node:
     if not plies:
-        return node._replace(children=())
-    return node._replace(children=tuple(_cut(child, plies - 1) for child in node.children))
+        return node._replace(children=(), odds=())
+    return node._replace(children=tuple(cut(child, plies - 1) for child in node.children))
 
 
-def _without_estimates(node: Node, kept_plies: Collection[int], ply: int = 0) -> Node:
-    children = tuple(_without_estimates(child, kept_plies, ply + 1) for child in node.children)
-    return Node(node.player, 0 if children and ply not in kept_plies else node.value, children)
+def without_estimates(node: Node, kept_plies: Collection[int], ply: int = 0) -> Node:
+    children = tuple(without_estimates(child, kept_plies, ply + 1) for child in node.children)
+    value = 0 if children and ply not in kept_plies else node.value
+    return Node(node.player, value, children, node.odds)
 
 
 def _translated(node: Node, values: Mapping[float, float]) -> Node:
     """An estimate of 0 is one that the notation leaves out, so it stays."""
     children = tuple(_translated(child, values) for child in node.children)
-    return Node(node.player, 0 if children and not node.value else values[node.value], children)
+    value = 0 if children and not node.value else values[node.value]
+    return Node(node.player, value, children, node.odds)
 
 
 def _plainer(root: Node, depth: int | None) -> Iterator[Node]:
     """Values keep their order throughout: new ties would blur what the tree shows."""
-    yield _without_estimates(root, () if depth is None else (depth,))
+    yield without_estimates(root, () if depth is None else (depth,))
     for ply in range(root.height()):
-        yield _without_estimates(root, {*range(root.height())} - ({ply} - {depth}))
+        yield without_estimates(root, {*range(root.height())} - ({ply} - {depth}))
     values = sorted({node.value for node in root.walk() if node.value or not node.children})
     below, above = [v for v in values if v < 0], [v for v in values if v > 0]
     ranks = {value: rank for rank, value in enumerate(values, 1)}
@@ -128,8 +151,8 @@ def _plainer(root: Node, depth: int | None) -> Iterator[Node]:
                 yield _translated(root, new)
 
 
-def _tidy(value: float) -> float:
-    return int(value) if value == int(value) else round(value, 6)
+def _tidy(value: float, digits: int = 6) -> float:
+    return int(value) if value == int(value) else round(value, digits)
 
 
 def against_the_answer(tree: Tree, reads: tuple[int, ...], largest: int) -> Iterator[Tree]:
@@ -138,7 +161,9 @@ def against_the_answer(tree: Tree, reads: tuple[int, ...], largest: int) -> Iter
 
     def rebuild(node: int, extreme: int) -> Node:
         children = tuple(rebuild(child, extreme) for child in tree.children[node])
-        return Node(tree.players[node], extreme if node in unread else tree.values[node], children)
+        value = extreme if node in unread else tree.values[node]
+        return tree.nodes[node]._replace(value=value, children=children)
 
-    yield Tree(rebuild(0, min(int(max(tree.values)) + 1, largest)), tree.depth)
-    yield Tree(rebuild(0, max(int(min(tree.values)) - 1, -largest)), tree.depth)
+    above, below = int(max(tree.values)) + 1, int(min(tree.values)) - 1
+    for extreme in (min(above, largest), max(below, -largest)):
+        yield Tree(rebuild(0, extreme), tree.depth, shared=tree.shared, agents=tree.agents)

@@ -1,0 +1,1 @@
+"""The calling convention of Berkeley's multi-agent project: a driver, and modules to import."""
