@@ -38,6 +38,8 @@ def _complaint(model: type[BaseModel], error: Mapping[str, Any]) -> str:
         return f"the key `{key}` is missing; add it"
     if error["type"] in ("model_type", "dict_type"):
         message = f"it should be a table of keys, such as `{path[-1]} = {{ key = value }}`"
+    if error["type"] in ("float_type", "int_type", "bool_type") and isinstance(error["input"], str):
+        message += ", with no quotation marks"
     if not path:
         return str(message)
     if error["type"] == "value_error" and isinstance(error["input"], dict):

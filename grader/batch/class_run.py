@@ -20,6 +20,7 @@ from grader.intake.discovery import Submission, discover
 from grader.intake.selection import Refused
 from grader.results import Result, Student
 from grader.similarity import PublicCode, is_sample_class
+from grader.store.absences import ended_absences, without_false_absences
 from grader.store.folder import OutputFolder
 from grader.store.records import Basis, Record, Terms, digest_of
 from grader.store.reports import publish
@@ -76,11 +77,17 @@ class ClassRun:
         assignment, folder = self._assignment, self._folder
         with folder.claim(assignment.about):
             earlier, known = folder.earlier_terms(assignment.about), outlines(folder)
-            refuse_strangers((each.student for each in self.submissions), known)
+            ended = ended_absences(self.submissions, known)
+            for student_id in ended:
+                del known[student_id]
+            self.submissions = without_false_absences(self.submissions, known)
+            refuse_strangers((each.student for each in self.submissions if not each.absent), known)
             students = self._students(known)
             decisions = self._decisions(earlier, students)
             seed = self._seed or folder.seed() or new_seed()
             terms = self._begin(earlier, seed, decisions, students)
+            for student_id in ended:
+                folder.record_path(student_id).unlink()
             coordinator = Coordinator(
                 assignment,
                 seed,
@@ -119,8 +126,10 @@ class ClassRun:
     def _students(self, known: Mapping[str, Record]) -> dict[str, Student]:
         """Everyone in the folder or the download."""
         students = {student_id: record.student for student_id, record in known.items()}
-        for student in (each.student for each in self.submissions):
-            students[student.id] = with_known_details(student, known.get(student.id), "")
+        for each in self.submissions:
+            earlier = known.get(each.student.id)
+            if not (each.absent and earlier and earlier.upload):
+                students[each.student.id] = with_known_details(each.student, earlier, "")
         return students
 
     def _decisions(self, earlier: Terms, students: Mapping[str, Student]) -> Decisions:

@@ -104,8 +104,7 @@ class Coordinator:
         earlier = self.known.get(submission.student.id)
         replacement = self.replacements.get(submission.student.id)
         if submission.absent and earlier and (earlier.upload or not earlier.digest):
-            student = with_known_details(submission.student, earlier, earlier.upload)
-            return self._keep(earlier, replace(earlier, student=student), replacement)
+            return self._keep(earlier, earlier, replacement)
         files, failure = self._load(submission)
         upload = "" if submission.absent else _digest(files, failure)
         if replacement and (failure is None or failure.status == "missing"):

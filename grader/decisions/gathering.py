@@ -14,6 +14,7 @@ from grader.decisions.sheet import ADJUSTMENTS_FILE, parse_sheet
 from grader.errors import InputError
 from grader.results import Student
 from grader.store.folder import OutputFolder
+from grader.text import plural
 
 
 @dataclass(frozen=True)
@@ -70,4 +71,5 @@ def gather_decisions(
         if row.decision.file
     }
     decided = {student_id: row.decision for student_id, row in matched.items()}
-    return Decisions(path, content, decided, replacements, (*remarks, *unread, *waiting))
+    applied = f"Adjustments for {plural(len(decided), 'student')} were read from {source}."
+    return Decisions(path, content, decided, replacements, (applied, *remarks, *unread, *waiting))

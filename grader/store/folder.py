@@ -16,8 +16,8 @@ from pydantic import TypeAdapter, ValidationError
 from grader.assignment.seeds import SEED_FILE, read_seed
 from grader.errors import InputError
 from grader.files import PARTIAL_SUFFIX, write_atomically
-from grader.results import FORMAT, Result, Student, json_default
-from grader.store.records import Published, Record, Terms, file_stem
+from grader.results import FORMAT, Result, Student
+from grader.store.records import Published, Record, Terms, file_stem, record_stem
 from grader.suite import About
 
 __all__ = ["Damaged", "OutputFolder", "Record", "file_stem"]
@@ -55,7 +55,7 @@ def _read(kind: type[T], path: Path) -> T:
 
 
 def _write(path: Path, value: object, *, durable: bool = True) -> None:
-    text = json.dumps(value, default=json_default, ensure_ascii=False, allow_nan=False)
+    text = json.dumps(value, default=vars, ensure_ascii=False, allow_nan=False)
     write_atomically(path, text, durable=durable)
 
 
@@ -181,7 +181,7 @@ class OutputFolder:
         return self.feedback / f"{file_stem(student_id)}.html"
 
     def record_path(self, student_id: str) -> Path:
-        return self._records / f"{file_stem(student_id)}.json"
+        return self._records / f"{record_stem(student_id)}.json"
 
     def record(self, student_id: str) -> Record | None:
         path = self.record_path(student_id)
@@ -192,7 +192,7 @@ class OutputFolder:
         as an `error` with no digest, so that it costs nobody else their grade."""
         names = os.listdir(self._records) if self._records.is_dir() else []
         stems = (name[:-5] for name in names if name.endswith(".json") and name[0] != ".")
-        ids = cache(lambda: {file_stem(each): each for each in self.published().scores})
+        ids = cache(lambda: {record_stem(each): each for each in self.published().scores})
         for stem in sorted(stems, key=lambda stem: (stem.casefold(), stem)):
             try:
                 record = _read(Record, self._records / f"{stem}.json")
@@ -204,7 +204,7 @@ class OutputFolder:
                 result = Result("error", None, self._max_score(), reason=reason)
                 record = Record(Student(ids().get(stem, stem)), "", result)
             # Any other name is a copy, such as a file synchroniser leaves after a conflict.
-            if file_stem(record.student.id) == stem:
+            if record_stem(record.student.id) == stem:
                 yield record
 
     def _max_score(self) -> float:

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from grader.feedback.page import render_page
 from grader.files import write_atomically
-from grader.results import Entry, json_default
+from grader.results import Entry
 from grader.store.records import Terms, digest_of
 
 
 def result_line(entry: Entry) -> str:
     """The entry as results.json gives it."""
-    fields = json_default(entry.student) | json_default(entry.result)
+    fields = vars(entry.student) | vars(entry.result)
     del fields["staff"]
     fields |= {
         "score": entry.score,
@@ -23,12 +23,14 @@ def result_line(entry: Entry) -> str:
         "feedback": entry.feedback,
         "attention": entry.attention,
     }
-    return json.dumps(fields, default=json_default)
+    # `vars` is twice as quick as `json_default`, and a rerun spends much of its time here.
+    return json.dumps(fields, default=vars, check_circular=False)
 
 
 def refresh_page(folder: Path, terms: Terms, entry: Entry, line: str) -> None:
     """A page ends with a digest of what it was made from, so the two cannot disagree, and one
     that was cut short is seen to be stale. `line` is the entry's `result_line`."""
+    # What is for staff alone comes last in the line, and is not on the page.
     shown = line.rpartition(', "attention": ')[0]
     digest = digest_of(f"{terms.about}{terms.basis.grader}{shown}".encode(errors="replace"))
     stamp = f"\n<!-- {digest[:24]} -->\n"

@@ -61,6 +61,10 @@ class Record:
     setback: Setback | None = None
     format: int = FORMAT
 
+    @property
+    def is_absence(self) -> bool:
+        return self.result.status == "missing" and not self.upload
+
 
 @dataclass(frozen=True)
 class Terms:
@@ -98,6 +102,11 @@ def file_stem(student_id: str) -> str:
         return student_id
     readable = re.sub(r"[^\w-]+", "_", student_id).strip("_-")[:40]
     return f"{readable}~{digest_of(student_id)[:10]}"
+
+
+def record_stem(student_id: str) -> str:
+    """In ASCII, as some disks and archivers respell accents, and a record must be found again."""
+    return file_stem(student_id).encode("ascii", "replace").decode().replace("?", "_")
 
 
 def digest_of(value: object) -> str:

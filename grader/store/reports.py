@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
+from grader.decisions.applying import Decision
 from grader.errors import InputError
 from grader.files import replacing, write_atomically
 from grader.results import FORMAT, Entry, Student
@@ -28,7 +29,7 @@ class Tally:
 
     moved      (student, earlier grade, new grade), since the reports were last written
     attention  each sentence for staff, with the students whom it concerns
-    untimed    how many graded submissions have no time, and no mark of being late or on time
+    untimed    how many might be late for all that the download and the adjustments say
     """
 
     statuses: Counter[str] = field(default_factory=Counter)
@@ -38,7 +39,7 @@ class Tally:
     untimed: int = 0
     remarks: list[str] = field(default_factory=list)
 
-    def add(self, entry: Entry, earlier: Published) -> None:
+    def add(self, entry: Entry, earlier: Published, terms: Terms) -> None:
         student, result = entry.student, entry.result
         self.statuses[result.status] += 1
         self.scores[student.id] = entry.score
@@ -49,8 +50,9 @@ class Tally:
             sentences = (f"No grade ({result.status}): {result.reason}", *sentences)
         for sentence in sentences:
             self.attention.setdefault(sentence, []).append(student)
-        timed = student.submitted_at is not None or student.late is not None
-        self.untimed += result.status == "graded" and not timed
+        decision = terms.decisions.get(student.id, Decision())
+        settling = student.submitted_at, student.late, decision.submitted, decision.score
+        self.untimed += result.status == "graded" and all(each is None for each in settling)
 
 
 def entries(folder: OutputFolder) -> Iterator[Entry]:
@@ -78,7 +80,7 @@ def publish(folder: OutputFolder) -> Tally:
             refresh_page(folder.path, terms, entry, line)
             results.write(f"{',' if tally.scores else ''}\n{line}".encode())
             table.add(entry)
-            tally.add(entry, earlier)
+            tally.add(entry, earlier, terms)
             yield entry
 
     with replacing(folder.path / RESULTS_FILE) as results:
@@ -88,7 +90,10 @@ def publish(folder: OutputFolder) -> Tally:
     write_atomically(folder.path / DASHBOARD_FILE, dashboard)
     for gone in sorted(earlier.scores.keys() - tally.scores.keys()):
         folder.page(gone).unlink(missing_ok=True)
-        tally.remarks.append(f"`{gone}` is no longer listed, as their record was deleted.")
+        if earlier.scores[gone] is not None:
+            tally.remarks.append(
+                f"`{gone}` had a grade, but is no longer listed: its record is gone."
+            )
     grades = table.render()
     tally.remarks += _set_aside_edited_grades(folder, (earlier.table, digest_of(grades)))
     write_atomically(folder.path / GRADES_FILE, grades)

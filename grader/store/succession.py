@@ -9,6 +9,7 @@ from datetime import timezone
 
 from grader.decisions.times import parse_recorded
 from grader.errors import InputError
+from grader.intake.enrolment import identities
 from grader.results import Student
 from grader.store.records import Record, Setback
 from grader.text import listing
@@ -19,7 +20,7 @@ _TIMING = ("submitted_at", "late")
 
 def with_known_details(student: Student, earlier: Record | None, upload: str) -> Student:
     """A download that says less about a student than an earlier one did erases nothing."""
-    if earlier is None:
+    if earlier is None or earlier.is_absence:
         return student
     names = _IDENTITY + (_TIMING if upload == earlier.upload else ())
     blank = [name for name in names if getattr(student, name) in (None, "", ())]
@@ -61,7 +62,8 @@ def successor(new: Record, earlier: Record | None) -> Record:
 def refuse_strangers(students: Iterable[Student], known: Mapping[str, Record]) -> None:
     """An id means one person only within one LMS, and in some only within one assignment."""
     for student in students:
-        if (record := known.get(student.id)) and _another_person(student, record.student):
+        record = known.get(student.id)
+        if record and not record.is_absence and _another_person(student, record.student):
             raise InputError(
                 f"the id `{student.id}` is {_described(student)} in this download, but "
                 f"{_described(record.student)} in the output folder; choose another --out, "
@@ -73,10 +75,8 @@ def twins(students: Iterable[Student]) -> dict[str, str]:
     """A remark for each id whose student seems to be here under another id too."""
     holders: dict[tuple[str, str], set[str]] = defaultdict(set)
     for student in students:
-        for person in student.members or (student,):
-            for detail in ("email", "sis_id", "login"):
-                if value := getattr(person, detail):
-                    holders[detail, value.casefold()].add(student.id)
+        for identity in sorted(identities(student)):
+            holders[identity].add(student.id)
     return {
         each: f"The same {detail} is also under "
         f"{listing([f'`{other}`' for other in sorted(ids - {each})])}; check which grade counts."

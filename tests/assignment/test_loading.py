@@ -73,6 +73,7 @@ def test_curly_quotes_inside_text_stay(tmp_path):
         ('"Search"', "Search", 'line 1: .* text in "quotation marks"'),
         ("1.5", "1.5\ncpu_seconds = 2", "line 7: .* set twice"),
         ("1.5", "1.5\nCPU_seconds = 2", "unknown key `limits.CPU_seconds`"),
+        ("1.5", '"1.5"', "valid number, with no quotation marks"),
         ("1.5", "-1", "`limits.cpu_seconds` cannot be -1"),
         ('"tree"', '"tre"', "task minimax: `kind` cannot be 'tre'; did you mean `tree`"),
         ('timezone = "Europe/Berlin"', "", "under `late`: in `due`, .* has no time zone"),

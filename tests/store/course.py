@@ -47,10 +47,11 @@ class Course:
 
     def grade(self, name="download", *, details=(), absent=(), fail=(), stop_after=None, **options):
         """`details` gives, by id, what an LMS would say of a student. Returns the summary."""
+        absences = [Submission(Student(each), _nothing, absent=True) for each in absent]
         found = [
             replace(each, student=replace(each.student, **dict(details).get(each.student.id, {})))
-            for each in discover(self.path / name)
-        ] + [Submission(Student(each), _nothing, absent=True) for each in absent]
+            for each in (*discover(self.path / name), *absences)
+        ]
         with mock.patch("grader.batch.class_run.discover", return_value=found):
             run = ClassRun(load_assignment(self.assignment), self.path / name, self.out, **options)
         self.jobs = {}

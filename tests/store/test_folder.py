@@ -94,7 +94,7 @@ def test_deleting_a_record_removes_the_student(course):
     course.grade()
     course.folder.record_path("bo").unlink()
     course.download(ada=90)
-    assert "`bo` is no longer listed" in course.grade()
+    assert "`bo` had a grade, but is no longer listed" in course.grade()
     assert not course.folder.page("bo").exists()
 
 

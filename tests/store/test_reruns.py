@@ -75,6 +75,29 @@ def test_an_absence_does_not_hide_why_an_upload_was_unreadable(course):
     assert course.entries["ada"].result.reason == "planted missing"
 
 
+@pytest.mark.parametrize("detail", [{"sis_id": "S1"}, {"name": "Ada Núñez"}])
+def test_nobody_is_both_graded_and_absent_under_another_id(course, detail):
+    details = {"731": detail, "S1": detail}
+    course.download(bo=50)
+    course.download("late", **{"731": 90})
+    course.grade(absent=["S1"], details=details)
+    assert course.scores == {"bo": 50, "S1": None}
+    course.grade("late", absent=["bo"], details=details)
+    assert course.scores == {"731": 90, "bo": 50}
+    assert not course.folder.page("S1").exists()
+    course.grade(absent=["S1"], details=details)
+    assert course.scores == {"731": 90, "bo": 50}
+
+
+def test_an_absentee_s_details_never_land_on_another_s_grade(course):
+    course.download(**{"731": 90})
+    course.download("late", bo=50)
+    course.grade(details={"731": {"name": "Ada"}})
+    course.grade("late", absent=["731"], details={"731": {"name": "Cy", "email": "cy@x.edu"}})
+    student = course.entries["731"].student
+    assert (student.name, student.email) == ("Ada", "")
+
+
 def test_our_fault_is_no_zero_and_is_retried(course):
     course.download(ada=90)
     course.grade(fail=["ada"])
