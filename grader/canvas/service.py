@@ -15,7 +15,7 @@ from canvasapi.submission import Submission as RemoteSubmission
 
 from grader.canvas.address import TOKEN_VARIABLE, Address
 from grader.canvas.records import Assignment, Attachment, CanvasFailure, Submission
-from grader.canvas.transport import CanvasAdapter, Unencrypted, is_throttled
+from grader.canvas.transport import CanvasAdapter
 from grader.errors import InputError
 from grader.text import clip
 
@@ -106,15 +106,11 @@ class Service:
             ) from None
         except exceptions.CanvasException as error:
             said = " ".join(str(error).replace(self._token, "[token]").split())
-            if is_throttled(403, said.encode()):
-                raise CanvasFailure("Canvas is still throttling requests; wait a while") from None
             raise CanvasFailure(f"Canvas refused: {clip(said, 200)}") from None
         except requests.Timeout:
             raise CanvasFailure("Canvas did not answer in time") from None
         except requests.exceptions.SSLError:
             raise CanvasFailure("the site's certificate could not be verified") from None
-        except Unencrypted:
-            raise CanvasFailure("Canvas pointed to an address that is not https") from None
         except (ValueError, LookupError, TypeError, AttributeError):
             raise CanvasFailure(
                 f"{self.address.site} did not answer as Canvas does; use the address that your "

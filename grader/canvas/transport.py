@@ -13,16 +13,13 @@ import requests
 from requests.adapters import HTTPAdapter
 
 from grader.canvas.address import is_private, origin
+from grader.canvas.records import CanvasFailure
 
 CONNECT_SECONDS, READ_SECONDS = 10.0, 60.0
 
 _THROTTLED_WAITS = (1, 2, 4, 8, 16, 32, 60)
 _FAILED_WAITS = (1, 2, 4)
 _LONGEST_WAIT = 120
-
-
-class Unencrypted(requests.RequestException):
-    """Canvas pointed to an address that is not https."""
 
 
 class CanvasAdapter(HTTPAdapter):
@@ -36,7 +33,7 @@ class CanvasAdapter(HTTPAdapter):
     ) -> requests.Response:
         url = request.url or ""
         if not is_private(url):
-            raise Unencrypted
+            raise CanvasFailure("Canvas pointed to an address that is not https")
         request = request.copy()
         request.headers.pop("Authorization", None)
         is_upload = str(request.headers.get("Content-Type")).startswith("multipart/")
@@ -57,7 +54,9 @@ class CanvasAdapter(HTTPAdapter):
                     raise
                 sleep(failed_waits.pop(0))
                 continue
-            if is_throttled(response.status_code, body) and throttled_waits:
+            if _is_throttled(response.status_code, body):
+                if not throttled_waits:
+                    raise CanvasFailure("Canvas is still throttling requests; wait a while")
                 sleep(max(throttled_waits.pop(0), _asked_wait(response)))
             elif response.status_code >= 500 and failed_waits:
                 sleep(failed_waits.pop(0))
@@ -65,7 +64,7 @@ class CanvasAdapter(HTTPAdapter):
                 return response
 
 
-def is_throttled(status: int, body: bytes) -> bool:
+def _is_throttled(status: int, body: bytes) -> bool:
     return status == 429 or (status == 403 and b"rate limit exceeded" in body.lower())
 
 
