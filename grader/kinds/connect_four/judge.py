@@ -75,7 +75,7 @@ class ShareJudge(EvaluationJudge):
         for criterion in self.task.points:
             marks = [each.marks[criterion] for each in verdicts if criterion in each.marks]
             sound = all(mark.passed or mark.reason in SETBACKS for mark in marks)
-            if sound and share(marks) >= self.bars[criterion].full:
+            if marks and sound and share(marks) >= self.bars[criterion].full:
                 cleared.add(criterion)
         return [
             Verdict({name: PASS if name in cleared else mark for name, mark in each.marks.items()})

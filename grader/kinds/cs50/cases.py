@@ -17,7 +17,7 @@ from grader.kinds.cs50.move_judge import Excuse, Expected, MoveJudge
 from grader.kinds.cs50.rules_judge import RulesJudge
 from grader.kinds.judge import Judge
 from grader.kinds.maker import Maker, Model
-from grader.kinds.tictactoe.solving import every_board, solved
+from grader.kinds.tictactoe.solving import every_board, solved, with_a_choice
 from grader.sandbox.child.plain import plain
 from grader.suite import Case, Outcome, Run
 from grader.text import listing
@@ -135,7 +135,7 @@ def _orientations() -> list[list[str]]:
 def _move_family(board: str) -> str:
     free = len(tictactoe.children(board))
     if free in (5, 6):
-        return f"middle game, {tictactoe.player(board)} to move"
+        return f"{tictactoe.player(board)}'s middle game"
     return "openings" if free > 6 else "endings" if free else "finished boards"
 
 
@@ -209,7 +209,9 @@ class Cs50Maker(Maker):
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         if self._role == "minimax":
-            return [case for case in public_cases if len(case.expected.solved.sequels) <= 5][::2]
+            telling = set(with_a_choice(2, 3, 4, 5))
+            over = [case for case in public_cases if not case.expected.solved.sequels]
+            return [case for case in public_cases if case.visible[0] in telling][::5] + over[::30]
         boards = [board for case in public_cases for board in case.visible]
         ended = [board for board in boards if not tictactoe.children(board)]
         playing = [board for board in boards if tictactoe.children(board)]

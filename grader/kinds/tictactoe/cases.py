@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from math import inf
@@ -28,8 +29,9 @@ from grader.suite import Case, Outcome, Run
 from reference import tictactoe
 from reference.alphabeta import alphabeta
 from reference.mistakes import trees
-from reference.mistakes.engine import Style
+from reference.mistakes.engine import Rules, Style, search
 from reference.mistakes.negamax import negamax
+from reference.mistakes.pruning import NeverNarrows
 
 # A right search in an arbitrary order cuts on more than half of these boards.
 _BOARDS_PER_CUT = 24
@@ -37,9 +39,11 @@ _BOARDS_PER_CUT = 24
 _MOST_EMPTY_SQUARES_MODELLED = 6
 # Values are -1, 0 and 1, and a cut's cause is not seen.
 _HARMLESS_HERE = {"truncates-values", "no-deep-cutoff"}
-_WEAKEST = [
-    Style(fail_hard=True, keeps_ties=True, right_to_left=backwards) for backwards in (False, True)
-]
+_TEXTBOOK = [Style(), Style(right_to_left=True)]
+_WEAKEST = [replace(style, fail_hard=True, keeps_ties=True) for style in _TEXTBOOK]
+# Every model is run on every probe when a kit is made, so both are kept few.
+_PRUNING_STYLES = [*_TEXTBOOK, Style(separate_root=True), Style(fail_hard=True), _WEAKEST[0]]
+_PROBES_PER_FAMILY = 8
 
 
 class TicTacToeSettings(TaskSettings):
@@ -58,13 +62,18 @@ def _plies(kind: str, board: str) -> tuple[int, ...]:
 
 
 @cache
-def _pruning(kind: str, board: str) -> Pruning | None:
-    """None unless both the weakest right search and the textbook's make this kind of cut, from
-    either end of the list of moves."""
+def _pruning(kind: str, board: str, root_window: str) -> Pruning | None:
+    """None unless the weakest right search and the textbook's both make this kind of cut, from
+    either end of the list of moves. The textbook's must make a side's cuts without the root's
+    bound too, so that each family tests one thing."""
     plies = _plies(kind, board)
-    for style in (*_WEAKEST, Style(), Style(right_to_left=True)):
+    weakest_root = Rules if root_window == "shared" else NeverNarrows
+    textbook_roots = (Rules,) if kind == ROOT_CUTS else (Rules, NeverNarrows)
+    searches = [weakest_root(style) for style in _WEAKEST]
+    searches += [root(style) for root in textbook_roots for style in _TEXTBOOK]
+    for rules in searches:
         game = Game(board)
-        trees.right(game, game.start, inf, style)
+        search(game, game.start, inf, rules, trees.PLACES["root"])
         if game.cuts().isdisjoint(plies):
             return None
     game = Game(board)
@@ -74,10 +83,6 @@ def _pruning(kind: str, board: str) -> Pruning | None:
 
 def make_case(family: str, board: str, pruning: Pruning | None = None) -> Case:
     return Case(family, board, expected=Expected(solved(board), pruning))
-
-
-def _showing(kind: str, boards: Sequence[str]) -> Iterator[Case]:
-    return (make_case(kind, b, pruning) for b in boards if (pruning := _pruning(kind, b)))
 
 
 def _evenly(dice: Dice, boards: Sequence[str], count: int) -> list[str]:
@@ -107,17 +112,23 @@ class TicTacToeMaker(Maker):
         share = self.task.options["cases"] // 12
         families = {
             "openings": openings,
-            "middle game, O to move": _evenly(dice, with_a_choice(6), share),
-            "middle game, X to move": _evenly(dice, with_a_choice(5), 4 * share),
-            "endings, O to move": _evenly(dice, unfinished(4), 3 * share)
+            "O's middle game": _evenly(dice, with_a_choice(6), share),
+            "X's middle game": _evenly(dice, with_a_choice(5), 4 * share),
+            "O's endings": _evenly(dice, unfinished(4), 3 * share)
             + _evenly(dice, unfinished(2), share),
-            "endings, X to move": _evenly(dice, unfinished(3), 2 * share)
+            "X's endings": _evenly(dice, unfinished(3), 2 * share)
             + _evenly(dice, unfinished(1), share),
         }
         cases = [make_case(name, board) for name, boards in families.items() for board in boards]
         for kind in self._cuts:
-            cases += islice(_showing(kind, dice.shuffled(unfinished(4, 5))), _BOARDS_PER_CUT)
+            boards = dice.shuffled(unfinished(4, 5)) + dice.shuffled(unfinished(6))
+            cases += islice(self._showing(kind, boards), _BOARDS_PER_CUT)
         return cases
+
+    def _showing(self, kind: str, boards: Sequence[str]) -> Iterator[Case]:
+        for board in boards:
+            if pruning := _pruning(kind, board, self.task.options["root_window"]):
+                yield make_case(kind, board, pruning)
 
     def rules(self) -> Sequence[str]:
         start = "the empty board" if self.task.options["empty_board"] else "the second move"
@@ -155,7 +166,7 @@ class TicTacToeMaker(Maker):
         if self._cuts:
             features |= {"pruned-ties"} if "move" in features else set()
             features |= {"shared-root-window"} if ROOT_CUTS in self._cuts else set()
-        styles = list(trees.styles(prunes=bool(self._cuts)))
+        styles = _PRUNING_STYLES if self._cuts else list(trees.styles(prunes=False))
         return [
             Model(m.name, partial(_run, form, style), form is m.forms[0] and style == styles[0])
             for m in trees.MISTAKES
@@ -165,16 +176,21 @@ class TicTacToeMaker(Maker):
         ]
 
     def size(self, case: Case) -> Any:
-        return case.visible.count("."), case.visible
+        """One side's missing cuts can hide those below the root, so they are shown first."""
+        return case.family == ROOT_CUTS, case.visible.count("."), case.visible
 
     def simpler(self, case: Case) -> Iterator[Case]:
         later = [b for b in tictactoe.reachable(case.visible)[:0:-1] if tictactoe.children(b)]
         if pruning := case.expected.pruning:
-            return _showing(pruning.kind, later)
+            return self._showing(pruning.kind, later)
         return (make_case("example", board) for board in later)
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        return [case for case in public_cases if case.visible.count(".") <= 5]
+        by_family: dict[str, list[Case]] = {}
+        for case in public_cases:
+            if case.visible.count(".") <= 5:
+                by_family.setdefault(case.family, []).append(case)
+        return [case for alike in by_family.values() for case in alike[:_PROBES_PER_FAMILY]]
 
 
 def _run(form: trees.Form, style: Style, case: Case) -> Run:

@@ -140,11 +140,11 @@ class TicTacToeJudge(Judge):
 
     def picture(self, case: Case, run: Run) -> Picture:
         solved, report = case.expected.solved, read_report(run)
+        if "value" in self.task.points and report.value not in (None, solved.value):
+            return positions.line_picture(solved, solved.best_sequel, own_move=False)
         square = report.square
         if square is not None and square in solved.sequels and square not in solved.best:
             return positions.line_picture(solved, square, own_move=True)
-        if report.value not in (None, solved.value):
-            return positions.line_picture(solved, solved.best_sequel, own_move=False)
         start = positions.frame(solved.board, f"{solved.mover} to move")
         return positions.boards_picture("The board that was searched", start)
 
