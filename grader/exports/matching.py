@@ -154,7 +154,7 @@ def _doubt(
     student: Student, ids: Mapping[str, str], found: Sequence[Person], *, guessed: bool
 ) -> str:
     if not found:
-        return "is not in the gradebook"
+        return "has no id that the gradebook has"
     if len(found) > 1:
         return f"could be {listing([str(person) for person in found], 'or')}"
     person = found[0]

@@ -13,7 +13,7 @@ CHANGED = "Existing scores that change"
 UNMATCHED = "Not matched, so left out"
 UNGRADED = "No score, so left out"
 LEFT_ALONE = "Left alone"
-ABSENT = "In the gradebook, with no submission"
+ABSENT = "In the gradebook, with no submission matched"
 
 
 @dataclass

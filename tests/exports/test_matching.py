@@ -62,7 +62,7 @@ def test_folder_names_are_read_as_the_kind_that_most_of_them_are():
         ADA: "anunez",
         JO: "jo",
     }
-    assert matching.unmatched == ["4022: is not in the gradebook"]
+    assert matching.unmatched == ["4022: has no id that the gradebook has"]
     assert matching.notes == ["Each folder's name was read as its login."]
 
 
@@ -86,7 +86,7 @@ def test_every_member_of_a_group_gets_its_score():
     members = Student("a", sis_id="731"), Student("b", sis_id="903"), Student("c", sis_id="0")
     matching = match([entry("4022", lms="gradescope", members=members)], PEOPLE)
     assert list(matching.matched) == [ADA, JO]
-    assert (matching.unmatched, matching.absent) == (["c: is not in the gradebook"], [SAM])
+    assert (matching.unmatched, matching.absent) == (["c: has no id that the gradebook has"], [SAM])
 
 
 @pytest.mark.parametrize("second", [{"score": 10}, {"score": None, "status": "error"}])

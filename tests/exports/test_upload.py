@@ -85,7 +85,7 @@ def test_everyone_who_is_left_out_or_changed_is_listed(typed):
             "Missing (4): no search.py",
             "Fault (5): the grader failed; grade again",
         ],
-        headings.UNMATCHED: ["9: is not in the gradebook"],
+        headings.UNMATCHED: ["9: has no id that the gradebook has"],
         headings.ABSENT: ["Absent (6)"],
     }
 
