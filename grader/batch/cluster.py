@@ -40,7 +40,7 @@ def connect(address: str, allow_unconfined: bool) -> Iterator[Executor]:
             "--scheduler needs Dask; install the `cluster` extra: pip install '.[cluster]'"
         ) from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"no Dask scheduler could be reached at {address}: {error}") from None
     with client:
