@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from grader.assignment.seeds import SEED_FILE
 from grader.errors import InputError
 from grader.kit import contents
 from grader.kit.freezing import Freezer
-from grader.kit.frozen import CONFINING_FOLDER, DATA_FOLDER, Cargo
+from grader.kit.frozen import CONFINING_FOLDER, DATA_FOLDER, Cargo, Table
 from grader.kit.writing import File, zipped
 
 # A shorter seed could be in a file by chance.
@@ -16,6 +16,7 @@ _SHORTEST_SEED_SOUGHT = 12
 
 # Any Python must be able to parse this, down to 2.7.
 _MAIN = """\
+import os
 import sys
 
 if sys.version_info < (3, 10):
@@ -25,6 +26,9 @@ if sys.version_info < (3, 10):
     )
     sys.exit(2)
 
+# Jinja2 finds no template in a zip whose path has "." or ".." in it.
+sys.path[0] = os.path.realpath(sys.path[0])
+
 from {entry} import main
 
 sys.exit(main(sys.argv[1:]))
@@ -32,12 +36,20 @@ sys.exit(main(sys.argv[1:]))
 
 
 def archive_members(
-    entry: str, cargo: Cargo, *, confining: bool = False, freezer: Freezer | None = None
+    entry: str,
+    cargo: Cargo,
+    tables: Sequence[Table],
+    scripts: Mapping[str, str],
+    *,
+    confining: bool = False,
+    freezer: Freezer | None = None,
 ) -> dict[str, bytes]:
     """`entry` is the module whose `main` runs. Pass the `freezer` that has stored any other
-    cases, so that the archive can read those too."""
+    cases, so that the archive can read those too. Of the instructor's `scripts`, only those that
+    a judge holds as text go along."""
     freezer = freezer or Freezer()
-    members = {f"grader/kit/{DATA_FOLDER}/{n}": data for n, data in freezer.cargo(cargo).items()}
+    frozen = freezer.cargo(cargo, tables)
+    members = {f"grader/kit/{DATA_FOLDER}/{n}": data for n, data in frozen.items()}
     members["__main__.py"] = _MAIN.format(entry=entry).encode()
     modules = {
         entry,
@@ -47,7 +59,9 @@ def archive_members(
         *contents.modules_in("grader.sandbox.child"),
         *(name for part in cargo.suite.tasks for name in part.judge.driver),
     }
-    members |= contents.grader_sources(modules) | contents.page_templates()
+    held = [value for part in cargo.suite.tasks for value in vars(part.judge).values()]
+    carried = {file: source for file, source in scripts.items() if source in held}
+    members |= contents.grader_sources(modules, carried) | contents.page_templates()
     members |= contents.licences("search-grader")
     for name, distribution in contents.PAGE_LIBRARIES.items():
         members |= contents.library_sources(name, distribution) | contents.licences(distribution)

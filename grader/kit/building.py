@@ -14,19 +14,25 @@ from grader.assignment.seeds import SEED_FILE, SEED_VARIABLE, read_seed
 from grader.errors import InputError
 from grader.kit.archive import archive_members, as_archive, refuse_seeds
 from grader.kit.frozen import Cargo
+from grader.kit.tabulating import tabulate
 from grader.kit.writing import File, is_zip_name
 
 CHECK_FILE = "check.pyz"
+WAIT = "Trying every known mistake on the public cases, which can take a minute..."
 
 
-def kit_files(assignment: Assignment, python: tuple[int, int]) -> dict[str, File]:
-    """`python` is the version that will grade the class."""
+def readable_files(assignment: Assignment) -> dict[str, File]:
     texts = {**assignment.starter, HANDOUT_FILE: render_handout(assignment).encode()}
     refuse_seeds(texts, known_seeds(assignment))
-    members = archive_members("grader.kit.check", Cargo(build_suite(assignment), python))
+    return {name: File(content) for name, content in texts.items()}
+
+
+def check_archive(assignment: Assignment, python: tuple[int, int]) -> File:
+    """`python` is the version that will grade the class."""
+    cargo = Cargo(build_suite(assignment), python)
+    members = archive_members("grader.kit.check", cargo, tabulate(assignment), assignment.scripts)
     refuse_seeds(members, known_seeds(assignment))
-    files = {name: File(content) for name, content in texts.items()}
-    return files | {CHECK_FILE: as_archive(members)}
+    return as_archive(members)
 
 
 def known_seeds(assignment: Assignment) -> list[str | None]:

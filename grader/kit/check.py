@@ -43,6 +43,8 @@ def main(arguments: Sequence[str]) -> int:
         return _fail(f"the check failed, through no fault of yours: {error}", GRADER_FAULT)
     except OSError as error:
         return _fail(f"{error.filename or 'a file'}: {error.strerror or error}", BAD_INPUT)
+    except Exception as error:
+        return _fail(f"the check failed, through no fault of yours: {error!r}", GRADER_FAULT)
     except KeyboardInterrupt:
         return INTERRUPTED
 
@@ -118,9 +120,10 @@ def _write_page(suite: Suite, result: Result, page: Path) -> None:
 
     # The verdict is out while the page, which takes longer to make, is being written.
     sys.stdout.flush()
+    html = render_page(suite.about, Student("Self-check"), result)
     try:
         page.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(page, render_page(suite.about, Student("Self-check"), result))
+        write_atomically(page, html)
     except OSError as error:
         problem = f"{page} could not be written ({error.strerror}); choose a folder with --out"
         print(f"warning: {printable(problem)}", file=sys.stderr)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import ast
 import importlib.metadata
 import importlib.util
+import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from grader.errors import InputError
@@ -23,28 +25,32 @@ PAGE_LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe"}
 CONFINING_LIBRARIES = {"py_landlock": "py-landlock", "pyseccomp": "pyseccomp"}
 
 
-def grader_sources(modules: Iterable[str]) -> dict[str, bytes]:
-    """These modules and all of the grader's that they import, by path."""
+def grader_sources(modules: Iterable[str], scripts: Mapping[str, str]) -> dict[str, bytes]:
+    """These modules, and all of the grader's that they or the instructor's scripts import."""
     available = {*sys.stdlib_module_names, *PAGE_LIBRARIES}
     sources: dict[str, bytes] = {}
     pending = [(name, "the assignment", True) for name in sorted(modules)]
+    for file, script in scripts.items():
+        pending += [(name, file, at_once) for name, at_once in _needs(script, "")]
     while pending:
         name, importer, at_once = pending.pop()
         top = name.partition(".")[0]
         if _INSTRUCTOR_SIDE.match(name):
             raise InputError(
-                f"`{name}` is for instructors only, yet {importer} needs it, so it would reach "
-                "students; a judge, its driver and its cases' data must do without it"
+                f"{importer} needs `{name}`, which is for instructors only and must not reach "
+                "students; a judge, its driver and its cases' data have to do without it"
             )
         if top != "grader" and top not in available and at_once:
-            raise InputError(f"{importer} needs `{top}`, which a bare Python does not have")
+            raise InputError(
+                f"{importer} needs `{top}`, which a bare Python does not have; "
+                "use only the standard library there"
+            )
         path = _source_of(name) if top == "grader" else None
         if path is None or (member := path.relative_to(_ROOT).as_posix()) in sources:
             continue
         sources[member] = path.read_bytes()
         package = ".".join(member.split("/")[:-1])
-        needs = [(name.rpartition(".")[0] or top, True)]
-        needs += _imports(ast.parse(sources[member]), package, at_once=True)
+        needs = [(name.rpartition(".")[0] or top, True), *_needs(sources[member], package)]
         pending += [(needed, f"`{name}`", at_once) for needed, at_once in needs]
     return sources
 
@@ -95,10 +101,15 @@ def _source_of(module: str) -> Path | None:
     """None for a name that a module defines, as in `from grader.text import clip`."""
     base = _ROOT.joinpath(*module.split("."))
     # Looked up in a listing, because some file systems would take `Judge` for judge.py.
-    siblings = {path.name for path in base.parent.iterdir()} if base.parent.is_dir() else ()
+    siblings = os.listdir(base.parent) if base.parent.is_dir() else ()
     if base.name in siblings and (base / "__init__.py").is_file():
         return base / "__init__.py"
     return base.with_suffix(".py") if f"{base.name}.py" in siblings else None
+
+
+@cache
+def _needs(source: str | bytes, package: str) -> tuple[tuple[str, bool], ...]:
+    return tuple(_imports(ast.parse(source), package, at_once=True))
 
 
 def _imports(node: ast.AST, package: str, *, at_once: bool) -> Iterator[tuple[str, bool]]:

@@ -18,11 +18,11 @@ CONFINING_FOLDER = "confining"
 
 
 class Table(NamedTuple):
-    """Model `m` behaves on rung `r` as `behaviours[choices[r][m]]`."""
+    """Model `m` behaves on rung `r` as `behaviours[r][choices[m][r]]`."""
 
     rungs: Sequence[Case]
     model_names: Sequence[str]
-    behaviours: Sequence[Behaviour]
+    behaviours: Sequence[Sequence[Behaviour]]
     choices: Sequence[Sequence[int]]
 
 
@@ -48,7 +48,7 @@ class FrozenLadder:
         return self._table.model_names
 
     def model_behaviour(self, model: int, rung: int) -> Behaviour:
-        return self._table.behaviours[self._table.choices[rung][model]]
+        return self._table.behaviours[rung][self._table.choices[model][rung]]
 
     def simpler(self, case: Case) -> Iterator[Case]:
         return iter(())

@@ -38,17 +38,22 @@ def zipped(files: Mapping[str, File], comment: bytes = b"") -> bytes:
             member.create_system = 3
             mode = 0o600 if file.private else 0o755 if file.executable else 0o644
             member.external_attr = (stat.S_IFREG | mode) << 16
-            archive.writestr(member, file.content, zipfile.ZIP_DEFLATED, 9)
+            archive.writestr(member, file.content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
 def write_out(files: Mapping[str, File], out: Path, *, force: bool = False) -> None:
     """As a zip if the name ends in .zip, else as a folder. A clash stops it before any change."""
-    if is_zip_name(out):
-        private = any(file.private for file in files.values())
-        targets = {out: File(zipped(files, _ZIP_COMMENT), built=_is_our_zip(out), private=private)}
-    else:
-        targets = {out / name: file for name, file in files.items()}
+    refuse_clashes(files, out, force=force)
+    for path, file in _targets(files, out).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, file.content, private=file.private)
+        if file.executable:
+            path.chmod(0o755)
+
+
+def refuse_clashes(files: Mapping[str, File], out: Path, *, force: bool = False) -> None:
+    targets = _targets(files, out)
     for path in targets:
         if path.is_dir():
             raise InputError(f"{path} is a folder, where a file must go; choose another --out")
@@ -66,11 +71,6 @@ def write_out(files: Mapping[str, File], out: Path, *, force: bool = False) -> N
             f"{listing(clashes)} would be replaced with something different; "
             "choose another --out, or pass --force"
         )
-    for path, file in targets.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, file.content, private=file.private)
-        if file.executable:
-            path.chmod(0o755)
 
 
 def is_zip_name(path: Path) -> bool:
@@ -79,3 +79,10 @@ def is_zip_name(path: Path) -> bool:
 
 def _is_our_zip(path: Path) -> bool:
     return path.is_file() and path.read_bytes().endswith(_ZIP_COMMENT)
+
+
+def _targets(files: Mapping[str, File], out: Path) -> dict[Path, File]:
+    if not is_zip_name(out):
+        return {out / name: file for name, file in files.items()}
+    private = any(file.private for file in files.values())
+    return {out: File(zipped(files, _ZIP_COMMENT), built=_is_our_zip(out), private=private)}

@@ -9,6 +9,7 @@ import shlex
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,6 +21,7 @@ from grader.kit.archive import archive_members, as_archive, refuse_seeds
 from grader.kit.building import known_seeds
 from grader.kit.freezing import Freezer
 from grader.kit.frozen import Cargo
+from grader.kit.tabulating import tabulate
 from grader.kit.writing import File, zipped
 from grader.packaging.hosted import ARCHIVE_FILE, HIDDEN_FILE
 from grader.text import listing, number
@@ -53,7 +55,7 @@ class Order:
         text = _TEMPLATES.get_template(template).render(
             about=self.assignment.about,
             files=self.files,
-            requirements=_requirements(self.assignment),
+            requirements=_requirements(self.assignment.packages),
             python="{}.{}".format(*self.python),
             archive=ARCHIVE_FILE,
             # The same on each build, or PrairieLearn would take it for another question.
@@ -68,8 +70,10 @@ class Order:
             cases = freezer.cases(build_suite(self.assignment, self.seed))
             files[folder + HIDDEN_FILE] = File(cases, built=True, private=True)
         cargo = Cargo(build_suite(self.assignment), allow_unconfined=self.allow_unconfined)
-        entry = f"grader.packaging.{platform}"
-        members = archive_members(entry, cargo, confining=True, freezer=freezer)
+        entry, tables = f"grader.packaging.{platform}", tabulate(self.assignment)
+        members = archive_members(
+            entry, cargo, tables, self.assignment.scripts, confining=True, freezer=freezer
+        )
         refuse_seeds(
             {**self.assignment.provided, **members}, [self.seed, *known_seeds(self.assignment)]
         )
@@ -132,7 +136,7 @@ def _vpl(order: Order) -> Package:
         "vpl_evaluate.sh": order.render("vpl/vpl_evaluate.sh", executable=True),
         "vpl_evaluate.cases": File(payload, built=True, private=True),
     }
-    needs = listing(["Python 3.10 or later", "Landlock", *_requirements(order.assignment)])
+    needs = listing(["Python 3.10 or later", "Landlock", *_requirements(order.assignment.packages)])
     memory_mb = 2 * max(task.limits.memory_mb for _, task in order.assignment.tasks)
     steps = [
         f"Create a VPL activity that requests {listing(order.files)}. Its server needs {needs}.",
@@ -164,10 +168,11 @@ def _repository_steps(what: str, shown: str) -> list[str]:
     ]
 
 
-def _requirements(assignment: Assignment) -> list[str]:
+@cache
+def _requirements(packages: tuple[str, ...]) -> list[str]:
     """What to ask pip for: `sklearn` is imported, but `scikit-learn` is installed."""
-    known = importlib.metadata.packages_distributions() if assignment.packages else {}
-    return [known.get(name, [name])[0] for name in assignment.packages]
+    known = importlib.metadata.packages_distributions() if packages else {}
+    return [known.get(name, [name])[0] for name in packages]
 
 
 PLATFORMS = {

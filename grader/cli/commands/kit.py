@@ -6,8 +6,15 @@ import typer
 
 from grader.assignment.loading import load_assignment
 from grader.cli.arguments import AssignmentName
-from grader.kit.building import CHECK_FILE, check_destination, kit_files, python_version
-from grader.kit.writing import write_out
+from grader.kit.building import (
+    CHECK_FILE,
+    WAIT,
+    check_archive,
+    check_destination,
+    python_version,
+    readable_files,
+)
+from grader.kit.writing import refuse_clashes, write_out
 from grader.text import listing, printable
 
 
@@ -24,8 +31,10 @@ def command(
     assignment = load_assignment(name)
     version = python_version(python)
     check_destination(assignment, out, for_students=True)
-    print("Trying every known mistake on the public cases...", file=sys.stderr)
-    files = kit_files(assignment, version)
+    files = readable_files(assignment)
+    refuse_clashes(files, out, force=force)
+    print(WAIT, file=sys.stderr)
+    files[CHECK_FILE] = check_archive(assignment, version)
     write_out(files, out, force=force)
     print(printable(f"Wrote {listing(sorted(files))} to {out}."))
     print(f"Students run `python {CHECK_FILE}`, with Python 3.10 or later and nothing installed.")

@@ -11,7 +11,7 @@ from grader.cli.arguments import AssignmentName, Seed
 from grader.decoding import read_text
 from grader.errors import InputError
 from grader.files import write_atomically
-from grader.kit.building import check_destination, python_version
+from grader.kit.building import WAIT, check_destination, python_version
 from grader.kit.writing import is_zip_name, write_out
 from grader.packaging.layouts import PLATFORMS, Order
 from grader.text import listing, printable
@@ -52,7 +52,7 @@ def command(
     if kept:
         seed = (read_text(seed_file).strip() if seed_file.exists() else "") or new_seed()
     order = Order(assignment, seed, python_version(python), allow_unconfined)
-    print("Trying every known mistake on the public cases...", file=sys.stderr)
+    print(WAIT, file=sys.stderr)
     package = platform.lay_out(order)
     write_out(package.files, out, force=force)
     if kept:
