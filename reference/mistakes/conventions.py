@@ -51,6 +51,16 @@ class MoversPayoff(Rules):
         return super().root_maximises(game, state)
 
 
+class CutsOnEquality(Rules):
+    def reaches(self, larger: float, smaller: float) -> bool:
+        return larger >= smaller
+
+
+class NeverCutsOnEquality(Rules):
+    def reaches(self, larger: float, smaller: float) -> bool:
+        return larger > smaller
+
+
 def _everywhere(rules: Callable[..., Rules], *arguments: Any) -> Form:
     return lambda game, state, limit, style: search(
         game, state, limit, rules(style, *arguments), lambda node: True
@@ -62,6 +72,11 @@ PLAYERS_PAYOFF = Mistake("utility-for-wrong-player", [_everywhere(MoversPayoff)]
 SMALL_SENTINEL = Mistake(
     "sentinel-too-small", [_everywhere(choosing.StartsAt, size) for size in (999, 1000)]
 )
+# Each is right, unless the assignment asks for the other.
+TIE_RULES = [
+    Mistake("cuts-on-equality", [_everywhere(CutsOnEquality)], "ties-kept"),
+    Mistake("no-cut-on-equality", [_everywhere(NeverCutsOnEquality)], "ties-pruned"),
+]
 NO_TERMINAL_TEST = Mistake("no-terminal-test", [_everywhere(depth.NoTerminalTest)])
 
 

@@ -85,7 +85,14 @@ class TreeMaker(Maker):
         by_family: dict[str, list[Case]] = {}
         for case in public_cases:
             by_family.setdefault(case.family, []).append(case)
-        return [cases[i] for cases in by_family.values() for i in (*shallow, len(plantings))]
+        probes = [cases[i] for cases in by_family.values() for i in (*shallow, len(plantings))]
+        if "value" in self.task.points:
+            return probes
+        # Wrong averages of a few small numbers often tie, and rounding would then pick the move.
+        few_values = {by_family[name][len(plantings)] for name in ("ties", "zeros")}
+        return [
+            case for case in probes if not (case in few_values and case.expected.tree.tolerance)
+        ]
 
     def _models(self) -> Models:
         # Right code is graded without them, and they are slow to import.

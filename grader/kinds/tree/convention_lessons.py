@@ -56,6 +56,16 @@ _ADDED = {
         "A result outside the window says only “at least” or “at most”, even if the cut came "
         "further down. What must your table record, and when may an entry be used?",
     ),
+    "cuts-on-equality": Lesson(
+        "A tie ends the search",
+        "Your search cuts when α equals β. That is sound, but this assignment asks you to go on.",
+        "Compare each of your tests for a cut with the handout's rule on equality.",
+    ),
+    "no-cut-on-equality": Lesson(
+        "A tie does not end the search",
+        "Your search goes on when α equals β. That is sound, but this assignment asks for a cut.",
+        "Compare each of your tests for a cut with the handout's rule on equality.",
+    ),
     "utility-for-wrong-player": Lesson(
         "Payoffs are taken for the wrong player",
         "At a leaf, your search asks for the payoff of whoever would move there.",

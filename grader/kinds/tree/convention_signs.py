@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from grader.kinds.tree import proof, signs
 from grader.kinds.tree.convention import Convention
-from grader.kinds.tree.shape import Expected
+from grader.kinds.tree.shape import Expected, Tree
 from grader.suite import Outcome, Run, Task
+
+_SMALLEST_SENTINEL = 500
 
 Played = Sequence[tuple[Expected, Run]]
 
@@ -19,7 +21,7 @@ def recognise(task: Task, expectations: Sequence[Expected], runs: Sequence[Run])
         if name := _from_errors(raised):
             return name
     elif not convention.returns_pair:
-        if name := _from_shapes(convention, played):
+        if name := _from_answers(convention, played):
             return name
         if any(convention.answer(*each).form != "pair" for each in played):
             return None
@@ -43,22 +45,27 @@ def _from_errors(raised: Played) -> str | None:
     return None
 
 
-def _from_shapes(convention: Convention, played: Played) -> str | None:
-    def best(expected: Expected) -> list[object]:
-        tree = expected.tree
-        children = proof.best_children(tree)
-        return [convention.move(tree, m) for m, child in tree.moves[0].items() if child in children]
+def _best(tree: Tree) -> list[str]:
+    children = proof.best_children(tree)
+    return [move for move, child in tree.moves[0].items() if child in children]
 
+
+def _from_answers(convention: Convention, played: Played) -> str | None:
     def is_value(expected: Expected, part: object) -> bool:
         number = isinstance(part, int | float)
         return number and abs(part - expected.value) <= expected.tree.tolerance  # type: ignore[operator]
 
     def holds_the_answer(expected: Expected, returned: object) -> bool:
         parts = returned if isinstance(returned, list) else [returned]
-        return any(is_value(expected, part) or part in best(expected) for part in parts)
+        best = [convention.move(expected.tree, move) for move in _best(expected.tree)]
+        return any(is_value(expected, part) or part in best for part in parts)
 
     if convention.parts == ("move",) and all(is_value(e, run.answer) for e, run in played):
         return "value-for-move"
+    if "value" not in convention.parts:
+        wrong = [e for e, run in played if convention.answer(e, run).move not in _best(e.tree)]
+        if wrong and all(abs(e.value) >= _SMALLEST_SENTINEL for e in wrong):
+            return "sentinel-too-small"
     misshapen = all(convention.answer(*each).form != "pair" for each in played)
     if misshapen and all(holds_the_answer(e, run.answer) for e, run in played):
         return "wrong-return-shape"

@@ -40,13 +40,15 @@ def _problem(
         problem = f"{name} answered without reading enough of the tree to know the {what}."
         return problem, (*_off_limit(tree, run), *_skipped(tree, run))
     values = proof.backed_up_values(tree)
+    choices = (*_under_its_move(task, tree, values, answer.move), *_choices(tree, values))
+    evidence = (*choices, *_off_limit(tree, run), *_skipped(tree, run))
     if criterion == "value":
         at_depth = f" at depth {tree.depth}" if tree.depth else ""
         problem = (
             f"{name} returned the value {shown(answer.value)}, "
             f"but this tree is worth {brief(expected.value)}{at_depth}."
         )
-        return problem, (*_choices(tree, values), *_off_limit(tree, run), *_skipped(tree, run))
+        return problem, evidence
     chosen, best = (_move(convention, tree, move) for move in (answer.move, expected.move))
     child = tree.moves[0][str(answer.move)]
     if reason == "tie-break":
@@ -59,9 +61,7 @@ def _problem(
             f"{name} chose {chosen}, which is worth {brief(values[child])}, "
             f"but {best} is worth {brief(expected.value)}."
         )
-    # With no value returned, the mistake is as likely to lie under the move that was chosen.
-    under = [] if "value" in task.points else _along_best_play(tree, values, child)[0]
-    return problem, (*under, *_choices(tree, values), *_off_limit(tree, run), *_skipped(tree, run))
+    return problem, evidence
 
 
 def right_counts(task: Task, expected: Expected, run: Run) -> range:
@@ -190,6 +190,15 @@ def _broken_policy(
 def _choices(tree: Tree, values: list[float]) -> list[str]:
     sentences, end = _along_best_play(tree, values, 0)
     return sentences or [f"There is only one line of play, and it leads to {_leaf(tree, end)}."]
+
+
+def _under_its_move(task: Task, tree: Tree, values: list[float], move: object) -> list[str]:
+    """An average, or a value that is never returned, cannot be read off the leaves at a glance."""
+    child = tree.moves[0].get(move) if isinstance(move, str) else None
+    if child is None or values[child] == values[0]:
+        return []
+    hard_to_see = tree.tolerance or "value" not in task.points
+    return _along_best_play(tree, values, child)[0] if hard_to_see else []
 
 
 def _along_best_play(tree: Tree, values: list[float], node: int) -> tuple[list[str], int]:

@@ -84,7 +84,8 @@ class TreeJudge(Judge):
         tree, answer = case.expected.tree, self.convention.answer(case.expected, run)
         read = sum(1 << leaf for leaf in proof.leaf_reads(tree, self.convention.reads(tree, run)))
         value = _without_noise(answer.value, tree.tolerance)
-        return {"value": value, "move": answer.move, "pruning": read, "count": answer.pruned}
+        move = _tie_as_one(tree, answer.move) if tree.tolerance else answer.move
+        return {"value": value, "move": move, "pruning": read, "count": answer.pruned}
 
     def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         return recognise(self.task, [case.expected for case in cases], runs)
@@ -199,6 +200,12 @@ def _without_noise(value: float | None, tolerance: float) -> float | None:
     if value is None or not tolerance or not isfinite(value / tolerance):
         return value
     return round((value + pi) / tolerance / 10)
+
+
+def _tie_as_one(tree: Tree, move: str | int | None) -> str | int | None:
+    """Among averages that tie, rounding picks the move, and that says nothing about the code."""
+    is_best = isinstance(move, str) and tree.moves[0].get(move) in proof.best_children(tree)
+    return "best" if is_best else move
 
 
 def _shows_pruning(tree: Tree, run: Run) -> bool:

@@ -58,7 +58,9 @@ class Models:
         return models
 
     def mistakes(self) -> list[Model]:
-        textbook = self._permitted_styles()[0]
+        # In a forbidden style, a form that does no harm would take the blame for the style.
+        permitted = self._permitted_styles()
+        textbook = permitted[0]
         models = [
             self._model(
                 mistake.name,
@@ -68,7 +70,7 @@ class Models:
             )
             for mistake in self._catalogue()
             for form in mistake.forms
-            for style in self._styles()
+            for style in permitted
         ]
         for name, writers in self._misshapen().items():
             models += [
@@ -76,13 +78,13 @@ class Models:
                     name, self._right, style, (write, style) == (writers[0], textbook), write
                 )
                 for write in writers
-                for style in self._styles()
+                for style in permitted
             ]
         return models
 
     def _catalogue(self) -> Iterator[Mistake]:
         features = self._features
-        known = list(MISTAKES)
+        known = [*MISTAKES, *conventions.TIE_RULES]
         if "rounds" in features:
             known = [mistake for mistake in known if mistake.needs != "depth"]
             known += [conventions.NO_TERMINAL_TEST, conventions.SMALL_SENTINEL]

@@ -193,6 +193,8 @@ def features(points: Mapping[str, float], options: Mapping[str, Any]) -> set[str
         "cuts": prunes or unseen_cuts,
         "shared-root-window": prunes and policy["root_window"] == "shared",
         "pruned-ties": prunes and "move" in points and policy["ties"] != "keep",
+        "ties-kept": prunes and policy["ties"] == "keep",
+        "ties-pruned": prunes and policy["ties"] == "prune",
         "depth": options["depth_limited"],
         "min-root": options["min_root"],
         "finished-root": options["finished_root"],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from math import fsum
+from math import fsum, gcd
 
 from grader.kinds.tree.shape import CHANCE, MAX, Node, Tree, even_odds, opponent
 
@@ -139,6 +139,10 @@ def _plainer(root: Node, depth: int | None) -> Iterator[Node]:
         yield without_estimates(root, {*range(root.height())} - ({ply} - {depth}))
     values = sorted({node.value for node in root.walk() if node.value or not node.children})
     below, above = [v for v in values if v < 0], [v for v in values if v > 0]
+    if any(node.odds for node in root.walk()) and all(type(value) is int for value in values):
+        # Averages depend on proportions, which ranks do not keep.
+        unit = gcd(*(int(value - values[0]) for value in values)) or 1
+        yield _translated(root, {value: (value - values[0]) // unit + 1 for value in values})
     ranks = {value: rank for rank, value in enumerate(values, 1)}
     signed: dict[float, float] = {value: rank - len(below) for rank, value in enumerate(below)}
     signed |= {value: rank for rank, value in enumerate(above, 1)} | {0: 0}
