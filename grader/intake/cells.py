@@ -153,8 +153,22 @@ def _is_faulty(statement: _Statement) -> bool:
             word in _NEVER_LAST and word != "/" and after in _ENDS_A_VALUE
             for word, after in pairwise(words)
         )
+        or _misplaces_a_keyword(tokens, outer)
         or any(map(_is_faulty_token, tokens))
         or any(_is_missing_a_comma(*pair) for pair in pairwise(tokens))
+    )
+
+
+def _misplaces_a_keyword(tokens: list[re.Match[str]], outer: list[str]) -> bool:
+    """As a note to oneself does: "code for minimax", "does not work"."""
+    triples = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return any(_is_value(a) and b[0] == "not" and c[0] != "in" for a, b, c in triples) or (
+        _is_value(tokens[0])
+        and ";" not in outer
+        and (
+            not {"as", "for", "import", "try", "while", "with"}.isdisjoint(outer)
+            or outer.count("if") != outer.count("else")
+        )
     )
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from grader.errors import InputError
-from grader.intake.enrolment import Enrolment, identities
+from grader.intake.enrolment import Enrolment
 from grader.intake.items import Item, Refused, Unreadable, folder_of
 from grader.intake.layouts.upload import Clues, Upload
 from grader.intake.reading import Contents, gather, is_code, quoted, quoted_list, read_submission
@@ -18,7 +18,7 @@ from grader.intake.recognition import open_download, recognise
 from grader.intake.roster import read_roster
 from grader.results import Student
 
-__all__ = ["Submission", "discover", "read_submission", "without_known_absences"]
+__all__ = ["Submission", "discover", "read_submission"]
 
 
 @dataclass(frozen=True)
@@ -67,23 +67,6 @@ def discover(
         *(_submission(by_id[student_id]) for student_id in sorted(by_id)),
         *(Submission(student, _nothing, absent=True) for student in absentees),
     ]
-
-
-def without_known_absences(
-    submissions: Sequence[Submission], known: Iterable[Student]
-) -> list[Submission]:
-    """Drops each absence of someone who is `known` under another id. A roster cannot foretell a
-    group's id or Brightspace's, so a download of late work would list such students twice."""
-    ids: dict[tuple[str, str], set[str]] = {}
-    for student in known:
-        for identity in identities(student):
-            ids.setdefault(identity, set()).add(student.id)
-
-    def is_known(student: Student) -> bool:
-        found = {each for identity in identities(student) for each in ids.get(identity, ())}
-        return bool(found) and student.id not in found
-
-    return [each for each in submissions if not (each.absent and is_known(each.student))]
 
 
 def _nothing() -> Mapping[str, bytes]:

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.intake.cells import plain_cell
 from grader.intake.items import Refused, Unreadable
 from grader.intake.source import bare, definitions
 
-MOST_CODE_CHARACTERS = 2 << 20
+MOST_CODE_CHARACTERS = 1 << 20
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)(.*)")
 _RUNS_ITS_CELL = ("capture", "prun", "time")
@@ -56,7 +55,7 @@ def convert(text: str, most_characters: int = MOST_CODE_CHARACTERS) -> Notebook:
             if magic[1] not in _RUNS_ITS_CELL:
                 continue
             source = "\n" * magic[0].count("\n") + source[magic.end() :]
-        parts.append(_python(notebook, number, source))
+        parts.append(f"# %% cell {number}\n{_python(notebook, number, source)}")
     notebook.text = "\n".join(parts)
     return notebook
 
@@ -89,11 +88,14 @@ def _write(notebook: Notebook, arguments: list[str], body: str) -> None:
 
 
 def _python(notebook: Notebook, number: int, source: str) -> str:
+    # Imported late: few submissions are notebooks, and a self-check should start quickly.
+    from grader.intake.cells import plain_cell
+
     cell = plain_cell(source)
     lines = cell.text.rstrip("\n").split("\n")
     if cell.fault_line:
         notebook.faults.append((number, cell.fault_line))
-        return "".join(f"# {line}\n" for line in [f"Cell {number} has a syntax error:", *lines])
+        return "".join(f"# {line}\n" for line in ["Skipped for a syntax error:", *lines])
     for name in definitions(bare(cell.text)):
         notebook.defined.setdefault(name, []).append(number)
     return "".join(

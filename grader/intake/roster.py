@@ -84,6 +84,7 @@ def _cell(table: Table, row: Row, column: int | None) -> str:
         raise table.complaint(
             row, f"a spreadsheet has rounded an identifier to `{text}`; use the original export"
         )
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)
     # Each of these keeps a spreadsheet from dropping leading zeros.
     return re.sub(r"""^(?:#|'(?=[\d=+@-])|="(.*)"$)""", r"\1", text)
 

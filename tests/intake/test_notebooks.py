@@ -17,6 +17,7 @@ PYTHON = [
     "x = 7 \\\n    % 4",
     'text = """\n!not a command\n%nor this\n"""',
     "text = 'it\\'s # no comment'",
+    "a = 1 if a not in [b for b in c if b] else not a",
     "same = (1\n!= 2)",
     "def f(a, /, *, b=1):\n    return lambda: a if b else ...",
     "class A:\n\tdef f(self): pass\n\n\n\tx: int = 1",
@@ -55,6 +56,9 @@ BROKEN = [
     "x = “quoted”",
     "from math",
     "Notes:",
+    "does not work",
+    "code for minimax",
+    "rerun if slow",
     "x = 1\x00",
 ]
 

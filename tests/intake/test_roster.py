@@ -1,7 +1,7 @@
 import pytest
 
 from grader.errors import InputError
-from grader.intake.discovery import discover, without_known_absences
+from grader.intake.discovery import discover
 from grader.intake.roster import read_roster
 from grader.intake.selection import Refused
 from tests.downloads import (
@@ -65,11 +65,6 @@ def test_a_group_has_its_members_and_none_of_them_is_absent(layout, tmp_path):
         (id_in(layout, person), person.sis_id) for person in TEAM
     ]
     assert absent(submissions) == [id_in(layout, NOOR)]
-
-    late = discover(download(layout, tmp_path, [MING], name="late"), table)
-    late = without_known_absences(late, [each.student for each in submissions.values()])
-    assert {each.student.id for each in late} <= submissions.keys()
-    assert id_in(layout, NOOR) in {each.student.id for each in late}
 
 
 def test_a_groups_number_is_not_taken_for_a_participants(tmp_path):
@@ -155,6 +150,12 @@ def test_only_students_are_read_and_each_once(tmp_path):
         ("1", "Lee, Sam"),
         ("2", "Lee, Sam"),
     ]
+
+
+@pytest.mark.parametrize("cell", ["4021.0", '"4021,00"', "#4021", "'4021", '"=""4021"""', " 4021 "])
+def test_an_id_as_a_spreadsheet_saves_it(cell, tmp_path):
+    (only,) = read_roster(write_files(tmp_path, {"r.csv": f"id,name\n{cell},Ada\n"}) / "r.csv")
+    assert only.id == "4021"
 
 
 @pytest.mark.parametrize(
