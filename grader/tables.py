@@ -208,7 +208,9 @@ def _unpadded(cell: str) -> str:
 
 def _rows(lines: Sequence[str], delimiter: str, start: int, path: Path) -> Iterator[Row]:
     # Only where a space precedes a quote: Canvas indents `Points Possible`, and wants it back.
-    padded = any(f'{delimiter} "' in line for line in lines[start:])
+    mark = re.escape(delimiter)
+    quoted_or_padded = rf'(?<![^{mark}\r\n])"[^"]*(?:""[^"]*)*"|({mark} +")'
+    padded = any(re.findall(quoted_or_padded, "".join(lines[start:])))
     ran_out = False
 
     def source() -> Iterator[str]:

@@ -47,6 +47,7 @@ def test_rows_know_their_lines_past_blank_and_broken_ones():
 
 def test_a_quoted_cell_may_follow_a_space():
     assert table_of(b'id, note\na, "x, y"\n').rows[0].cells == ("a", "x, y")
+    assert table_of(b'id,note\n  a,"x, "\n').rows[0].cells == ("  a", "x, ")
 
 
 @pytest.mark.parametrize(
