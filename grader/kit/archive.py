@@ -15,9 +15,10 @@ from grader.kit.writing import File, zipped
 _SHORTEST_SEED_SOUGHT = 12
 
 # Any Python must be able to parse this, down to 2.7.
-_MAIN = """\
+_MAIN = '''\
 import os
 import sys
+import zipimport
 
 if sys.version_info < (3, 10):
     sys.stderr.write(
@@ -26,13 +27,30 @@ if sys.version_info < (3, 10):
     )
     sys.exit(2)
 
+
+class Importer(zipimport.zipimporter):
+    """Python's own compiles a module to learn its file's name, and then again to run it."""
+
+    def get_filename(self, name):
+        path = os.path.join(self.archive, *name.split("."))
+        return os.path.join(path, "__init__.py") if self.is_package(name) else path + ".py"
+
+
+def importer(path):
+    if not (path + os.sep).startswith(archive + os.sep):
+        raise ImportError(path)
+    return Importer(path)
+
+
 # Jinja2 finds no template in a zip whose path has "." or ".." in it.
-sys.path[0] = os.path.realpath(sys.path[0])
+archive = sys.path[0] = os.path.realpath(sys.path[0])
+sys.path_hooks.insert(0, importer)
+sys.path_importer_cache.pop(archive, None)
 
 from {entry} import main
 
 sys.exit(main(sys.argv[1:]))
-"""
+'''
 
 
 def archive_members(

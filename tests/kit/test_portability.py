@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from grader.assignment.loading import bundled_names, load_assignment
+from grader.intake.selection import select_program
 from grader.kit import versions
 from grader.kit.portability import Survey
 from grader.suite import Program
@@ -64,6 +66,13 @@ def test_what_grading_lacks_is_named(source):
 )
 def test_what_does_no_harm_is_not(source):
     assert warned(source, helper="") == []
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_no_starter_draws_a_warning(name):
+    suite = suite_of(name, seed=None)
+    program = select_program(suite, load_assignment(name).starter)
+    assert Survey(program, suite).warnings((3, 10)) == []
 
 
 def test_only_files_that_are_imported_count():
