@@ -41,6 +41,8 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     rules = [_task_rules(maker) for maker in makers]
     shared = [rule for rule in rules[0] if all(rule in others for others in rules)]
     yield from (f"- {rule}" for rule in shared)
+    if assignment.late:
+        yield f"- {assignment.late.rule()}"
     packages = listing(["the standard library", *(f"`{name}`" for name in assignment.packages)])
     yield f"- You may import {packages}, and your own helper files."
     yield "- Printing is harmless. There is no keyboard input or network, and no starting programs."

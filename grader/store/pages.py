@@ -36,7 +36,9 @@ def refresh_page(folder: Path, terms: Terms, entry: Entry, line: str) -> None:
     stamp = f"\n<!-- {digest[:24]} -->\n"
     path = folder / entry.feedback
     if not _ends_with(path, stamp.encode()):
-        page = render_page(terms.about, entry.student, entry.result, entry.adjustment)
+        page = render_page(
+            terms.about, entry.student, entry.result, entry.adjustment, score=entry.score
+        )
         write_atomically(path, page + stamp)
 
 
