@@ -193,6 +193,13 @@ def test_a_messy_notebook_earns_what_its_code_does():
     assert "Cell 5 of `Untitled3.ipynb` has a syntax error near line 1" in notes_of(result)
 
 
+@pytest.mark.parametrize("cell", ["f(1) = 2", "x = 1\nif x:\n    return x"])
+def test_a_syntax_error_that_only_python_finds_costs_only_its_cell(cell):
+    result = graded({"hw.ipynb": notebook_of(ENGINE, cell, MINIMAX + ALPHABETA + CUTOFF)})
+    assert result.score == 100
+    assert result.notes[-1].where.text.startswith(cell.split("\n")[-1].strip() + "  # cell 3")
+
+
 def test_a_line_in_feedback_can_be_found_in_the_notebook():
     notebook = notebook_of(ENGINE, "\ndef minimax(game, state):\n    return 1 / 0")
     (where,) = task_of(graded({"hw.ipynb": notebook}), "minimax").finding.traceback

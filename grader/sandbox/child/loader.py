@@ -16,6 +16,8 @@ from grader.sandbox.child.plain import describe_error
 from grader.sandbox.child.wire import LINES_PER_FILE
 
 _MOST_NOTES = 20
+# How `grader.intake.notebooks` starts each cell.
+_CELL = "# %% cell "
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
 # As on the student's machine, a file of the same name does not replace these.
@@ -71,7 +73,7 @@ class Loader:
     def _execute(self, path: str, module: ModuleType) -> None:
         file = os.path.relpath(path, self._folder).replace(os.sep, "/")
         if path not in self._statements:
-            self._statements[path] = list(_compile(path))
+            self._statements[path] = _compile(path)
         base = (self._files.index(file) if file in self._files else 0) * LINES_PER_FILE
         for statement in self._statements[path]:
             node = statement.node
@@ -95,9 +97,30 @@ class Loader:
         return note
 
 
-def _compile(path: str) -> Iterator[Statement]:
+def _compile(path: str) -> list[Statement]:
     with open(path, encoding="utf-8", errors="replace") as source:
-        tree = ast.parse(source.read(), path)
+        text = source.read()
+    try:
+        return list(_statements(text, path))
+    except SyntaxError:
+        if not text.startswith(_CELL):
+            raise
+    # A notebook: as in Jupyter, a cell that is not Python fails alone.
+    statements: list[Statement] = []
+    line = 1
+    for cell in text.split(f"\n{_CELL}"):
+        try:
+            statements += list(_statements("\n" * (line - 1) + "#" + cell, path))
+        except SyntaxError as error:
+            failure = ast.parse(f"raise SyntaxError({error.msg!r})").body[0]
+            ast.increment_lineno(failure, (error.lineno or line) - 1)
+            statements.append(Statement(failure, _code(failure, path, 0), 0))
+        line += cell.count("\n") + 1
+    return statements
+
+
+def _statements(text: str, path: str) -> Iterator[Statement]:
+    tree = ast.parse(text, path)
     flags = 0
     for whole in tree.body:
         if isinstance(whole, ast.ImportFrom) and whole.module == "__future__":
