@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from grader.canvas import manifest
 from grader.errors import InputError
 from grader.intake import source
 from grader.intake.choosing import UNRELATED, likeness
@@ -20,6 +21,7 @@ from grader.intake.reading import MB, MOST_ZIP_BYTES, is_clutter, is_code, quote
 
 # Canvas's pattern is the loosest, so it comes last.
 _LMS_LAYOUTS = (
+    manifest.uploads,
     gradescope.uploads,
     moodle.uploads,
     blackboard.uploads,

@@ -60,8 +60,9 @@ def test_pull_grade_and_push_as_an_instructor_types_them(canvas, tmp_path):
     assert run_grader(*grade).returncode == 0
     students = json.loads((results / "results.json").read_bytes())["submissions"]
     assert [each["name"] for each in students if each["late"]] == [MING.name]
+    assert students[0]["submitted_at"] == f"{ADA.submitted_at.isoformat()}+00:00"
 
-    push = "canvas", "push", results, canvas.url, "--assume-latest"
+    push = "canvas", "push", results, canvas.url
     assert "Dry run: would send 6 scores" in run(*push).out
     assert canvas.writes() == []
     assert run(*push, "--apply").status == 0
