@@ -185,8 +185,8 @@ def _needs_outer_guard(config: pytest.Config) -> bool:
 
 @contextlib.contextmanager
 def _plain_imports() -> Iterator[None]:
-    """pytest rewrites the assertions of any installed package that has a plugin. Code rewritten
-    so needs pytest, and the sandbox's child, which is sent some of ours, does not have it."""
+    """pytest rewrites the assertions of any installed package that has a plugin. For ours that
+    is slow, and gains nothing."""
     hooks = [hook for hook in sys.meta_path if type(hook).__name__ == "AssertionRewritingHook"]
     sys.meta_path[:] = [hook for hook in sys.meta_path if hook not in hooks]
     try:

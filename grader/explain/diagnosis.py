@@ -1,15 +1,21 @@
 """Naming a mistake by finding the models that behave on the ladder as the student's code did.
 
 A wrong name is worse than none: the criterion that failed must match on every rung, and if
-differently named models still fit equally well, nothing is named.
+differently named models still fit equally well, none is singled out.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
+from weakref import WeakKeyDictionary
 
 from grader.kinds.judge import Judge
-from grader.suite import Behaviour, Case, Outcome, Run, TaskSuite
+from grader.suite import Behaviour, Case, Ladder, Outcome, Run, TaskSuite
+
+# Classmates make the same mistakes.
+_diagnoses: WeakKeyDictionary[Ladder, dict[Any, list[str]]] = WeakKeyDictionary()
+_DIAGNOSES_KEPT = 200
 
 
 def observe(judge: Judge, case: Case, run: Run) -> Behaviour:
@@ -26,23 +32,43 @@ def diagnose(part: TaskSuite, runs: Sequence[Run], criterion: str) -> list[str]:
     if name := judge.recognise(ladder.rungs, runs):
         return [name]
     seen = [observe(judge, case, run) for case, run in zip(ladder.rungs, runs, strict=True)]
-    # Few models fail as the student did, so those rungs go first and spare most model runs.
-    order = sorted(range(len(seen)), key=lambda rung: criterion not in seen[rung]["failed"])
+    known = _diagnoses.setdefault(ladder, {})
+    key = criterion, tuple(tuple(behaviour.values()) for behaviour in seen)
+    if key not in known:
+        if len(known) >= _DIAGNOSES_KEPT:
+            known.clear()
+        known[key] = _best_fits(ladder, seen, criterion)
+    return known[key]
 
-    def matching(models: Sequence[int], aspect: str) -> Sequence[int]:
+
+def _best_fits(ladder: Ladder, seen: Sequence[Behaviour], criterion: str) -> list[str]:
+    # Few models fail as the student did on a middling rung, so starting there spares most runs.
+    middle = len(seen) // 2
+    order = sorted(
+        range(len(seen)),
+        key=lambda rung: (criterion not in seen[rung]["failed"], abs(rung - middle)),
+    )
+
+    def fits(model: int, aspects: Sequence[str]) -> bool:
         for rung in order:
-            wanted = seen[rung][aspect]
-            models = [m for m in models if ladder.model_behaviour(m, rung)[aspect] == wanted]
-        return models
+            behaviour = ladder.model_behaviour(model, rung)
+            if any(behaviour[aspect] != seen[rung][aspect] for aspect in aspects):
+                return False
+        return True
 
-    def names(models: Sequence[int]) -> set[str]:
-        return {ladder.model_names[model] for model in models}
+    def fitting(names: Collection[str], aspects: Sequence[str]) -> set[str]:
+        unmatched = set(names)
+        for model, name in enumerate(ladder.model_names):
+            if name in unmatched and fits(model, aspects):
+                unmatched.remove(name)
+        return set(names) - unmatched
 
-    models = matching(range(len(ladder.model_names)), criterion)
+    aspects = [criterion]
+    names = fitting(ladder.model_names, aspects)
     for aspect in seen[0]:
-        if len(names(models)) > 1:
-            models = matching(models, aspect) or models
-    return sorted(names(models))
+        if len(names) > 1 and (closer := fitting(names, [*aspects, aspect])):
+            names, aspects = closer, [*aspects, aspect]
+    return sorted(names)
 
 
 def explains_every_failure(part: TaskSuite, runs: Sequence[Run], name: str) -> bool:

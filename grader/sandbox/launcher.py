@@ -12,6 +12,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from importlib.machinery import SourceFileLoader
 from types import CodeType
 from typing import Any
 
@@ -254,7 +255,13 @@ def _as_fault(what: str) -> Iterator[None]:
 
 def _code_of(module: str) -> CodeType:
     spec = importlib.util.find_spec(module)
-    code: CodeType = spec.loader.get_code(module)  # type: ignore[union-attr]
+    if spec is None or spec.origin is None:
+        raise OSError(f"there is no module {module}")
+    # pytest puts a loader of its own, which gives out no code, on any package with a plugin.
+    loader: Any = (
+        spec.loader if hasattr(spec.loader, "get_code") else SourceFileLoader(module, spec.origin)
+    )
+    code: CodeType = loader.get_code(module)
     return code
 
 
