@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from grader.assignment.loading import load_assignment
 from grader.feedback.pictures import picture_html, picture_text
 from grader.kinds.maker import Model
 from grader.kinds.tictactoe import game as rules
@@ -107,6 +108,13 @@ def test_the_example_shows_the_kind_of_cut_that_is_missing():
         task = alphabeta_task(sample(NAME, student))
         assert [name for name, ok in task.criteria["pruning"].families.items() if not ok] == [kind]
         assert task.counterexample["looking_for"] == kind
+
+
+def test_comparing_with_the_neighbour_is_caught_wherever_it_is_done():
+    part, maker = suite_of(NAME).tasks[0], load_assignment(NAME).makers()[0]
+    for model in [each for each in maker.mistakes() if each.name == "compare-with-previous"][::4]:
+        verdicts = (part.judge.verdict(case, model.run(case)) for case in part.cases)
+        assert not all(mark.passed for verdict in verdicts for mark in verdict.marks.values())
 
 
 def test_guessing_earns_nothing():

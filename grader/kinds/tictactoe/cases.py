@@ -29,12 +29,14 @@ from grader.suite import Case, Outcome, Run
 from reference import tictactoe
 from reference.alphabeta import alphabeta
 from reference.mistakes import trees
+from reference.mistakes.choosing import CompareWithPrevious
 from reference.mistakes.engine import Rules, Style, search
 from reference.mistakes.negamax import negamax
 from reference.mistakes.pruning import NeverNarrows
 
 # A right search in an arbitrary order cuts on more than half of these boards.
 _BOARDS_PER_CUT = 24
+_BOARDS_TRIED_AS_TRAPS = 250
 # The models take seconds on an opening, so there they are all taken to be right.
 _MOST_EMPTY_SQUARES_MODELLED = 6
 # Values are -1, 0 and 1, and a cut's cause is not seen.
@@ -93,6 +95,19 @@ def _evenly(dice: Dice, boards: Sequence[str], count: int) -> list[str]:
     return [board for _, board in sorted(ranked, key=lambda pair: pair[0])[:count]]
 
 
+def _traps(dice: Dice, style: Style) -> Iterator[str]:
+    """Comparing each move with its neighbour shows only where all three values meet, which
+    boards drawn blindly can miss. So one is sought for each form of that mistake."""
+    boards = dice.shuffled(with_a_choice(5, 6))[:_BOARDS_TRIED_AS_TRAPS]
+    for place in trees.PLACES.values():
+        for board in boards:
+            game = Game(board)
+            value, move = search(game, game.start, inf, CompareWithPrevious(style), place)
+            if value != tictactoe.value(board) or MOVES.index(move) not in solved(board).best:
+                yield board
+                break
+
+
 class TicTacToeMaker(Maker):
     settings = TicTacToeSettings
 
@@ -119,6 +134,8 @@ class TicTacToeMaker(Maker):
             "X's endings": _evenly(dice, unfinished(3), 2 * share)
             + _evenly(dice, unfinished(1), share),
         }
+        for board in _traps(dice, Style(prunes=bool(self._cuts))):
+            families[f"{tictactoe.player(board)}'s middle game"].append(board)
         cases = [make_case(name, board) for name, boards in families.items() for board in boards]
         for kind in self._cuts:
             boards = dice.shuffled(unfinished(4, 5)) + dice.shuffled(unfinished(6))
