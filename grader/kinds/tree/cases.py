@@ -109,9 +109,11 @@ class TreeMaker(Maker):
             return Expected(tree, value, move, game.reads, frozenset())
         ties, shared = policy["ties"], policy["root_window"] == "shared"
         (value, move), reads = _pruned(tree, prune_ties=ties != "keep")
-        _, weakest = _pruned(
-            tree, fail_hard=True, prune_ties=ties == "prune", shared_root_window=shared
-        )
+        # A clamped value can hide a cut, so the root's window does not always spare reads.
+        weakest: set[int] = set()
+        for narrows in {True, shared}:
+            style = {"prune_ties": ties == "prune", "shared_root_window": narrows}
+            weakest.update(_pruned(tree, fail_hard=True, **style)[1])
         expected = Expected(tree, value, move, reads, frozenset(weakest))
         if "list" not in self._features:
             return expected

@@ -103,7 +103,8 @@ def needed_but_unread(tree: Tree, reads: tuple[int, ...]) -> list[int]:
     known = Knowledge(tree, reads)
     if known.proves_value:
         return []
-    windows = {leaf: known.window(leaf) for leaf in tree.leaves_in_order() if leaf not in reads}
+    unread = [leaf for leaf in tree.leaves_in_order() if leaf not in reads]
+    windows = {leaf: known.narrowest_window(leaf) for leaf in unread}
     return [leaf for leaf, window in windows.items() if window.alpha < window.beta]
 
 

@@ -157,8 +157,11 @@ class TreeJudge(Judge):
 
     def _within_weakest(self, expected: Expected, run: Run) -> bool:
         tree, policy = expected.tree, self.task.options["pruning"]
-        return tree.leaves.intersection(run.reads) <= expected.weakest_reads or (
-            policy["order"] == "any" and proof.within_clamped_replay(tree, run.reads, policy)
+        if tree.leaves.intersection(run.reads) <= expected.weakest_reads:
+            return True
+        return policy["order"] == "any" and any(
+            proof.within_clamped_replay(tree, run.reads, {**policy, "root_window": window})
+            for window in {"shared", policy["root_window"]}
         )
 
     def _move(self, tree: Tree, known: Knowledge, answer: Answer) -> Mark:

@@ -141,7 +141,7 @@ class WithDice(Layout):
     """Chance nodes can come between any two turns."""
 
     def _root(self, family: Family, index: int, dice: Dice, value: Values) -> Node:
-        if self._is_planted(family, index):
+        if self._is_planted(family, index) or (family.repeat_turn and index == 0):
             return super()._root(family, index, dice, value)
         before_every_turn = dice.chance(0.5)
 

@@ -66,7 +66,7 @@ class Models:
                 mistake.name,
                 form,
                 style,
-                self._must_fail(mistake) and form is mistake.forms[0] and style == textbook,
+                (form, style) == (mistake.forms[0], textbook) and self._must_fail(mistake, style),
             )
             for mistake in self._catalogue()
             for form in mistake.forms
@@ -102,10 +102,12 @@ class Models:
             if possible and not any(mistake.name in _RULED_OUT.get(f, ()) for f in features):
                 yield mistake
 
-    def _must_fail(self, mistake: Mistake) -> bool:
+    def _must_fail(self, mistake: Mistake, textbook: Style) -> bool:
         """Where reads are not judged, a mistake in pruning may cost nothing but time."""
         if mistake.name == "move-not-tracked":
             return "move" in self._features
+        if mistake.needs == "pruned-ties" and textbook.keeps_ties:
+            return False
         return not mistake.needs or mistake.needs in self._features
 
     def _misshapen(self) -> dict[str, list[Writer]]:

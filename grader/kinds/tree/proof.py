@@ -76,6 +76,14 @@ class Knowledge:
             node, parent = parent, tree.parents[parent]
         return Window(alpha, beta, alpha_at, beta_at)
 
+    def narrowest_window(self, leaf: int) -> Window:
+        """A leaf goes unread when a chance node above it is pruned, whatever its own window."""
+        windows, node = [self.window(leaf)], leaf
+        while self.tree.tolerance and (node := self.tree.parents[node]) > 0:
+            if self.tree.players[node] == CHANCE:
+                windows.append(self.window(node))
+        return min(windows, key=lambda window: window.beta - window.alpha)
+
     @property
     def proves_value(self) -> bool:
         return self.high[0] - self.low[0] <= self.tree.tolerance
@@ -132,7 +140,7 @@ def first_liberty(tree: Tree, reads: Sequence[int], policy: Mapping[str, str]) -
     sequence = iter(read)
     for leaf in tree.leaves_in_order():
         if leaf in unread:
-            window = known.window(leaf)
+            window = known.narrowest_window(leaf)
             still_open = window.alpha + tree.tolerance < window.beta
             if still_open or (ties_kept and window.alpha == window.beta):
                 return Breach("skipped", leaf, window)

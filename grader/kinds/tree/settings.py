@@ -23,7 +23,7 @@ _TURNS = ("min_root", "finished_root", "repeated_turns")
 _EXCLUDES = {
     'interface = "list"': ("depth_limited", "repeated_turns", "chance", "deals", "shared_states"),
     'interface = "berkeley"': (*_TURNS, "deals", "shared_states"),
-    'interface = "aima"': ("deals", "repeated_turns"),
+    'interface = "aima"': ("chance", "deals", "repeated_turns"),
     "deals = true": (*_TURNS, "depth_limited", "chance", "shared_states"),
     "chance = true": ("shared_states",),
 }

@@ -22,7 +22,7 @@ TASKS = {
     "shared": PAIR + "shared_states = true",
     "shared with a limit": PAIR + "shared_states = true\ndepth_limited = true\nmin_root = true",
     "shared, move only": 'returns = ["move"]\npoints = { move = 10 }\nshared_states = true',
-    "dice with cuts": PRUNED + "chance = true",
+    "dice with cuts": PRUNED + IN_ORDER + "chance = true",
     "dice with a limit": PAIR + "chance = true\ndepth_limited = true\nmin_root = true",
     "dice, move only": 'returns = ["move"]\npoints = { move = 10 }\nchance = true',
     "nodes counted": MEASURED,
@@ -33,6 +33,7 @@ TASKS = {
     "list with a count": LIST + REPORTED + IN_ORDER + "min_root = true\n"
     'arguments = ["tree", "alpha", "beta", "maximizing"]',
     "ties pruned": PRUNED + 'pruning = { ties = "prune", order = "given" }',
+    "fresh windows": PRUNED + 'pruning = { root_window = "either" }',
     "move first": PRUNED + 'returns = ["move", "value"]\narguments = ["state", "game"]',
     "value only": 'returns = ["value"]\npoints = { value = 5, pruning = 5 }\n'
     'depth_limited = true\narguments = ["state", "depth", "alpha", "beta", "maximizing", "game"]',

@@ -92,6 +92,24 @@ def test_only_rounding_noise_is_forgiven(value, move, passed):
     assert tuple(mark.passed for mark in maker.judge().verdict(case, run).marks.values()) == passed
 
 
+def test_allowing_fresh_root_windows_still_admits_a_clamped_search_that_shares_them():
+    (maker,) = assignment_of("fresh windows").makers()
+    # With 5 secured, the 1 is reported as 5, which hides that MIN need not look past the 3.
+    case = maker.case(Tree(from_notation([5, [[1], [3, 4], [0, 9]]])))
+    clamped = [each for each in maker.right_styles() if "fail-hard, keeps ties" in each.name]
+    runs = [model.run(case) for model in clamped]
+
+    assert len(runs[0].reads) == len(case.expected.tree.leaves)
+    assert all(m.passed for run in runs for m in maker.judge().verdict(case, run).marks.values())
+
+
+def test_a_whole_roll_may_be_pruned_where_the_order_is_given():
+    (maker,) = assignment_of("dice with cuts").makers()
+    case = maker.case(Tree(from_notation([5, [1, {"chance": [0.5, 0.5], "children": [8, 9]}]])))
+    run = Run(Outcome.RETURNED, [5, "A-B"], tuple(map(case.expected.tree.labels.index, "BD")))
+    assert maker.judge().verdict(case, run).marks["pruning"].passed
+
+
 def test_a_shared_leaf_is_read_once_for_every_route():
     (maker,) = assignment_of("shared").makers()
     case = maker.case(Tree(from_notation([[3, [5, 9]], [[5, 9]]]), shared=True))
