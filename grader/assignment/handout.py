@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from grader.assignment.loading import Assignment
 from grader.decoding import read_text
 from grader.kinds.maker import Maker
+from grader.suite import Task
 from grader.text import listing, number
 
 HANDOUT_FILE = "handout.md"
@@ -32,11 +33,11 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     for task in (maker.task for maker in makers):
         parts = ", ".join(f"{name} {number(points)}" for name, points in task.points.items())
         worth = number(sum(task.points.values()))
-        yield f"| `{task.function}` | `{task.file}` | {worth} | {parts} |"
+        yield f"| {_title(task)} | `{task.file}` | {worth} | {parts} |"
     yield (
         "\nCases come in families. Each criterion's points are spread evenly over the families, "
-        "and a family counts only if all of its cases pass. Grading uses hidden cases from the "
-        "same families as the public ones.\n\n## Rules\n"
+        "and a family counts only if all of its cases pass, unless a rule below gives part credit. "
+        "Grading uses hidden cases from the same families as the public ones.\n\n## Rules\n"
     )
     rules = [_task_rules(maker) for maker in makers]
     shared = [rule for rule in rules[0] if all(rule in others for others in rules)]
@@ -48,9 +49,13 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     yield "- Printing is harmless. There is no keyboard input or network, and no starting programs."
     for maker, own in zip(makers, rules, strict=True):
         if particular := [rule for rule in own if rule not in shared]:
-            yield f"\n### `{maker.task.function}`\n"
+            yield f"\n### {_title(maker.task)}\n"
             yield from (f"- {rule}" for rule in particular)
     yield ""
+
+
+def _title(task: Task) -> str:
+    return f"`{task.function}`" + ("" if task.name == task.function else f" ({task.name})")
 
 
 def _task_rules(maker: Maker) -> list[str]:

@@ -5,9 +5,13 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 
+# Stands for a state, say, returned for the move. That is not the same mistake as None.
+NOT_A_MOVE = ""
+
+
 class Answer(NamedTuple):
-    """`form` is "pair", "swapped", "value", "move" or "other". A half that is not of the right
-    type is None, and `move` is kept as a number where it was one. `pruned` is the count
+    """`form` is "pair", "swapped", "value", "move" or "other". A value that is no number is
+    None, and `move` is kept as a number where it was one. `pruned` is the count
     that the search reports."""
 
     form: str
@@ -25,7 +29,7 @@ def read_answer(returned: Any) -> Answer:
         first, second = returned
         if type(first) is str and _is_number(second):
             return Answer("swapped", second, first)
-        move = second if type(second) in (str, int) else None
+        move = second if second is None or type(second) in (str, int) else NOT_A_MOVE
         return Answer("pair", first if _is_number(first) else None, move)
     if _is_number(returned):
         return Answer("value", returned)

@@ -84,7 +84,7 @@ def _lucky(name: str, needs: str, *moves: Any) -> Family:
 FAMILIES = [
     Family("ordinary", pattern=[4, 3, 5, 1, 2]),
     Family("ties", palette=_few, heights=(2, 4), pattern=[[3, 1, 3], [3], [3, 1, 3]]),
-    Family("zeros", palette=_between(-1, 1), pattern=[[-1, 9, -1], [0], [-1, 9, -1]]),
+    Family("zeros", palette=_between(-1, 1), pattern=[[-1, 9, -1], [1, 0, 1], [-1, 9, -1]]),
     Family("one sign", palette=_between(-90, -1), pattern=[[-6, -2], [-3, -1], [-5, -4]]),
     Family(
         "fractions",
