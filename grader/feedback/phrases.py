@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from grader.results import CriterionScore, Finding, Result, SourceLine, TaskResult
 from grader.text import number, plural
 
@@ -52,8 +54,8 @@ def refund(task: TaskResult) -> str:
 
 
 def how_to_run(finding: Finding) -> str:
-    needs = "from game import" in finding.snippet
-    beside = "your file and the starter's `game.py`" if needs else "your file"
+    helper = re.search(r"^from (\w*game) import", finding.snippet, re.MULTILINE)
+    beside = f"your file and the starter's `{helper[1]}.py`" if helper else "your file"
     return f"Save this as `try_it.py` beside {beside}, and run it with Python."
 
 

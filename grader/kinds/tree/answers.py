@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-
 # Stands for a state, say, returned for the move. That is not the same mistake as None.
 NOT_A_MOVE = ""
 

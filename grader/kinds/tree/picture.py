@@ -108,7 +108,7 @@ def _complaint(task: Task, expected: Expected, run: Run, move: str | None) -> st
     tree, answer = expected.tree, read_answer(run.answer)
     convention = Convention(task.options)
     if answer.form != ("pair" if convention.parts[1:] else convention.parts[0]):
-        return f", which is not {convention.shape.replace('`', '')}"
+        return f", but the answer must be {convention.shape.replace('`', '')}"
     least, most = expected.value - tree.tolerance, expected.value + tree.tolerance
     if "value" in task.points and (answer.value is None or not least <= answer.value <= most):
         return f", but the tree is worth {brief(expected.value)}"

@@ -177,7 +177,8 @@ def _policy(policy: Mapping[str, str]) -> str:
 def _pruning(options: Mapping[str, Any]) -> Iterator[str]:
     yield (
         "**Pruning.** Never read a leaf's value once α and β show that it cannot matter, "
-        "however far up the tree they were secured. These points need a proven answer, and pruning less earns a part. "
+        "however far up the tree they were secured. These points need a proven answer, and "
+        "pruning less earns a part. "
         f"{_policy(options['pruning'])}"
     )
     if options["chance"]:
