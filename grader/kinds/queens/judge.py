@@ -144,7 +144,7 @@ class QueensJudge(Judge):
         if all(boards.says_no_solution(run.answer) for run in solvable):
             return "queen-attacks-itself"
         return signs.recognise(
-            [signs.Attempt(*case.visible, self._queens(case, run)) for case, run in pairs]
+            [signs.Attempt._make((*case.visible, self._queens(case, run))) for case, run in pairs]
         )
 
 
