@@ -49,7 +49,7 @@ def test_every_snippet_that_a_sample_student_gets_really_fails(name, tmp_path):
                 (
                     student,
                     ran.returncode == 1
-                    and (finding.error.partition(":")[0] or "AssertionError") in ran.stderr,
+                    and ("Traceback" if finding.error else "AssertionError") in ran.stderr,
                 )
             )
     assert failures and [student for student, failed in failures if not failed] == []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import os
 import sys
@@ -20,6 +21,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(AttributeError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Imports and cases make many objects that live on, and collecting among them finds nothing.
+    gc.set_threshold(50_000)
     if arguments == ["--version"]:
         print(f"search-grader {__version__}")
         return

@@ -6,8 +6,9 @@ import atexit
 import contextlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from grader.kinds.judge import Judge
 from grader.sandbox.launcher import LAYERS_OFF_VARIABLE, Needs, Server
 from grader.suite import Suite
 
@@ -15,10 +16,14 @@ _local = threading.local()
 
 
 def needs_of(suite: Suite) -> Needs:
+    return needs_of_judges([part.judge for part in suite.tasks], suite.packages)
+
+
+def needs_of_judges(judges: Sequence[Judge], packages: Sequence[str]) -> Needs:
     return Needs(
-        tuple(dict.fromkeys(tuple(part.judge.driver) for part in suite.tasks)),
-        tuple(suite.packages),
-        max(part.task.limits.memory_mb for part in suite.tasks),
+        tuple(dict.fromkeys(tuple(judge.driver) for judge in judges)),
+        tuple(packages),
+        max(judge.task.limits.memory_mb for judge in judges),
     )
 
 

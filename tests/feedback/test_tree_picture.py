@@ -66,7 +66,7 @@ def test_a_wasted_leaf_beside_the_references_cut():
             [2, 1],
             "Return the value 2 and the move 1, which names none of the root's moves.",
         ),
-        ("DEFG", 2, "Return 2, which is not a pair, (value, move), in that order."),
+        ("DEFG", 2, "Return 2, but the answer must be a pair, (value, move), in that order."),
         ("D", None, "Raise KeyError, with no answer."),
     ],
 )

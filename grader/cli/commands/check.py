@@ -15,6 +15,7 @@ from grader.intake.reading import read_submission
 from grader.intake.selection import Refused
 from grader.results import Student
 from grader.runner import grade
+from grader.sandbox.servers import needs_of_judges, server_for
 from grader.text import printable
 
 
@@ -34,6 +35,9 @@ def command(
         files = read_submission(path)
     except Refused as refusal:
         raise InputError(f"{path}: {refusal}") from None
+    # The sandbox starts on another core while the cases are made.
+    judges = [maker.judge() for maker in assignment.makers()]
+    server_for(needs_of_judges(judges, assignment.packages))
     result = grade(build_suite(assignment), files)
     if result.status == "missing":
         raise InputError(f"{path}: {result.reason}")

@@ -117,7 +117,7 @@ class QueensJudge(Judge):
         else:
             n, fixed = case.visible
             lines.append("# These checks read the board as a list of each row's column, from 0.")
-            lines.append(f"assert answer and sorted(answer) == list(range({n}))")
+            lines.append(f"assert isinstance(answer, list) and sorted(answer) == list(range({n}))")
             for sign in "+-":
                 diagonals = f"{{row {sign} column for row, column in enumerate(answer)}}"
                 lines.append(f"assert len({diagonals}) == {n}")

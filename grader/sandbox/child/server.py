@@ -97,6 +97,7 @@ def _fork_on_request(scratch: str, drivers: Mapping[str, Any], confinement: Conf
     control = socket.socket(fileno=os.dup(0))
     _silence_standard_streams()
     gc.freeze()
+    gc.set_threshold(20_000)
     pid = 0
     try:
         while True:
