@@ -11,7 +11,7 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from grader.batch.jobs import Job, run_job
 from grader.results import Result
@@ -46,7 +46,9 @@ def _until_a_worker_dies(
 ) -> Generator[tuple[Key, Result], None, list[tuple[Key, Job]]]:
     """Returns the jobs that were lost with it."""
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker)
+    # With a worker for every core, left to the system two would often share one.
+    started = context.Value("i", 0) if workers == available_cores() else None
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (started,))
     others = set(multiprocessing.active_children())
     running: dict[Future[Result], tuple[Key, Job]] = {}
     submitting: list[tuple[Key, Job]] = []
@@ -70,9 +72,14 @@ def _until_a_worker_dies(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def _start_worker(started: Any) -> None:
     """Ctrl-C is the coordinator's to handle, and a worker must not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if started is not None and sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        with started.get_lock():
+            os.sched_setaffinity(0, {cores[started.value % len(cores)]})
+            started.value += 1
 
     def follow_the_coordinator() -> None:
         if (coordinator := multiprocessing.parent_process()) is not None:
