@@ -23,11 +23,14 @@ def negamax(
     *,
     leaf_signs: tuple[int, int] = (1, -1),
     child_sign: int = -1,
+    root_negates: bool = True,
     window: Window = flipped,
 ) -> Answer:
     """`leaf_signs` multiply a leaf's value when MAX is to move there, and when MIN is."""
 
-    def visit(state: State, depth: float, alpha: float, beta: float) -> Answer:
+    def visit(
+        state: State, depth: float, alpha: float, beta: float, sign: int = child_sign
+    ) -> Answer:
         if depth <= 0 or game.is_terminal(state):
             return leaf_signs[game.to_move(state) != MAX] * game.evaluate(state), None
         best, best_move = (alpha if style.fail_hard else -inf), None
@@ -38,7 +41,7 @@ def negamax(
             if game.to_move(child) == mover:
                 value = visit(child, depth - 1, alpha, beta)[0]
             else:
-                value = child_sign * visit(child, depth - 1, *window(alpha, beta))[0]
+                value = sign * visit(child, depth - 1, *window(alpha, beta))[0]
             if value > best or (style.last_best and value == best):
                 best, best_move = value, move
             alpha = max(alpha, best)
@@ -47,5 +50,5 @@ def negamax(
                 return (beta if style.fail_hard else best), best_move
         return best, best_move
 
-    value, move = visit(state, depth, -inf, inf)
+    value, move = visit(state, depth, -inf, inf, child_sign if root_negates else 1)
     return (value if game.to_move(state) == MAX else -value), move

@@ -74,6 +74,7 @@ MISTAKES = [
             partial(negamax, leaf_signs=(-1, -1)),
             partial(negamax, leaf_signs=(-1, 1)),
             partial(negamax, child_sign=1),
+            partial(negamax, root_negates=False),
         ],
     ),
     Mistake("best-starts-at-zero", _at(ANYWHERE, choosing.StartsAt, 0)),

@@ -10,6 +10,8 @@ from grader.kinds.queens.boards import Square, fault
 
 # A local search that stops short leaves far fewer attacking pairs than there are queens.
 _QUEENS_PER_ATTACK = 3
+# Of the ladder's empty boards, those on which the first safe square is always a good one.
+_SOLVED_GREEDILY = {1, 5, 7}
 
 
 class Attempt(NamedTuple):
@@ -30,15 +32,18 @@ def recognise(attempts: Sequence[Attempt]) -> str | None:
         for (row, column), (down, across) in combinations(sorted(set(queens) - set(fixed)), 2)
         if down != row and abs(across - column) in (0, down - row)
     ]
-    lost_fixed = sum(not set(fixed) <= set(queens) for _, fixed, queens in full)
-    if lost_fixed:
-        gave_up = any(n > 3 and not queens for n, _, queens in attempts)
-        solved = not any(fault(queens, n, ()) for n, _, queens in full)
+    gave_up = any(n > 3 and not queens for n, _, queens in attempts)
+    solved = not any(fault(queens, n, ()) for n, _, queens in full)
+    if any(not set(fixed) <= set(queens) for _, fixed, queens in full):
         return "ignores-fixed-queens" if solved and not gave_up else None
+    if solved:
+        empty_boards = {n for n, fixed, _ in full if not fixed}
+        return "greedy-no-backtrack" if empty_boards == _SOLVED_GREEDILY else None
     slopes = {slope for slope, _ in attacks}
-    if len(attacks) * _QUEENS_PER_ATTACK < sum(n for n, _, _ in full) and len(slopes) > 1:
+    few = len(attacks) * _QUEENS_PER_ATTACK < sum(n for n, _, _ in full)
+    if few and slopes not in ({1}, {-1}):
         touching = any(slope == 0 or rows == 1 for slope, rows in attacks)
-        return "local-optimum-as-solution" if touching and len(full) == len(attempts) else None
+        return "local-optimum-as-solution" if touching and not gave_up else None
     if len(slopes) == 1:
         return "no-column-check" if slopes == {0} else "one-diagonal-only"
     far_apart = all(rows > 1 for _, rows in attacks)

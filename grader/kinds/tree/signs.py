@@ -11,6 +11,7 @@ from grader.kinds.tree.shape import Expected
 from grader.suite import Outcome, Run
 
 _SMALLEST_SENTINEL = 99
+_BEYOND_EVERY_VALUE = 10**9
 _HALF_PAIRS = {"swapped": "pair-swapped", "value": "value-only", "move": "move-only"}
 
 Answered = Sequence[tuple[Expected, Answer]]
@@ -26,6 +27,8 @@ def recognise(expectations: Sequence[Expected], runs: Sequence[Run]) -> str | No
         right = all(a.value == e.value or _is_best(e, a.move) for e, a in answered)
         return _HALF_PAIRS.get(forms.pop()) if len(forms) == 1 and right else None
     if wrong := [(e, answer) for e, answer in answered if answer.value != e.value]:
+        if _meets_a_node_with_no_moves(wrong):
+            return "no-terminal-test"
         return "sentinel-too-small" if _stops_at_a_sentinel(wrong) else None
     if not all(_is_best(expected, answer.move) for expected, answer in answered):
         return _from_moves(answered)
@@ -45,6 +48,12 @@ def _from_errors(raised: Sequence[tuple[Expected, Run]]) -> str | None:
 def _is_best(expected: Expected, move: object) -> bool:
     child = expected.tree.moves[0].get(move) if isinstance(move, str) else None
     return child is not None and backed_up_values(expected.tree)[child] == expected.value
+
+
+def _meets_a_node_with_no_moves(wrong: Answered) -> bool:
+    """Only games that end early go wrong, and some give back the student's infinity."""
+    early = all(e.tree.depth is not None and e.tree.ends_early for e, _ in wrong)
+    return early and any(abs(answer.value or 0) >= _BEYOND_EVERY_VALUE for _, answer in wrong)
 
 
 def _stops_at_a_sentinel(wrong: Answered) -> bool:
