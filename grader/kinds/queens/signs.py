@@ -10,8 +10,8 @@ from grader.kinds.queens.boards import Square, fault
 
 # A local search that stops short leaves far fewer attacking pairs than there are queens.
 _QUEENS_PER_ATTACK = 3
-# Of the ladder's empty boards, those on which the first safe square is always a good one.
-_SOLVED_GREEDILY = {1, 5, 7}
+# Of the ladder's empty boards, those that can be filled by always taking the first safe square.
+_SOLVED_GREEDILY = ({1, 5}, {1, 5, 7})
 
 
 class Attempt(NamedTuple):
@@ -38,7 +38,7 @@ def recognise(attempts: Sequence[Attempt]) -> str | None:
         return "ignores-fixed-queens" if solved and not gave_up else None
     if solved:
         empty_boards = {n for n, fixed, _ in full if not fixed}
-        return "greedy-no-backtrack" if empty_boards == _SOLVED_GREEDILY else None
+        return "greedy-no-backtrack" if empty_boards in _SOLVED_GREEDILY else None
     slopes = {slope for slope, _ in attacks}
     few = len(attacks) * _QUEENS_PER_ATTACK < sum(n for n, _, _ in full)
     if few and slopes not in ({1}, {-1}):

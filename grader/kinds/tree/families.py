@@ -89,8 +89,8 @@ FAMILIES = [
     Family(
         "fractions",
         palette=_fractions,
-        pattern=[[2, 9, 1], [4, 5], [3, 8, 1]],
-        magnitude=lambda size, largest: (7 * size + 1) / 70_000,
+        pattern=[[5, 1, 5], [4, 9], [6, 2, 6]],
+        magnitude=lambda size, largest: size / 100_000,
     ),
     Family(
         "huge values",

@@ -146,7 +146,7 @@ def _plainer(root: Node, depth: int | None) -> Iterator[Node]:
     ranks = {value: rank for rank, value in enumerate(values, 1)}
     signed: dict[float, float] = {value: rank - len(below) for rank, value in enumerate(below)}
     signed |= {value: rank for rank, value in enumerate(above, 1)} | {0: 0}
-    scales = (1, 0.25, 0.1, 0.01, 0.001, *(10**power for power in range(2, 9)))
+    scales = (1, 0.25, 0.1, 0.01, 0.001, 0.0001, *(10**power for power in range(2, 9)))
     biggest = max(map(abs, values))
     for table in (ranks, signed):
         for scale in scales:
