@@ -1,5 +1,6 @@
 """Helpers that many tests share."""
 
+import io
 import json
 import os
 import subprocess
@@ -101,6 +102,22 @@ def write_files(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def workbook(sheets, **number_formats):
+    """An .xlsx file with these rows by sheet. Formats are by cell, as in `B2="0%"`."""
+    import openpyxl
+
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cell, number_format in number_formats.items():
+            sheet[cell].number_format = number_format
+    book.save(content)
+    return content.getvalue()
 
 
 def assignment_of(folder, toml, files=None):

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from grader import __version__
+from grader.core.decoding import encoding_notes
 from grader.core.errors import GraderFault, InputError
 from grader.core.files import complaint
 from grader.core.text import printable
@@ -37,6 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _fail(str(error), GRADER_FAULT)
     except OSError as error:
         _fail(complaint(error), BAD_INPUT)
+    finally:
+        for note in encoding_notes.values():
+            print(f"warning: {printable(note)}", file=sys.stderr)
+        encoding_notes.clear()
 
 
 def _run(arguments: list[str]) -> None:

@@ -2,43 +2,51 @@
 
 from __future__ import annotations
 
-import codecs
+import contextlib
 from pathlib import Path
 
 from grader.core.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# With more code pages to choose from, a short file's José is read as Josй.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+# A sentence for each staff file that was not Unicode. The command prints them as it ends.
+encoding_notes: dict[Path, str] = {}
 
 
 def encoding_of(content: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if content.startswith(mark):
-            return encoding
-    start = content[:400]
-    for offset, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if start[offset::2].count(0) * 3 > len(start) and 0 not in start[1 - offset :: 2]:
-            return encoding
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
+    # Nearly every file is UTF-8, and loading chardet would double the time of a self-check.
+    if b"\0" not in content[:4]:
+        with contextlib.suppress(UnicodeDecodeError):
+            content.decode("utf-8")
+            return "utf-8"
+    import chardet
+
+    found = chardet.detect(
+        content, max_bytes=len(content), compat_names=False, include_encodings=_ENCODINGS
+    )
+    return found["encoding"] or "cp1252"
 
 
-def decode(content: bytes) -> str:
+def noted_encoding_of(content: bytes, path: Path) -> str:
+    """For a staff file, whose owner is told if the encoding is only an assumption."""
+    if (encoding := encoding_of(content)) == "cp1252":
+        encoding_notes[path] = (
+            f"{path} is not Unicode, so it was read as Windows-1252. If its letters come out "
+            "wrong, save it as UTF-8 (in Excel, “CSV UTF-8”) and run this again."
+        )
+    return encoding
+
+
+def decode(content: bytes, encoding: str | None = None) -> str:
     """The text, with no byte-order mark and with every line ending in a bare newline."""
-    text = content.decode(encoding_of(content), "replace").lstrip("\ufeff")
+    text = content.decode(encoding or encoding_of(content), "replace").lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
     try:
-        return decode(path.read_bytes())
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    return decode(content, noted_encoding_of(content, path))

@@ -1,8 +1,7 @@
-"""Reading a CSV file as people and spreadsheets save it, and writing one back alike."""
+"""Reading a CSV file or a workbook as people and spreadsheets save it, and writing CSV alike."""
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
@@ -13,9 +12,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from grader.core.decoding import encoding_of
+from grader.core.decoding import noted_encoding_of
 from grader.core.errors import InputError
-from grader.core.text import clip, listing
+from grader.core.text import clip, listing, printable, spreadsheet_text
+from grader.core.workbooks import read_sheets
 
 Quoting = Literal["minimal", "text", "all"]
 
@@ -23,15 +23,8 @@ _DELIMITERS = ",;\t|"
 _ROWS_SEARCHED_FOR_A_HEADER = 50
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# The longer little-endian mark starts with the shorter, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_XLSX, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -50,7 +43,7 @@ class Dialect:
     def encode(self, text: str) -> bytes:
         """In UTF-8 with a mark, which spreadsheets know, if the encoding lacks a character."""
         try:
-            return ("\ufeff" * self.bom + text).encode(self.encoding)
+            return ("\ufeff" * self.bom + text).encode(self.encoding, "surrogateescape")
         except UnicodeEncodeError:
             return text.encode("utf-8-sig", "replace")
 
@@ -64,14 +57,16 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Row:
-    """`cells` are as saved, and at least as many as the header's. `line` counts from 1."""
+    """`cells` are as saved, and at least as many as the header's. `line` counts from 1.
+
+    A byte that the encoding lacks is kept as a lone surrogate, so that it is written back."""
 
     line: int
     cells: tuple[str, ...]
 
     def text(self, column: int | None) -> str:
         """The cell without its padding. A column that the table lacks is empty."""
-        return "" if column is None else self.cells[column].strip()
+        return "" if column is None else _STRAY_BYTE.sub("\ufffd", self.cells[column].strip())
 
 
 @dataclass(frozen=True)
@@ -116,6 +111,13 @@ class Table:
         return self.style.encode(self.above + "".join(map(self.style.line, rows)))
 
 
+def csv_for_spreadsheets(rows: Iterable[Iterable[str]]) -> bytes:
+    """Every cell stays text. Without the mark, Excel misreads every name that is not ASCII."""
+    style = Dialect(bom=True)
+    lines = (style.line(spreadsheet_text(printable(cell)) for cell in row) for row in rows)
+    return style.encode("".join(lines))
+
+
 def heading_key(heading: str) -> str:
     """The same for `Student ID`, `student_id` and ` STUDENT-ID: `."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
@@ -158,14 +160,16 @@ def parse_table(
     content: bytes, path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str = ""
 ) -> Table:
     """As `read_table`, for a file that is in memory. `path` only names it."""
-    if content.startswith(_WORKBOOKS):
+    if content.startswith(_OLD_EXCEL):
         raise InputError(
-            f"{path} is a spreadsheet workbook or a zip, not a CSV file; "
-            "open it and save it as “CSV UTF-8”"
+            f"{path} is an old workbook or has a password; save it as .xlsx or as “CSV UTF-8”"
         )
-    marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), None)
-    encoding = marked or encoding_of(content)
-    text = content.decode(encoding, "replace").lstrip("\ufeff").rstrip("\x00\x1a")
+    if content.startswith(_XLSX):
+        return _from_workbook(content, path, is_header, wanted)
+    encoding = noted_encoding_of(content, path)
+    text = content.decode(encoding, "surrogateescape" if encoding == "cp1252" else "replace")
+    has_mark = text.startswith("\ufeff")
+    text = text.lstrip("\ufeff").rstrip("\x00\x1a")
     if "\x00" in text:
         raise InputError(f"{path} is not a text file; save it as “CSV UTF-8”")
     lines = list(io.StringIO(text, newline=""))
@@ -175,8 +179,28 @@ def parse_table(
     rows = [Row(row.line, row.cells + blank[len(row.cells) :]) for row in others]
     ending = lines[start][len(lines[start].rstrip("\r\n")) :] or "\r\n"
     quoting = _quoting(lines, [first, *others], delimiter)
-    style = Dialect(encoding, marked is not None, delimiter, ending, quoting)
+    style = Dialect(encoding, has_mark, delimiter, ending, quoting)
     return Table(path, first.cells, tuple(rows), "".join(lines[:start]), style)
+
+
+def _from_workbook(
+    content: bytes, path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
+) -> Table:
+    """From the one sheet that has the header."""
+    tables = {}
+    for title, sheet in read_sheets(content, path).items():
+        rows = [Row(n, tuple(cells)) for n, cells in enumerate(sheet, 1) if "".join(cells).strip()]
+        for position, row in enumerate(rows[:_ROWS_SEARCHED_FOR_A_HEADER]):
+            if is_header([cell.strip() for cell in row.cells]):
+                below = tuple(rows[position + 1 :])
+                tables[title] = Table(path, row.cells, below, style=Dialect(bom=True))
+                break
+    if not tables:
+        raise InputError(f"no sheet of {path} has a header row with {wanted or 'known headings'}")
+    if len(tables) > 1:
+        titles = listing([f"`{title}`" for title in tables])
+        raise InputError(f"{path} has several sheets that fit, {titles}; hide all but one")
+    return next(iter(tables.values()))
 
 
 def _find_header(

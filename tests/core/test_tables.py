@@ -1,11 +1,21 @@
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.core.decoding import encoding_notes
 from grader.core.errors import InputError
-from grader.core.tables import Dialect, has_heading, parse_number, parse_table, read_table
+from grader.core.tables import (
+    Dialect,
+    csv_for_spreadsheets,
+    has_heading,
+    parse_number,
+    parse_table,
+    read_table,
+)
+from tests.support import workbook
 
 PLAIN = "id,Full Name,score\n007,Núñez,87.5\n"
 SAVED = {
@@ -111,3 +121,46 @@ def test_whatever_is_written_is_read_back(cells, delimiter, quoting):
     rows = [("k", *pair) for pair in cells]
     content = style.encode("".join(map(style.line, [("id", "x", "y"), *rows])))
     assert [row.cells for row in table_of(content).rows] == rows
+
+
+def test_a_file_that_is_not_unicode_is_noted_and_its_bytes_are_written_back():
+    content = "id,name\r\n1,Ђорђе Ќосе\r\n".encode("cp1251")
+    table = table_of(content)
+    assert "read as Windows-1252" in encoding_notes.pop(Path("t.csv"))
+    assert table.render([table.header, table.rows[0].cells]) == content
+    assert table.rows[0].text(1).encode()
+
+
+def test_text_for_a_spreadsheet_holds_no_formula_and_no_escape():
+    written = csv_for_spreadsheets([["=1+1", "a\x1b[2Jb"]])
+    assert written.decode("utf-8-sig") == "'=1+1,a\\x1b[2Jb\r\n"
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.85, "0%", "85%"),
+        (0.07, "0.00%", "7%"),
+        (85, '0"%"', "85"),
+        (7, "000", "007"),
+        (20260001234, "General", "20260001234"),
+        (87.5, "0", "87.5"),
+        (datetime(2026, 3, 4), "dd/mm/yyyy", "2026-03-04"),
+        (datetime(2026, 3, 4), "m/d/yy h:mm", "2026-03-04 00:00:00"),
+        (datetime(2026, 3, 4, 17, 30), "m/d/yy", "2026-03-04 17:30:00"),
+        ("=1+2", "General", "=1+2"),
+    ],
+)
+def test_a_workbook_s_cell_is_what_its_author_meant(value, number_format, text):
+    content = workbook({"Marks": [["Spring"], [], ["id", "x"], ["a", value]]}, B4=number_format)
+    (row,) = table_of(content).rows
+    assert (row.line, row.text(1)) == (4, text)
+
+
+def test_a_workbook_is_read_from_the_one_sheet_that_fits():
+    notes, marks = [["Ask Sam"]], [["id"], ["a"]]
+    assert table_of(workbook({"Notes": notes, "Marks": marks})).rows[0].cells == ("a",)
+    with pytest.raises(InputError, match="`Old` and `New`; hide all but one"):
+        table_of(workbook({"Old": marks, "New": marks}))
+    with pytest.raises(InputError, match="no sheet of"):
+        table_of(workbook({"Notes": notes}))

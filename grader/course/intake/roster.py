@@ -16,7 +16,7 @@ from grader.core.tables import (
     read_table,
     refuse_overlong_rows,
 )
-from grader.course.intake.layouts.upload import local_time
+from grader.course.intake import moodle_worksheet
 
 _HEADINGS = {
     "id": ("id", "canvas user id", "canvas id", "user id", "participant"),
@@ -27,16 +27,16 @@ _HEADINGS = {
     ),
     "login": ("sis login id", "login", "login id", "username", "netid"),
     "github": ("github username", "github login", "github"),
-    "email": ("email", "email address"),
-    "name": ("full name", "name", "student", "student name"),
+    "email": ("email", *moodle_worksheet.EMAIL),
+    "name": ("full name", "name", "student", "student name", *moodle_worksheet.NAME),
     "first": ("first name", "given name", "forename"),
     "last": ("last name", "surname", "family name"),
 }
 _DETAILS = {
-    "group": ("group", "group name", "team", "team name"),
+    "group": (*moodle_worksheet.GROUP, "group name", "team", "team name"),
     "role": ("role",),
-    "submitted": ("last modified (submission)",),
-    "status": ("status",),
+    "submitted": moodle_worksheet.SUBMITTED_AT,
+    "status": moodle_worksheet.STATUS,
 }
 _NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent"}
 _STAFF = re.compile(r"teacher|instructor|assistant|observer|designer|grader|reader|^ta(\b|enrol)")
@@ -71,9 +71,15 @@ def read_roster(path: Path) -> list[Enrolled]:
     table = read_table(path, has_heading(*headings), wanted)
     refuse_overlong_rows(table)
     columns = {key: table.column(*names) for key, names in (_HEADINGS | _DETAILS).items()}
+    times = *moodle_worksheet.GRADED_AT, *moodle_worksheet.SUBMITTED_AT
+    is_worksheet = has_heading(*times)(table.header)
+    if is_worksheet:
+        columns |= {"id": table.column(*moodle_worksheet.IDENTIFIER), "identifier": None}
     people: dict[object, Enrolled] = {}
     for row in table.rows:
         cells = {key: _cell(table, row, column) for key, column in columns.items()}
+        if is_worksheet:
+            cells["id"] = moodle_worksheet.participant_number(cells["id"])
         person = _enrolled(cells, row.line, from_classroom=columns["github"] is not None)
         if _is_a_student(person, cells, table):
             # Someone in two sections is listed twice; two bare names may be two people.
@@ -110,7 +116,8 @@ def _enrolled(cells: dict[str, str], line: int, *, from_classroom: bool) -> Enro
         name = identifier
     else:
         sis_id = sis_id or identifier
-    time = local_time(cells["submitted"]) if cells["submitted"] else None
+    time = moodle_worksheet.submission_time(cells["submitted"])
+    is_late = cells["submitted"] not in ("", "-") and moodle_worksheet.says_late(cells["status"])
     return Enrolled(
         own_id,
         name or cells["first"],
@@ -120,7 +127,7 @@ def _enrolled(cells: dict[str, str], line: int, *, from_classroom: bool) -> Enro
         cells["github"],
         cells["group"],
         time.isoformat() if time else None,
-        bool(re.search(r"\d.* late\b", cells["status"])) or None if time else None,
+        is_late or None,
         line,
     )
 

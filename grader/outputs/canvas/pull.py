@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.core.results import Student
-from grader.core.tables import Dialect
-from grader.core.text import plural, spreadsheet_text
+from grader.core.tables import csv_for_spreadsheets
+from grader.core.text import plural
 from grader.course.intake.canvas_manifest import MANIFEST_FILE, Pulled, manifest
 from grader.outputs.canvas.groups import Team, authors, teams
 from grader.outputs.canvas.records import (
@@ -134,5 +134,4 @@ def _roster(submitters: Sequence[Student]) -> bytes:
         group = submitter.name if submitter.members else ""
         for each in submitter.members or [submitter]:
             rows.append([each.name, each.id, each.sis_id, each.login, each.email, group])
-    style = Dialect(bom=True)
-    return style.encode("".join(style.line(map(spreadsheet_text, row)) for row in rows))
+    return csv_for_spreadsheets(rows)

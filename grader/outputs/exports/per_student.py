@@ -8,9 +8,9 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.results import Entry
-from grader.core.tables import Dialect
+from grader.core.tables import csv_for_spreadsheets
 from grader.core.tasks import About
-from grader.core.text import plural, spreadsheet_text
+from grader.core.text import plural
 from grader.course.store.folder import file_stem
 from grader.outputs.exports.destination import OwnFolder, write_file
 from grader.outputs.exports.gradescope import entry_results
@@ -31,9 +31,7 @@ def write_sources(entries: Iterable[Entry], out: Path) -> Summary:
             for name, source in staff.sources.items():
                 folder.write(f"{stem}/{name}", source.encode(errors="replace"))
             index.append([stem, student.id, student.name])
-        style = Dialect(bom=True)
-        lines = (style.line(map(spreadsheet_text, row)) for row in index)
-        folder.write("index.csv", style.encode("".join(lines)))
+        folder.write("index.csv", csv_for_spreadsheets(index))
     summary.sentences = [f"Wrote the sources of {plural(len(index) - 1, 'submission')} to {out}."]
     return summary
 

@@ -43,6 +43,8 @@ class Choices:
 def write_upload(
     about: About, entries: Sequence[Entry], book: Gradebook, choices: Choices, out: Path
 ) -> Summary:
+    if out.suffix.lower() == ".xlsx":
+        raise InputError("an LMS imports CSV, and not a workbook; end --out in .csv")
     refuse_overlong_rows(book.table)
     people = book.people(choices.id_column)
     column = book.column(about, choices.column)

@@ -82,7 +82,7 @@ def archive_members(
         ["grader.engine", "grader.outputs.feedback", *domains]
     )
     members |= contents.licences("search-grader")
-    for name, distribution in contents.PAGE_LIBRARIES.items():
+    for name, distribution in contents.LIBRARIES.items():
         members |= contents.library_sources(name, distribution) | contents.licences(distribution)
     for name, distribution in contents.CONFINING_LIBRARIES.items() if confining else ():
         sources = contents.library_sources(name, distribution)

@@ -21,13 +21,13 @@ _INSTRUCTOR_SIDE = re.compile(
 _LICENCE_FILE = re.compile(r"(LICEN[CS]E|COPYING)", re.IGNORECASE)
 
 # Each library's import name, and the distribution that it comes from.
-PAGE_LIBRARIES = {"jinja2": "Jinja2", "markupsafe": "MarkupSafe"}
+LIBRARIES = {"chardet": "chardet", "jinja2": "Jinja2", "markupsafe": "MarkupSafe"}
 CONFINING_LIBRARIES = {"py_landlock": "py-landlock", "pyseccomp": "pyseccomp"}
 
 
 def grader_sources(modules: Iterable[str], scripts: Mapping[str, str]) -> dict[str, bytes]:
     """These modules, and all of the grader's that they or the instructor's scripts import."""
-    available = {*sys.stdlib_module_names, *PAGE_LIBRARIES}
+    available = {*sys.stdlib_module_names, *LIBRARIES}
     sources: dict[str, bytes] = {}
     pending = [(name, "the assignment", True) for name in sorted(modules)]
     for file, script in scripts.items():
@@ -69,7 +69,7 @@ def templates(packages: Iterable[str]) -> dict[str, bytes]:
 
 
 def library_sources(name: str, distribution: str) -> dict[str, bytes]:
-    """A library's Python files, by path. Compiled speed-ups are left behind."""
+    """A library's Python files and data, by path. Compiled speed-ups are left behind."""
     spec = importlib.util.find_spec(name)
     if spec is None or spec.origin is None:
         raise InputError(
@@ -81,7 +81,8 @@ def library_sources(name: str, distribution: str) -> dict[str, bytes]:
         return {origin.name: origin.read_bytes()}
     return {
         path.relative_to(origin.parent.parent).as_posix(): path.read_bytes()
-        for path in origin.parent.rglob("*.py")
+        for path in origin.parent.rglob("*")
+        if path.suffix in (".py", ".bin")
     }
 
 

@@ -18,6 +18,7 @@ from tests.downloads import (
     roster,
     write_files,
 )
+from tests.support import workbook
 
 
 def found(path, table):
@@ -131,6 +132,48 @@ def test_a_moodle_worksheet_gives_times(tmp_path):
     )
     student = found(download("moodle", tmp_path, [ADA]), table)["731"].student
     assert (student.submitted_at, student.late) == ("2026-03-02T21:05:00", True)
+
+
+WORKSHEETS = {
+    "de": (
+        "ID;Vollständiger Name;E-Mail-Adresse;Status;Gruppe;Zuletzt geändert (Abgabe)",
+        "Teilnehmer/in{};Zur Bewertung abgegeben - 2 Stunden zu spät;Montag, 2. März 2026, 21:05",
+    ),
+    "fr": (
+        "Identifiant;Nom complet;Adresse de courriel;Statut;Groupe;"
+        "Dernière modification (travail remis)",
+        "Participant {};Remis - En retard de 2 heures;lundi 2 mars 2026, 21:05",
+    ),
+    "es": (
+        "Identificador;Nombre completo;Dirección de correo;Estado;Grupo;"
+        "Última modificación (entrega)",
+        "Participante{};Enviado - 2 horas después;lunes, 2 de marzo de 2026, 21:05",
+    ),
+    "pt": (
+        "Identificador;Nome completo;E-mail;Estado;Grupo;Última atualização (submissão)",
+        "Participante {};Submetido - '2 horas' atrasado;segunda, 2 de março de 2026 às 21:05",
+    ),
+    "it": (
+        "Identificativo;Nome;Indirizzo email;Stato;Gruppo;Ultima modifica (consegna)",
+        "Partecipante{};Consegnato - 2 ore in ritardo;lunedì, 2 marzo 2026, 21:05",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", WORKSHEETS)
+def test_a_worksheet_is_a_roster_in_each_language_that_the_export_knows(language, tmp_path):
+    header, row = WORKSHEETS[language]
+    identifier, status, time = row.format(731).split(";")
+    table = f"{header}\n{identifier};Ada Núñez;ada@x.edu;{status};Red;{time}\n"
+    (ada,) = read_roster(write_files(tmp_path, {"r.csv": table}) / "r.csv")
+    assert (ada.id, ada.name, ada.email, ada.group) == ("731", "Ada Núñez", "ada@x.edu", "Red")
+    assert (ada.submitted_at, ada.late) == ("2026-03-02T21:05:00", True)
+
+
+def test_a_workbook_is_a_roster(tmp_path):
+    content = workbook({"Class": [["ID", "Name"], [4021, "Иван Петров"]]})
+    (only,) = read_roster(write_files(tmp_path, {"r.xlsx": content}) / "r.xlsx")
+    assert (only.id, only.name) == ("4021", "Иван Петров")
 
 
 def test_an_anonymous_download_marks_nobody_absent(tmp_path):

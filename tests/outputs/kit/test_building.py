@@ -46,7 +46,7 @@ def test_it_holds_licences_and_no_solver_model_seed_or_compiled_code(assignment,
     with zipfile.ZipFile(tmp_path / "kit/check.pyz") as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     tops = {name.split("/")[0] for name in members}
-    assert tops == {"__main__.py", "grader", "jinja2", "markupsafe", "licences"}
+    assert tops == {"__main__.py", "chardet", "grader", "jinja2", "markupsafe", "licences"}
     assert {"licences/Jinja2/LICENSE.txt", "licences/MarkupSafe/LICENSE.txt"} <= members.keys()
     secret = r"/(cases|families|domain|dice|seeds)\.py|assignment/|hidden|\.(so|pyd|pyc)$"
     assert [name for name in members if re.search(secret, name)] == []

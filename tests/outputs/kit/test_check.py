@@ -70,6 +70,13 @@ def test_a_cp1252_console_survives_any_text(solved):
     assert "探索" in (solved / "check.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_a_file_that_is_not_utf_8_is_read_with_nothing_installed(solved, encoding):
+    write_files(solved, {"search.py": f"é = 'Núñez'\n{RIGHT_SEARCH}".encode(encoding)})
+    done = check(solved)
+    assert (done.returncode, done.stderr, "40 / 40" in done.stdout) == (0, "", True)
+
+
 def test_it_finds_the_work_beside_it_from_another_folder(solved, tmp_path):
     elsewhere = write_files(tmp_path / "elsewhere", {"notes.py": "x = 1"})
     done = run(sys.executable, "-I", "-S", solved / "check.pyz", cwd=elsewhere)
