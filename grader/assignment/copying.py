@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.combining import combined
 from grader.assignment.handout import HANDOUT_FILE, render_handout
 from grader.assignment.loading import (
-    ADJUSTMENTS_FILE,
+    ADJUSTMENTS_FILES,
     SETTINGS_FILE,
     SOLUTION_FOLDER,
     STARTER_FOLDER,
@@ -20,11 +20,12 @@ from grader.assignment.loading import (
 )
 from grader.assignment.seeds import SEED_FILE, new_seed
 from grader.assignment.toml import mended_text
-from grader.core.decoding import read_text
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
+from grader.core.privacy import ignore_in_git
 
-_NEVER_COPIED = (SEED_FILE, ADJUSTMENTS_FILE, ".git", ".DS_Store", "__pycache__")
+_CLUTTER = (".DS_Store", "__pycache__")
+_NEVER_COPIED = (SEED_FILE, *ADJUSTMENTS_FILES, ".git", *_CLUTTER)
 # `name` would make two assignments one to an output folder, and `late` holds the old dates.
 _KEYS_LEFT_BEHIND = ("name", "late")
 _LINK = re.compile(r"""(?:\]\(<?|\bsrc=["']|^\[[^\]]+\]:[ \t]*)([^\s)>"'#]+)""", re.MULTILINE)
@@ -46,15 +47,14 @@ def copy_assignments(sources: Sequence[Assignment], folder: Path) -> list[str]:
         }
         own |= {HANDOUT_FILE: handout.encode(), SETTINGS_FILE: settings.encode()}
         copies.append((source, own))
-        taken = {SEED_FILE, *(name.partition("/")[0] for name in own)}
-        entries = sorted(entry.name for entry in source.folder.iterdir())
-        left_behind += [*dropped, *(n for n in entries if n[0] not in "._" and n not in taken)]
+        left_behind += [*dropped, *_not_among(own.keys() | {SEED_FILE}, source.folder)]
     files = combined(copies) if sources[1:] else copies[0][1]
     last = files.pop(SETTINGS_FILE)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / name, content)
-    _ignore_in_git(folder, (SEED_FILE, ADJUSTMENTS_FILE))
+    for name in (SEED_FILE, *ADJUSTMENTS_FILES):
+        ignore_in_git(folder / name)
     write_atomically(folder / SEED_FILE, new_seed() + "\n", private=True)
     # Last, so that a copy that was cut short is no assignment.
     write_atomically(folder / SETTINGS_FILE, last)
@@ -93,7 +93,11 @@ def _names_to_copy(source: Assignment, handout: str) -> list[str]:
     return sorted({name.as_posix() for name in names if unwanted.isdisjoint(name.parts)})
 
 
-def _ignore_in_git(folder: Path, names: tuple[str, ...]) -> None:
-    path = folder / ".gitignore"
-    lines = read_text(path).splitlines() if path.exists() else []
-    write_atomically(path, "\n".join([*lines, *(name for name in names if name not in lines), ""]))
+def _not_among(names: Collection[str], folder: Path, prefix: str = "") -> Iterator[str]:
+    """Whatever else the folder holds. A folder of which nothing is taken is named once."""
+    for entry in sorted(folder.iterdir()):
+        name = prefix + entry.name
+        if any(each.startswith(f"{name}/") for each in names):
+            yield from _not_among(names, entry, f"{name}/")
+        elif name not in names and entry.name not in _CLUTTER:
+            yield name

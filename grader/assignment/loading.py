@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,7 @@ from grader.core.tasks import About, Task
 from grader.engine.domain import Domain, Folder, Materials
 
 SETTINGS_FILE = "assignment.toml"
-ADJUSTMENTS_FILE = "adjustments.csv"
+ADJUSTMENTS_FILES = ("adjustments.csv", "adjustments.xlsx")
 STARTER_FOLDER = "starter"
 SOLUTION_FOLDER = "solution"
 
@@ -82,6 +83,17 @@ class Assignment:
         parts = self.tasks, self.packages, self.cases_per_student, self.starter, self.scripts
         more = self.rescue, self.submission_seconds, self.own_cases, self.solution, self.locked
         return hashlib.sha256(repr((*parts, *more, self.materials)).encode()).hexdigest()
+
+
+def resembles_adjustments(path: Path) -> bool:
+    """As `Adjustments (1).csv`, `adjustmnets.csv` and `adjustments.ods` do. A spreadsheet's lock
+    file does not."""
+    name = path.name.casefold()
+    if name.startswith((".", "~$")) or name.endswith(".py"):
+        return False
+    return "adjust" in name or bool(
+        get_close_matches(name.partition(".")[0], ["adjustments"], 1, 0.8)
+    )
 
 
 def bundled_folder() -> Path:

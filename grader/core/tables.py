@@ -15,7 +15,7 @@ from typing import Literal
 from grader.core.decoding import noted_encoding_of
 from grader.core.errors import InputError
 from grader.core.text import clip, listing, printable, spreadsheet_text
-from grader.core.workbooks import read_sheets
+from grader.core.workbooks import is_workbook, read_sheets
 
 Quoting = Literal["minimal", "text", "all"]
 
@@ -24,7 +24,7 @@ _ROWS_SEARCHED_FOR_A_HEADER = 50
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_XLSX, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ def parse_table(
         raise InputError(
             f"{path} is an old workbook or has a password; save it as .xlsx or as “CSV UTF-8”"
         )
-    if content.startswith(_XLSX):
+    if is_workbook(content):
         return _from_workbook(content, path, is_header, wanted)
     encoding = noted_encoding_of(content, path)
     text = content.decode(encoding, "surrogateescape" if encoding == "cp1252" else "replace")

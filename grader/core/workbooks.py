@@ -15,6 +15,11 @@ from grader.core.text import number
 Sheet = list[list[str]]
 
 
+def is_workbook(content: bytes) -> bool:
+    """An .xlsx file is a zip."""
+    return content.startswith(b"PK\x03\x04")
+
+
 def read_sheets(content: bytes, path: Path) -> dict[str, Sheet]:
     """The rows of each visible sheet, by its title. A row's place is its number in Excel."""
     import openpyxl

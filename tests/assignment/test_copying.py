@@ -22,12 +22,22 @@ def test_last_term_s_seed_dates_decisions_and_students_stay_behind(tmp_path):
     settings.write_text(f'name = "autumn"\n# Mine\n{settings.read_text()}{late}', "utf-16")
     (old / "handout.md").write_text("![A board](figures/board.svg) [up](../secret.txt)")
     (tmp_path / "secret.txt").write_text("x")
-    for name in ("adjustments.csv", "roster.csv", "fixes/ada.py", "figures/board.svg"):
+    for name in (
+        "adjustments.csv",
+        "roster.csv",
+        "fixes/ada.py",
+        "figures/board.svg",
+        "figures/old.svg",
+        "_notes.md",
+    ):
         (old / name).parent.mkdir(exist_ok=True)
         (old / name).write_text("x")
     done = run_grader("new", old, new)
     assert done.returncode == 0, done.stderr
-    assert "`late` in assignment.toml, adjustments.csv, fixes and roster.csv" in done.stdout
+    assert (
+        "assignment.toml, _notes.md, adjustments.csv, figures/old.svg, fixes and roster.csv"
+        in done.stdout
+    )
     assert {path.name for path in new.iterdir()} == {
         *(".gitignore", "assignment.toml", "figures", "handout.md", "seed.txt", "starter")
     }
@@ -36,7 +46,11 @@ def test_last_term_s_seed_dates_decisions_and_students_stay_behind(tmp_path):
     assert "# Mine" in (new / "assignment.toml").read_text()
     assert "2025" not in (new / "handout.md").read_text("utf-8")
     assert (new / "seed.txt").read_text() != (old / "seed.txt").read_text()
-    assert (new / ".gitignore").read_text().split() == ["seed.txt", "adjustments.csv"]
+    assert (new / ".gitignore").read_text().split() == [
+        "/seed.txt",
+        "/adjustments.csv",
+        "/adjustments.xlsx",
+    ]
 
 
 def test_nothing_is_overwritten(tmp_path):

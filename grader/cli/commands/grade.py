@@ -34,14 +34,16 @@ def command(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A CSV of the class. Later runs remember it."),
+        typer.Option(
+            metavar="FILE", help="A CSV or .xlsx file of the class. Later runs remember it."
+        ),
     ] = None,
     adjustments: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="A CSV of extensions, overrides, comments and replacement files. By default, "
-            "the last run's, or adjustments.csv in DIR or beside assignment.toml.",
+            help="A CSV or .xlsx file of extensions, overrides, comments and replacement files. "
+            "By default, the last run's, or adjustments.csv in DIR or beside assignment.toml.",
         ),
     ] = None,
     scheduler: Annotated[

@@ -11,6 +11,7 @@ from grader.cli.arguments import AssignmentName, Seed
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
+from grader.core.privacy import ignore_in_git
 from grader.core.progress import progress
 from grader.core.text import listing, printable
 from grader.outputs.kit.building import WAIT, check_destination, python_version
@@ -74,10 +75,11 @@ def command(
     write_out(package.files, out, force=force)
     if kept:
         write_atomically(seed_file, f"{seed}\n", private=True)
+        ignore_in_git(seed_file)
 
     print(printable(f"Wrote {out}."))
     if platform.hidden:
-        print("It holds the hidden cases: keep it from students.")
+        print("It holds the hidden cases: keep it from students. Git has been told to ignore it.")
     if kept:
         print(printable(f"No seed was given, so the one in {seed_file} is used."))
     if platform.hidden and assignment.cases_per_student:

@@ -12,7 +12,6 @@ from typing import Protocol
 from grader.assignment.loading import Assignment
 from grader.assignment.seeds import new_seed
 from grader.core.errors import InputError
-from grader.core.files import write_atomically
 from grader.core.results import Result, Student
 from grader.course.batch.coordinator import Coordinator, Executor, grader_digest, outlines
 from grader.course.batch.jobs import Job, suite_for
@@ -171,7 +170,7 @@ class ClassRun:
             assignment=folder.remember_assignment(assignment),
         )
         if decisions.path:
-            write_atomically(folder.adjustments_copy, decisions.content, durable=True)
+            folder.keep_adjustments(decisions.content)
         folder.keep_seed(seed)
         folder.save_settings(replace(settings, finished=False))
         return settings

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.assignment.loading import ADJUSTMENTS_FILE, Assignment
+from grader.assignment.loading import ADJUSTMENTS_FILES, Assignment, resembles_adjustments
 from grader.core.errors import InputError
 from grader.core.results import Student
-from grader.core.text import plural
+from grader.core.text import listing, plural
 from grader.course.decisions.applying import Decision
 from grader.course.decisions.matching import match_rows
 from grader.course.decisions.replacements import Replacement, read_replacement
@@ -36,20 +36,15 @@ def gather_decisions(
     students: Mapping[str, Student],
 ) -> Decisions:
     """From the file given, else the folder's last run's, else one in a usual place."""
-    usual = [place / ADJUSTMENTS_FILE for place in (folder.path, assignment.folder)]
-    present = list({path.resolve(): path for path in usual if path.is_file()}.values())
-    path = given or remembered
-    if path is None and len(present) > 1:
-        raise InputError(
-            f"both {present[0]} and {present[1]} exist; merge them, or pick one with --adjustments"
-        )
-    if (path := path or next(iter(present), None)) is None:
-        return Decisions()
+    usual = _resembling_adjustments(folder.path, assignment.folder)
+    path = given or remembered or _only_readable(usual)
     remarks = [
-        f"{other} was not read, as the adjustments come from {path}. --adjustments switches."
-        for other in present
-        if other.resolve() != path.resolve()
+        _why_not_read(other, path)
+        for other in _resembling_adjustments(folder.path, assignment.folder, Path())
+        if path is None or other.resolve() != path.resolve()
     ]
+    if path is None:
+        return Decisions(remarks=tuple(remarks))
     source = path
     if given is None and not path.exists():
         source = folder.adjustments_copy
@@ -73,3 +68,33 @@ def gather_decisions(
     decided = {student_id: row.decision for student_id, row in matched.items()}
     applied = f"Adjustments for {plural(len(decided), 'student')} were read from {source}."
     return Decisions(path, content, decided, replacements, (applied, *remarks, *unread, *waiting))
+
+
+def _resembling_adjustments(*places: Path) -> list[Path]:
+    paths = (path for place in places for path in sorted(place.glob("*")))
+    files = {
+        path.resolve(): path for path in paths if resembles_adjustments(path) and path.is_file()
+    }
+    return list(files.values())
+
+
+def _only_readable(paths: Sequence[Path]) -> Path | None:
+    """A CSV file comes before a workbook, which is probably what it was saved from."""
+    for name in ADJUSTMENTS_FILES:
+        found = [path for path in paths if path.name.casefold() == name]
+        if len(found) > 1:
+            raise InputError(
+                f"both {found[0]} and {found[1]} exist; merge them, or pick one with --adjustments"
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _why_not_read(other: Path, used: Path | None) -> str:
+    if used:
+        return f"{other} was not read, as the adjustments come from {used}. --adjustments switches."
+    return (
+        f"{other} was not read. To apply it, name it with --adjustments, or save it beside "
+        f"assignment.toml as {listing(ADJUSTMENTS_FILES, 'or')}."
+    )

@@ -13,12 +13,19 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from grader.assignment.loading import Assignment, bundled_folder, load_assignment
+from grader.assignment.loading import (
+    Assignment,
+    bundled_folder,
+    load_assignment,
+    resembles_adjustments,
+)
 from grader.assignment.seeds import SEED_FILE, read_seed
 from grader.core.errors import InputError
-from grader.core.files import PARTIAL_SUFFIX, write_atomically
+from grader.core.files import PARTIAL_SUFFIX, remove, write_atomically
+from grader.core.privacy import make_private_folder
 from grader.core.results import FORMAT, Result, Student, json_default
 from grader.core.tasks import About
+from grader.core.workbooks import is_workbook
 from grader.course.decisions.ledger import Ledger
 from grader.course.store.records import Published, Record, RunSettings, file_stem, record_stem
 from grader.course.store.uploads import Uploads
@@ -28,8 +35,9 @@ __all__ = ["Damaged", "OutputFolder", "Record", "file_stem"]
 T = TypeVar("T")
 
 _LOCK_WAIT_SECONDS = 3
+_ADJUSTMENTS_COPY = "adjustments-as-applied"
 # These do not make a folder someone else's.
-_HARMLESS = {"adjustments.csv", ".ds_store", "thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+_HARMLESS = {".ds_store", "thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
 
 
 class Damaged(InputError):
@@ -59,7 +67,7 @@ def _read(kind: type[T], path: Path) -> T:
 
 def _write(path: Path, value: object, *, durable: bool = True) -> None:
     text = json.dumps(value, default=json_default, ensure_ascii=False, allow_nan=False)
-    write_atomically(path, text, durable=durable)
+    write_atomically(path, text, durable=durable, private=True)
 
 
 class OutputFolder:
@@ -69,13 +77,25 @@ class OutputFolder:
         self.path = path
         self.staff = path / "staff"
         self.feedback = path / "feedback"
-        self.adjustments_copy = self.staff / "adjustments-as-applied.csv"
         self.ledger = Ledger(self.staff / "desk.sqlite3")
         self.uploads = Uploads(self.staff / "uploads")
         self._records = self.staff / "records"
         self._settings = self.staff / "search-grader.json"
         self._published = self.staff / "published.json"
         self._lock = self.staff / "search-grader.lock"
+
+    @property
+    def adjustments_copy(self) -> Path:
+        """The adjustments file as it was last applied."""
+        workbook = self.staff / f"{_ADJUSTMENTS_COPY}.xlsx"
+        return workbook if workbook.exists() else workbook.with_suffix(".csv")
+
+    def keep_adjustments(self, content: bytes) -> None:
+        earlier = self.adjustments_copy
+        path = earlier.with_suffix(".xlsx" if is_workbook(content) else ".csv")
+        write_atomically(path, content, durable=True, private=True)
+        if earlier != path:
+            remove(earlier)
 
     def about(self) -> About:
         """The assignment that was graded here."""
@@ -118,22 +138,21 @@ class OutputFolder:
 
         self._refuse_if_foreign()
         self.staff.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(self._lock, timeout=wait_seconds)
+        lock = FileLock(self._lock, timeout=wait_seconds, mode=0o600)
         try:
             lock.acquire()
         except Timeout:
             raise InputError(f"another run is using {self.path}; wait for it to end") from None
         try:
             settings = self.earlier_settings(about)
+            make_private_folder(self.path)
             for folder in (self.path, self.staff, self._records, self.feedback):
                 for leftover in folder.glob(f".{'[0-9a-f]' * 12}{PARTIAL_SUFFIX}"):
                     leftover.unlink()
             if not self._settings.exists():
                 self.save_settings(settings)
-            self._records.mkdir(exist_ok=True)
-            self.feedback.mkdir(exist_ok=True)
-            if not (self.staff / ".gitignore").exists():
-                write_atomically(self.staff / ".gitignore", "*\n")
+            self._records.mkdir(mode=0o700, exist_ok=True)
+            self.feedback.mkdir(mode=0o700, exist_ok=True)
             yield
         finally:
             lock.release()
@@ -147,7 +166,8 @@ class OutputFolder:
             # A run that was killed at its very start leaves only `staff`, with nothing finished.
             begun = entry == self.staff and entry.is_dir()
             begun = begun and all(each.suffix == PARTIAL_SUFFIX for each in entry.iterdir())
-            if not begun and entry.name.lower() not in _HARMLESS and not self._settings.exists():
+            is_harmless = entry.name.lower() in _HARMLESS or resembles_adjustments(entry)
+            if not (begun or is_harmless or self._settings.exists()):
                 raise InputError(
                     f"{self.path} is not empty and was not made by the grader; choose another --out"
                 )

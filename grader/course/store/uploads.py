@@ -21,8 +21,8 @@ class Uploads:
         for name in sorted(files):
             path = self._path / digests.setdefault(name, digest_of(files[name]))
             if not (path.is_file() and path.stat().st_size == len(files[name])):
-                self._path.mkdir(exist_ok=True)
-                write_atomically(path, files[name])
+                self._path.mkdir(mode=0o700, exist_ok=True)
+                write_atomically(path, files[name], private=True)
         return digests
 
     def read(self, digest: str) -> bytes:

@@ -1,4 +1,4 @@
-"""Writing an export without overwriting anything that the grader did not write."""
+"""Writing an export privately, and without overwriting what the grader did not write."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
+from grader.core.privacy import ignore_in_git, make_private_folder
 
 MARKER = ".search-grader-files"
 
@@ -33,7 +34,8 @@ def write_file(path: Path, content: bytes, signature: bytes) -> None:
             return file.read(len(signature)) == signature
 
     refuse_unless_replaceable(path, is_ours)
-    write_atomically(path, content)
+    write_atomically(path, content, private=True)
+    ignore_in_git(path)
 
 
 class OwnFolder:
@@ -61,8 +63,8 @@ class OwnFolder:
             # Listed first, so that a run that is cut short leaves no file unaccounted for.
             with self._marker.open("a", encoding="ascii") as marker:
                 marker.write(json.dumps(name) + "\n")
-        place.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(place, content)
+        place.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(place, content, private=True)
         self.keep(name)
 
     @contextlib.contextmanager
@@ -70,6 +72,7 @@ class OwnFolder:
         """On success, the files of earlier runs that were neither written nor kept are removed."""
         self.path.mkdir(parents=True, exist_ok=True)
         self._list(self._earlier)
+        make_private_folder(self.path)
         yield self
         for name in self._earlier - self._kept:
             place = self._place(name)
@@ -97,7 +100,7 @@ class OwnFolder:
 
     def _list(self, names: set[str]) -> None:
         lines = map(json.dumps, (self._purpose, *sorted(names)))
-        write_atomically(self._marker, "\n".join(lines) + "\n")
+        write_atomically(self._marker, "\n".join(lines) + "\n", private=True)
 
     def _place(self, name: str) -> Path:
         place = self.path / name

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
+from grader.core.privacy import ignore_in_git, restrict_to_owner
 from grader.core.text import listing
 
 # Not on a zip that Python runs: an old one could not open it to say that it is too old.
@@ -45,11 +46,28 @@ def zipped(files: Mapping[str, File], comment: bytes = b"") -> bytes:
 def write_out(files: Mapping[str, File], out: Path, *, force: bool = False) -> None:
     """As a zip if the name ends in .zip, else as a folder. A clash stops it before any change."""
     refuse_clashes(files, out, force=force)
-    for path, file in _targets(files, out).items():
+    targets = _targets(files, out)
+    is_secret = any(file.private for file in targets.values())
+    for path, file in targets.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, file.content, private=file.private)
+        write_atomically(path, file.content, private=is_secret)
         if file.executable:
-            path.chmod(0o755)
+            path.chmod(0o700 if is_secret else 0o755)
+    if is_secret:
+        _keep_secret(targets, out)
+
+
+def _keep_secret(targets: Mapping[Path, File], out: Path) -> None:
+    """A package's own folder is ignored from outside, so that a copy of it can be committed
+    whole. In a folder that holds other things too, only the hidden cases are ignored."""
+    ours = {*targets, *(parent for path in targets for parent in path.parents)}
+    if all(path in ours for path in out.rglob("*")):
+        restrict_to_owner(out)
+        ignore_in_git(out.resolve())
+        return
+    for path, file in targets.items():
+        if file.private:
+            ignore_in_git(path)
 
 
 def refuse_clashes(files: Mapping[str, File], out: Path, *, force: bool = False) -> None:

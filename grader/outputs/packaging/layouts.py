@@ -138,7 +138,7 @@ def _prairielearn(order: Order) -> Package:
     }
     steps = [
         "Copy the folder into questions/ in your course's private repository.",
-        "Commit, push and sync the course.",
+        "Add it with `git add --force`, then commit, push and sync the course.",
         f"In the question's preview, hand in a right {listing(order.files)}: it should earn 100%.",
         "Add it to an assessment, with few attempts: each shows its score on the hidden cases.",
     ]

@@ -33,7 +33,8 @@ class ClassReports:
         totals, settings = publish(folder), folder.settings()
         if totals.moved:
             with totals.unless_in_use():
-                write_atomically(folder.path / MOVES_FILE, "\n".join([*moves(totals), ""]))
+                text = "\n".join([*moves(totals), ""])
+                write_atomically(folder.path / MOVES_FILE, text, private=True)
         if folder.path / MOVES_FILE in totals.stale:  # The next run must find the same moves.
             published = folder.published()
             unmoved = {student.id: before for student, before, _ in totals.moved}

@@ -36,7 +36,7 @@ def refresh_page(folder: Path, settings: RunSettings, entry: Entry, line: str) -
     stamp = f"\n<!-- {digest[:24]} -->\n"
     path = folder / entry.feedback
     if not _ends_with(path, stamp.encode()):
-        write_atomically(path, entry_page(settings.about, entry) + stamp)
+        write_atomically(path, entry_page(settings.about, entry) + stamp, private=True)
 
 
 def _ends_with(path: Path, ending: bytes) -> bool:

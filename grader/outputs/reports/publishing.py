@@ -13,6 +13,7 @@ from typing import BinaryIO
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
 from grader.core.files import InUse, patiently, remove, replacing, write_atomically
+from grader.core.privacy import restrict_to_owner
 from grader.core.results import FORMAT, Entry, Student
 from grader.core.text import listing, plural, printable
 from grader.course.decisions.applying import Decision
@@ -143,12 +144,12 @@ def publish(folder: OutputFolder) -> RunTotals:
                 faults.extend([f"== {printable(student_id)}\n{log}\n"] if log else [])
             yield entry
 
-    with totals.unless_in_use(), replacing(folder.path / RESULTS_FILE) as results:
+    with totals.unless_in_use(), replacing(folder.path / RESULTS_FILE, private=True) as results:
         results.write(_results_opening(settings, totals.shared))
         dashboard = render_dashboard(settings.about, reported(results), totals.shared)
         results.write(b"\n]}\n")
     with totals.unless_in_use():
-        write_atomically(folder.path / DASHBOARD_FILE, dashboard)
+        write_atomically(folder.path / DASHBOARD_FILE, dashboard, private=True)
     with totals.unless_in_use():
         if faults:
             write_atomically(folder.path / FAULTS_FILE, "\n".join(faults), private=True)
@@ -176,7 +177,7 @@ def publish(folder: OutputFolder) -> RunTotals:
         grades, path = table.render(), folder.path / GRADES_FILE
         ours = earlier.table, digest_of(grades)
         patiently(lambda: totals.remarks.extend(_set_aside_if_edited(path, ours)), path)
-        write_atomically(path, grades)
+        write_atomically(path, grades, private=True)
         grades_digest = digest_of(grades)
     if not settings.finished:
         folder.save_settings(replace(settings, finished=True))
@@ -195,6 +196,7 @@ def _set_aside_if_edited(path: Path, ours: tuple[str, str]) -> list[str]:
     if not path.is_file() or (digest := digest_of(path.read_bytes())) in ours:
         return []
     kept = path.replace(path.with_name(f"grades-edited-{digest[:6]}.csv"))
+    restrict_to_owner(kept)
     return [
         f"{path} had been edited, and that version is now {kept.name}. "
         "To change a grade for good, use `grader review` or an adjustments file."

@@ -6,6 +6,7 @@ from grader.core.errors import InputError
 from grader.course.decisions.replacements import Replacement
 from grader.course.store.folder import OutputFolder
 from grader.outputs.reports.publishing import entries
+from tests.support import workbook
 
 LATE = '[late]\ndue = "2026-03-02"\ntimezone = "America/New_York"\n'
 
@@ -55,6 +56,27 @@ def test_two_files_in_the_usual_places_are_not_chosen_between(course):
         course.grade()
     assert "was not read" in course.grade(adjustments=chosen)
     assert course.scores == {"ada": 1}
+
+
+@pytest.mark.parametrize("name", ["hw/Adjustments.CSV", "out/adjustments.xlsx"])
+def test_the_file_is_found_in_any_letter_case_and_as_a_workbook(course, name):
+    course.download(ada=50)
+    course.out.mkdir()
+    sheet = workbook({"Marks": [["id", "score"], ["ada", 0.85]]}, B2="0%")
+    (course.path / name).write_bytes(sheet if name.endswith("xlsx") else b"id,score\nada,85\n")
+    course.grade()
+    (course.path / name).unlink()
+    assert f"adjustments-as-applied.{name.partition('.')[2].lower()} was applied" in course.grade()
+    assert course.scores == {"ada": 85}
+
+
+@pytest.mark.parametrize(
+    "name", ["adjustments (1).csv", "adjustments.csv.txt", "ajustments.csv", "adjustments.ods"]
+)
+def test_a_file_with_nearly_that_name_is_named_in_the_summary(course, name):
+    course.download(ada=50)
+    course.adjust("id,score\nada,85\n", f"hw/{name}")
+    assert f"{name} was not read" in course.grade()
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_a_file_in_use_that_would_not_change_is_no_error(course, held):
     course.grade()
     held += [course.out / "grades.csv", course.out / "index.html"]
     course.grade()
-    assert (course.outcome.staleness, list(course.out.glob(".*"))) == ("", [])
+    assert (course.outcome.staleness, list(course.out.glob(".*.partial"))) == ("", [])
 
 
 def test_what_was_typed_into_the_open_grades_is_kept(course, held):

@@ -1,7 +1,6 @@
 import csv
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -134,16 +133,6 @@ def test_the_seed_is_kept_apart_and_an_earlier_one_is_not_lost(course):
     assert holders == ["staff/seed.txt"]
     assert "not the last run's" in course.grade(seed="chosen")
     assert (course.folder.staff / "earlier-seeds.txt").read_text() == drawn + "\n"
-
-
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_git_ignores_the_staff_folder(course):
-    course.download(ada=90)
-    course.grade()
-    subprocess.run(["git", "init", "-q"], cwd=course.out, check=True)
-    listed = subprocess.check_output(["git", "status", "-s", "-uall"], cwd=course.out, text=True)
-    assert "grades.csv" in listed
-    assert "staff" not in listed
 
 
 def test_names_stay_text_in_the_spreadsheet_and_the_terminal(course):

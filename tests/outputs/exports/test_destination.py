@@ -11,7 +11,8 @@ def fill(path, *names, purpose="tests"):
 
 
 def listed(path):
-    return sorted(p.relative_to(path).as_posix() for p in path.rglob("*") if p.name != MARKER)
+    files = (each for each in path.rglob("*") if each.name not in (MARKER, ".gitignore"))
+    return sorted(each.relative_to(path).as_posix() for each in files)
 
 
 def test_a_rerun_removes_its_stale_files_and_nobody_elses(tmp_path):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.files import replacing
+from grader.core.privacy import ignore_in_git
 from grader.core.results import Entry
 from grader.core.tasks import About
 from grader.core.text import plural
@@ -61,13 +62,17 @@ class Graded:
 def write_zip(graded: Graded, files: Iterable[File], out: Path, how_to_upload: str) -> Summary:
     refuse_unless_replaceable(out, _is_ours)
     summary = graded.summary
-    with replacing(out) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with (
+        replacing(out, private=True) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
         archive.comment = _COMMENT
         for name, content in files:
             archive.writestr(name, content)
         if not (written := len(archive.namelist())):
             lines = [line for lines in summary.lists.values() for line in lines[:5]]
             raise InputError("\n  ".join(["no page can be addressed to anyone:", *lines]))
+    ignore_in_git(out)
     summary.sentences = [
         f"Wrote {plural(written, 'feedback page')} to {out}.",
         *summary.sentences,
