@@ -64,6 +64,7 @@ class Marker:
     def step(self, mark: float) -> None:
         started = time.perf_counter()
         fields = {"seen": self._find('name="seen" value='), MARK: mark, "go": "stay"}
+        fields["work"] = self._find('name="work" value=')
         self._load(self._find('id="marks" method="post" action='), urlencode(fields))
         saved = time.perf_counter()
         if "✓ Saved" not in self._page:
@@ -76,7 +77,7 @@ class Marker:
         return html.unescape(re.findall(f'{before}"([^"]*)"', self._page)[0])
 
     def _load(self, path: str, form: str | None = None) -> None:
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "Cookie": "grader-who=me"}
         self._connection.request("POST" if form else "GET", path, form, headers)
         response = self._connection.getresponse()
         self._page = response.read().decode()

@@ -132,8 +132,9 @@ def load_assignment(name: str | Path) -> Assignment:
     tasks = reader.read(settings.tasks)
     total = round(sum(sum(task.points.values()) for _, task in tasks), 6)
     own_name = settings.name or folder.resolve().name
+    title, about_code = settings.title or own_name, tuple(reader.about_code)
     return Assignment(
-        About(own_name, settings.title or own_name, total, settings.reveal, reader.manual),
+        About(own_name, title, total, settings.reveal, reader.manual, about_code),
         tasks,
         folder,
         tuple(settings.packages),

@@ -135,10 +135,21 @@ class OwnCase(Section):
     hidden: bool = False
 
 
+_ABOUT_CODE = re.compile("style|code|quality|readab|comments|docstring", re.IGNORECASE)
+
+
 class ManualSettings(Section):
     name: Name
     kind: str
     points: dict[Name, Annotated[float, Field(gt=0, le=1e6)]] = Field(min_length=1)
+    about_code: list[Name] | None = None
+
+    @property
+    def questions_about_code(self) -> list[str]:
+        """Unless they are listed, those whose names say so."""
+        if self.about_code is not None:
+            return self.about_code
+        return [each for each in self.points if _ABOUT_CODE.search(f"{self.name} {each}")]
 
 
 class TaskSettings(Section):

@@ -42,13 +42,14 @@ def domain_class(kind: str) -> type[Domain[Any]]:
 
 @dataclass
 class TaskReader:
-    """`read` fills the last three."""
+    """`read` fills the last four."""
 
     path: Path
     shared_limits: LimitSettings
     scripts: Mapping[str, str]
     folder: Folder
     manual: dict[str, float] = field(default_factory=dict)
+    about_code: list[str] = field(default_factory=list)
     own_cases: dict[str, list[WrittenCase]] = field(default_factory=dict)
     materials: dict[str, Materials] = field(default_factory=dict)
 
@@ -58,8 +59,7 @@ class TaskReader:
         for position, table in enumerate(tables, 1):
             where = f"{self.path}, task {table.get('name', position)}"
             if (kind := str(table.get("kind", "")).strip().lower()) == MANUAL:
-                marked = validated(ManualSettings, table, where)
-                self.manual |= {f"{marked.name}.{n}": p for n, p in marked.points.items()}
+                self._read_questions(validated(ManualSettings, table, where), where)
             else:
                 tasks.append((kind, self._task(kind, table, where)))
             if table["name"] in names:
@@ -70,6 +70,14 @@ class TaskReader:
         if not tasks:
             raise InputError(f"{self.path}: every task is manual; add one that grades code")
         return tuple((kind, _with_time_to_load(task, tasks)) for kind, task in tasks)
+
+    def _read_questions(self, task: ManualSettings, where: str) -> None:
+        self.manual |= {f"{task.name}.{name}": points for name, points in task.points.items()}
+        for name in task.questions_about_code:
+            if name not in task.points:
+                hint = suggestion(name, task.points)
+                raise InputError(f"{where}: `about_code` names no question `{name}`; {hint}")
+            self.about_code.append(f"{task.name}.{name}")
 
     def _task(self, kind: str, table: dict[str, Any], where: str) -> Task[Any]:
         try:

@@ -30,6 +30,10 @@ class LatePolicy:
         """With no zone named, the due date's own offset."""
         return (not self.timezone and self.deadline.tzinfo) or zone_named(self.timezone)
 
+    @property
+    def charges(self) -> bool:
+        return self.penalty_percent(1) > 0
+
     def days_late(self, submitted: datetime, deadline: datetime) -> int:
         """Each 24 hours begun after the grace period. Work at 23:59:40 meets a 23:59 deadline."""
         over = submitted - deadline.replace(second=59) - timedelta(minutes=self.grace_minutes)

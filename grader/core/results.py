@@ -227,11 +227,13 @@ class Adjustment:
 
 @dataclass(frozen=True)
 class Comment:
-    """From staff, for the student. Its points count towards whatever it is listed under."""
+    """From staff, for the student. Its points count towards whatever it is listed under.
+    `upload` says which of several uploads has the line that `where` quotes."""
 
     text: str
     points: float = 0
     where: SourceLine | None = None
+    upload: str = ""
 
 
 @dataclass(frozen=True)
@@ -247,7 +249,7 @@ class ManualMark:
 class Marking:
     """
     marks     by question, as in "written.q1"
-    pending   the unmarked questions for which the grade waits
+    pending   what the grade waits for: questions to mark, and decisions to confirm, such as "score"
     comments  on the work as a whole, and on its lines
     diff      what staff changed in the code before it was graded
     """
@@ -274,13 +276,15 @@ class Flag:
     advice   the next step, for a reader who is not at the desk
     heading  the cause without this student's details, if it has any
     facts    what must change for a settled flag to come back, where that is not the cause's words
+    settles  the desk's keys and values that answer it, where the grade waits for an answer
     """
 
-    kind: Literal["absent", "missing", "error", "code", "late", "points", "upload"]
+    kind: Literal["absent", "missing", "error", "code", "late", "points", "upload", "outdated"]
     cause: str
     advice: str = ""
     heading: str = ""
     facts: object = None
+    settles: dict[str, Any] = field(default_factory=dict)
 
     @property
     def sentence(self) -> str:
@@ -299,6 +303,8 @@ class Entry:
     feedback   the page's path within the output folder
     attention  for staff alone: each of `flags` but an absence, as a sentence
     flags      what a human should look at; `settled` is what one has
+    absent     the student handed in nothing
+    report_at  when they handed in a report after the code, if that was their last upload
     """
 
     student: Student
@@ -310,6 +316,8 @@ class Entry:
     marking: Marking = field(default_factory=Marking)
     flags: tuple[Flag, ...] = ()
     settled: tuple[Flag, ...] = ()
+    absent: bool = False
+    report_at: str | None = None
 
     @property
     def max_score(self) -> float:

@@ -74,6 +74,7 @@ class About:
 
     max_score  the points for code
     manual     the points that staff give, by names such as "written.q1"
+    about_code  those of them that are given for the code, and not for a report
     """
 
     name: str
@@ -81,6 +82,7 @@ class About:
     max_score: float
     reveal: Reveal = "hints"
     manual: Mapping[str, float] = field(default_factory=dict)
+    about_code: tuple[str, ...] = ()
 
     @property
     def total(self) -> float:

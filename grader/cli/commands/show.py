@@ -8,6 +8,7 @@ from grader.core.errors import InputError
 from grader.core.progress import progress
 from grader.core.results import Entry, Student
 from grader.core.text import listing
+from grader.course.decisions.matching import name_key
 from grader.course.store.folder import OutputFolder
 from grader.outputs.feedback.regrade import regrade_text
 from grader.outputs.feedback.terminal import print_text
@@ -40,7 +41,7 @@ def _find(folder: OutputFolder, wanted: str) -> Entry:
             return entry
         aliases = _aliases(entry.student)
         known |= dict.fromkeys(aliases, _described(entry.student))
-        if folded in aliases:
+        if folded in aliases or name_key(wanted) in _name_keys(entry.student):
             matches.append(entry)
     if len(matches) == 1:
         return matches[0]
@@ -63,6 +64,10 @@ def _aliases(student: Student) -> list[str]:
         for alias in (person.id, person.name, person.login, person.email, person.sis_id)
         if alias
     ]
+
+
+def _name_keys(student: Student) -> set[str]:
+    return {name_key(person.name) for person in (student, *student.members)} - {""}
 
 
 def _described(student: Student) -> str:

@@ -16,12 +16,14 @@ from grader.core.results import Result, Student
 from grader.course.batch.coordinator import Coordinator, Executor, grader_digest, outlines
 from grader.course.batch.jobs import Job, suite_for
 from grader.course.batch.local import run_locally
+from grader.course.decisions.facts import MadeOn
 from grader.course.decisions.gathering import Decisions, gather_decisions
 from grader.course.decisions.mends import Mend
 from grader.course.intake.discovery import Submission, discover
 from grader.course.similarity import PublicCode, is_sample_class
 from grader.course.store.absences import ended_absences, without_false_absences
 from grader.course.store.entries import Entries
+from grader.course.store.facts import after_grading, before_grading
 from grader.course.store.folder import OutputFolder
 from grader.course.store.records import Basis, Record, RunSettings, Ticket, digest_of
 from grader.course.store.resubmissions import refuse_strangers, twins, with_known_details
@@ -89,15 +91,16 @@ class ClassRun:
         with folder.claim(assignment.about):
             earlier, known = folder.earlier_settings(assignment.about), outlines(folder)
             ended = ended_absences(self.submissions, known)
-            for student_id in ended:
-                del known[student_id]
+            absences = {successor: known.pop(absentee) for absentee, successor in ended.items()}
             self.submissions = without_false_absences(self.submissions, known)
             refuse_strangers((each.student for each in self.submissions if not each.absent), known)
             students = self._students(known)
             decisions = self._decisions(earlier, students)
             seed = self._seed or folder.seed() or new_seed()
-            folder.ledger.latest()  # One that is damaged stops the run before it changes anything.
-            settings = self._begin(earlier, seed, decisions, students)
+            # A database that has lost decisions stops the run here, before it changes anything.
+            before = Entries(folder, earlier)
+            made_on = _made_on_so_far(decisions, assignment, before, absences | known)
+            settings = self._begin(earlier, seed, decisions, students, made_on)
             for student_id, successor in ended.items():
                 self._carry_over(student_id, successor)
                 folder.record_path(student_id).unlink()
@@ -117,9 +120,8 @@ class ClassRun:
             )
             coordinator.run(self.submissions, execute, advance)
             coordinator.run(self._replaced_elsewhere(decisions, students), execute, lambda: None)
-            folder.save_settings(
-                replace(settings, finished=False, shared=coordinator.shared_concerns())
-            )
+            made_on, shared = self._made_on(entries), coordinator.shared_concerns()
+            folder.save_settings(replace(settings, finished=False, shared=shared, made_on=made_on))
             done = coordinator.graded, coordinator.unchanged, coordinator.failed
             reports.class_graded(folder, RunCounts(*done, [*self._remarks, *decisions.remarks]))
 
@@ -149,7 +151,12 @@ class ClassRun:
         )
 
     def _begin(
-        self, earlier: RunSettings, seed: str, decisions: Decisions, students: Mapping[str, Student]
+        self,
+        earlier: RunSettings,
+        seed: str,
+        decisions: Decisions,
+        students: Mapping[str, Student],
+        made_on: dict[str, dict[str, MadeOn]],
     ) -> RunSettings:
         """The first step that changes an existing folder."""
         assignment, folder = self._assignment, self._folder
@@ -168,12 +175,24 @@ class ClassRun:
             folder.remember(self._roster),
             twins(students.values()),
             assignment=folder.remember_assignment(assignment),
+            made_on=made_on,
+            starter=tuple(map(digest_of, assignment.starter.values())),
+            holds_late_work=True,
         )
         if decisions.path:
             folder.keep_adjustments(decisions.content)
         folder.keep_seed(seed)
         folder.save_settings(replace(settings, finished=False))
         return settings
+
+    def _made_on(self, entries: Entries) -> dict[str, dict[str, MadeOn]]:
+        """What each row of the adjustments file was made on, now that the class is graded."""
+        made_on = dict(entries.settings.made_on)
+        for record in self._folder.records() if any(made_on.values()) else ():
+            if begun := made_on.get(student_id := record.student.id):
+                row = entries.filed(student_id)
+                made_on[student_id] = after_grading(row, begun, entries.facts(record))
+        return made_on
 
     def _carry_over(self, absentee: str, student_id: str) -> None:
         """An extension given at the desk follows the student to the id of their work."""
@@ -199,6 +218,22 @@ class ClassRun:
             for student_id in decisions.replacements
             if student_id not in present
         ]
+
+
+def _made_on_so_far(
+    decisions: Decisions, assignment: Assignment, before: Entries, records: Mapping[str, Record]
+) -> dict[str, dict[str, MadeOn]]:
+    """`records` are the last run's, by the ids that their students have now."""
+    made_on = {}
+    for student_id, row in decisions.rows.items():
+        record = records.get(student_id)
+        last_id = record.student.id if record else student_id
+        earlier = before.settings.made_on.get(last_id, {})
+        shown = before.facts(record) if record else None
+        made_on[student_id] = before_grading(
+            row, assignment.about, before.filed(last_id), earlier, shown
+        )
+    return made_on
 
 
 def _refuse(student_id: str) -> Mapping[str, bytes]:

@@ -16,11 +16,14 @@ from grader.course.batch.jobs import Job, job_for
 from grader.course.decisions.mends import Mend
 from grader.course.decisions.replacements import Replacement
 from grader.course.intake.discovery import Submission
+from grader.course.intake.documents import Documents
 from grader.course.similarity import PublicCode
 from grader.course.store.concerns import SharedConcern, shared_concerns
 from grader.course.store.folder import OutputFolder
+from grader.course.store.history import history_of, kept_upload, with_upload
 from grader.course.store.records import (
     Basis,
+    KeptUpload,
     Record,
     RunSettings,
     Setback,
@@ -119,19 +122,26 @@ class Coordinator:
             return self._keep(earlier, earlier, replacement)
         files, failure = self._load(submission)
         upload = "" if submission.absent else _digest(files, failure)
-        others = submission.others(None if failure else files)
+        documents = submission.others(None if failure else files)
+        student = with_known_details(submission.student, earlier, upload)
+        history = history_of(earlier) if earlier else ()
+        for attempt in submission.other_attempts:
+            history = with_upload(history, self._kept(attempt, {}, attempt.others(None)))
+        handed_in = self._kept(submission, files, documents)
+        history, kept = with_upload(history, handed_in), handed_in.files
+        others: Mapping[str, bytes] = documents
         may_be_put_right = failure is None or failure.status == "missing"
         if replacement and may_be_put_right:
             files, failure = replacement.over(files), None
             others = {path: others[path] for path in others if not is_code(path)}
-        kept = self.folder.uploads.keep({**others, **files})
+            kept = self.folder.uploads.keep({**others, **files})
         mend = self.mends.get(submission.student.id)
         if mend and may_be_put_right and mend.code == code_digest(kept):
             files, failure = mend.over({**others, **files}), None
         else:
             mend = None
         ticket = Ticket(
-            with_known_details(submission.student, earlier, upload),
+            student,
             grading_digest(self.settings.basis, files, failure),
             self.settings.basis,
             upload,
@@ -141,10 +151,11 @@ class Coordinator:
             kept,
             digest_of(mend.effect) if mend else "",
             submission.entries,
+            history,
         )
         if earlier and predates(ticket, earlier):
-            setback = Setback(ticket.digest, "older")
-            return self._keep(earlier, replace(earlier, setback=setback), replacement)
+            amended = replace(earlier, setback=Setback(ticket.digest, "older"), history=history)
+            return self._keep(earlier, amended, replacement)
         if earlier and self._settled(ticket, earlier):
             self.unchanged += 1
             return None
@@ -152,6 +163,13 @@ class Coordinator:
             self._finish(ticket, failure)
             return None
         return ticket, self._job(ticket, files)
+
+    def _kept(
+        self, submission: Submission, loaded: Mapping[str, bytes], documents: Documents
+    ) -> KeptUpload:
+        files = self.folder.uploads.keep({**documents, **loaded})
+        facts = submission.student, submission.entries, self.download
+        return kept_upload(*facts, files, documents.left_out)
 
     def _keep(
         self, earlier: Record, amended: Record, replacement: Replacement | None
@@ -174,6 +192,7 @@ class Coordinator:
             basis=self.settings.basis,
             replacement=_digest(replacement.files),
             setback=None,
+            history=history_of(amended),
             files=documents | self.folder.uploads.keep(files),
             mend="",
         )
@@ -197,7 +216,10 @@ class Coordinator:
             self._amend(earlier, successor(current, earlier))
             return True
         setback = earlier.setback
-        return setback is not None and (setback.digest, setback.cause) == (ticket.digest, "missing")
+        if setback is None or (setback.digest, setback.cause) != (ticket.digest, "missing"):
+            return False
+        self._amend(earlier, replace(earlier, history=ticket.history))
+        return True
 
     def _amend(self, outline: Record, amended: Record) -> None:
         if amended != outline:

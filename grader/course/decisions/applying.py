@@ -6,11 +6,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from grader.core.lateness import LatePolicy
 from grader.core.results import Adjustment, Entry, Flag, Marking, Result, Student
 from grader.core.text import number
 from grader.core.times import duration_text, moment_text, parse_recorded
+from grader.course.decisions.keys import under
+from grader.course.decisions.ledger import Values
+
+# In place of a time under `submitted`: the work counts as on time.
+WAIVED = "waived"
+NO_TIME = "The LMS marks this late but gives no time, so no penalty was applied."
 
 _PENALTY = re.compile(r"Handed in on .*: the penalty is \S+ of the points possible\.")
 
@@ -20,11 +27,12 @@ class Decision:
     """One student's row of the adjustments file. Times are ISO 8601 with an offset.
 
     extension  the student's own due date
-    submitted  when the work came in, in place of whatever the download says
+    submitted  when the work came in, in place of whatever the download says; or `WAIVED`
     score      the final grade, whatever was computed and however late
     file       a replacement, as the row names it
     adjust     points to add, or to take away
     marks      by question
+    confirmed  the codes by which the row confirms decisions whose facts have changed
     """
 
     extension: str | None = None
@@ -35,6 +43,37 @@ class Decision:
     comment: str = ""
     adjust: float | None = None
     marks: dict[str, float] = field(default_factory=dict)
+    confirmed: str = ""
+
+    def values(self) -> dict[str, Any]:
+        """Whatever is set, under the ledger's keys."""
+        values = vars(self) | {f"mark/{question}": mark for question, mark in self.marks.items()}
+        del values["marks"]
+        return {key: value for key, value in values.items() if value not in (None, "")}
+
+    @staticmethod
+    def among(values: Values) -> Decision:
+        given = {key: values[key] for key in Decision.__dataclass_fields__ if key in values}
+        return Decision(**given, marks=under("mark", values))
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that staff have decided about one grade, and that still holds.
+
+    zero              a submission with nothing to grade has no points for code, and not no score
+    waiting           what has to be confirmed or given before there is a grade
+    shared_extension  a partner's, which counts and is never mentioned
+    """
+
+    decision: Decision
+    zero: bool = False
+    waiting: Sequence[str] = ()
+    shared_extension: str | None = None
+
+    def deadline(self, policy: LatePolicy) -> datetime:
+        due = self.decision.extension or self.shared_extension or policy.due
+        return datetime.fromisoformat(due)
 
 
 @dataclass
@@ -53,40 +92,43 @@ class Ruling:
 def ruled(
     student: Student,
     result: Result,
-    decision: Decision,
+    terms: Terms,
     marking: Marking,
     policy: LatePolicy | None,
     reasons: Sequence[str] = (),
-    zero: bool = False,
 ) -> Ruling:
-    """With `zero`, a submission with nothing to grade has no points for code, and not no score."""
-    total, code = marking.total(result), result.score
-    ruling = Ruling(None, list(reasons))
-    if zero and result.status == "missing":
+    decision, total, code = terms.decision, marking.total(result), result.score
+    ruling = Ruling(None, list(reasons), pending=tuple(terms.waiting))
+    if terms.zero and result.status == "missing":
         code = 0
         ruling.reasons.append("There was no code to grade, so the code earns no points.")
     if code is not None:
         ruling.earned = round(code + marking.points, 6)
     if policy and decision.extension:
-        until = moment_text(datetime.fromisoformat(decision.extension), policy.zone)
+        until = moment_text(terms.deadline(policy), policy.zone)
         ruling.reasons.append(f"You had an extension until {until}.")
-    if decision.score is not None:
+    if decision.score is not None and not terms.waiting:
         ruling.score = decision.score
         ruling.reasons.append(f"Your instructor set the score to {number(decision.score)}.")
         if decision.score > total:
             cause = "The score set in the adjustments is above the maximum."
             ruling.flags.append(Flag("points", cause, facts=decision.score))
-    elif ruling.earned is not None:
+    elif decision.score is None and ruling.earned is not None:
         change = sum(each.points for each in marking.comments) + (decision.adjust or 0)
-        change -= _late_penalty(ruling, student, total, decision, policy)
+        if "submitted" not in terms.waiting:
+            change -= _late_penalty(ruling, student, total, terms, policy)
         if decision.adjust:
             ruling.reasons.append(f"Your instructor adjusted the score by {decision.adjust:+.15g}.")
-        ruling.pending = tuple(name for name, mark in marking.marks.items() if mark.score is None)
+        unmarked = [name for name, mark in marking.marks.items() if mark.score is None]
+        ruling.pending = tuple(dict.fromkeys((*unmarked, *terms.waiting)))
         if not ruling.pending:
             ruling.score = round(max(0.0, ruling.earned + change), 6) if change else ruling.earned
         if (ruling.score or 0) > total:
             cause = "The adjustments take the score above the maximum."
             ruling.flags.append(Flag("points", cause, facts=change))
+        if (decision.adjust or 0) < -total:
+            cause = "The deduction is more than all the points that there are."
+            ruling.flags.append(Flag("points", cause, facts=decision.adjust))
     if decision.reason:
         ruling.reasons.append(f"Reason: {decision.reason}")
     points = None
@@ -104,14 +146,13 @@ def has_late_penalty(entry: Entry) -> bool:
 
 
 def _late_penalty(
-    ruling: Ruling, student: Student, total: float, decision: Decision, policy: LatePolicy | None
+    ruling: Ruling, student: Student, total: float, terms: Terms, policy: LatePolicy | None
 ) -> float:
-    when = decision.submitted or student.submitted_at
+    typed = terms.decision.submitted
+    when = typed or student.submitted_at
     if when is None and student.late:
-        cause = "The LMS marks this late but gives no time, so no penalty was applied."
-        advice = "Enter the time under `submitted` in the adjustments." if policy else ""
-        ruling.flags.append(Flag("late", cause, advice))
-    if policy is None or when is None:
+        ruling.flags.append(Flag("late", NO_TIME))
+    if policy is None or when is None or when == WAIVED:
         return 0
     try:
         submitted = parse_recorded(when, policy.zone)
@@ -119,7 +160,7 @@ def _late_penalty(
         cause = f"Its time, `{when}`, cannot be read, so no penalty was applied."
         ruling.flags.append(Flag("late", cause))
         return 0
-    deadline = datetime.fromisoformat(decision.extension or policy.due)
+    deadline = terms.deadline(policy)
     if not (days := policy.days_late(submitted, deadline)):
         return 0
     lateness = (
@@ -131,7 +172,7 @@ def _late_penalty(
         ruling.flags.append(Flag("late", f"{lateness}; no penalty is set.", heading=heading))
         return 0
     ruling.reasons.append(f"{lateness}: the penalty is {number(percent)}% of the points possible.")
-    if student.late is False and not decision.submitted:
+    if student.late is False and not typed:
         cause = "A late penalty was applied, but the LMS calls this on time."
         ruling.flags.append(Flag("late", cause, "Is there an extension?", facts=days))
     return round(total * percent / 100, 2)

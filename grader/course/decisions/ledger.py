@@ -3,38 +3,45 @@
 An action sets keys of subjects: a student's id, or `CLASS`. The log gives every value as it was
 after any action, so one number says what a person saw, and that shows whether they are about to
 overwrite something that they have not seen.
+
+Each action is added to a second database too, from which the first can be restored.
 """
 
 from __future__ import annotations
 
 import contextlib
 import json
+import shlex
 import sqlite3
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
 from grader.core.errors import InputError
+from grader.core.files import remove, write_atomically
 from grader.core.results import json_default
 
 CLASS = ""
 NOW = sys.maxsize
 
 Values = Mapping[str, Any]
-# By subject and key. None clears a key.
-Changes = Mapping[tuple[str, str], Any]
+# A subject and a key.
+Place = tuple[str, str]
+# None clears a key.
+Changes = Mapping[Place, Any]
 
-_VERSION = 1
+VERSION = 2
 _WAIT_SECONDS = 20
+_LATEST = "SELECT min((SELECT max(id) FROM actions), (SELECT max(action) FROM changes))"
 _SCHEMA = (
     "CREATE TABLE actions (id INTEGER PRIMARY KEY, who TEXT, at TEXT, undoes INTEGER)",
     "CREATE TABLE changes (action INTEGER, subject TEXT, key TEXT, value TEXT)",
     "CREATE INDEX by_subject ON changes (subject, action)",
     "CREATE INDEX by_action ON changes (action)",
-    f"PRAGMA user_version = {_VERSION}",
+    f"PRAGMA user_version = {VERSION}",
 )
 
 
@@ -47,21 +54,37 @@ class Action:
 
 
 class Conflict(InputError):
-    """`action` changed the same thing, after the writer last looked."""
-
-    def __init__(self, action: Action) -> None:
-        super().__init__(f"{action.who} changed this while you had the page open")
-        self.action = action
+    """Something has changed since the writer last looked."""
 
 
 class Ledger:
-    """Reading never creates the file. Threads and processes may share it."""
+    """Reading never creates the file. Threads and processes may share it.
+
+    expected  the latest action that is known to have been saved
+    """
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.backup = path, path.parent / "backup" / path.name
+        self.expected = 0
 
     def latest(self) -> int:
-        return max((row[0] or 0 for row in self._rows("SELECT max(id) FROM actions")), default=0)
+        """Refuses a database that has lost decisions."""
+        # In this order, as another process may be saving.
+        self.expected = expected = max(self.expected, self.backed_up())
+        if (latest := self._latest_in(self.path)) < expected:
+            raise self._loss("has lost some of them" if self.path.exists() else "is missing")
+        self.expected = max(self.expected, latest)
+        return latest
+
+    def backed_up(self) -> int:
+        """The latest action in the backup, or 0 if that cannot be read."""
+        try:
+            return self._latest_in(self.backup)
+        except InputError:
+            return 0
+
+    def version(self) -> int:
+        return max((row[0] for row in self._rows("PRAGMA user_version")), default=VERSION)
 
     def values(self, subject: str, after: int = NOW) -> dict[str, Any]:
         query = "SELECT key, value FROM changes WHERE subject = ? AND action <= ? ORDER BY action"
@@ -92,65 +115,173 @@ class Ledger:
         rows = self._rows(query.format(f"AND id IN ({touching})"), before, subject, key, most)
         return [Action(*row) for row in rows]
 
-    def write(self, who: str, changes: Changes, seen: int = NOW, undoes: int | None = None) -> int:
-        """All or nothing, and on the disk before it returns. `seen` is the latest action that
-        the writer knew of. Returns the new action's id, or 0 if nothing differs."""
-        texts = {
-            place: json.dumps(value, default=json_default, sort_keys=True, allow_nan=False)
-            for place, value in changes.items()
-        }
-        with self._connected() as database:
-            database.execute("BEGIN IMMEDIATE")
-            if not self._version(database):
-                for statement in _SCHEMA:
-                    database.execute(statement)
-            query = (
-                "SELECT action, value FROM changes WHERE subject = ? AND key = ? "
-                "ORDER BY action DESC LIMIT 1"
-            )
-            last = {each: database.execute(query, each).fetchone() or (0, "null") for each in texts}
-            if all(last[place][1] == text for place, text in texts.items()):
-                return 0
-            if (newest := max(action for action, _ in last.values())) > seen:
-                row = database.execute("SELECT * FROM actions WHERE id = ?", (newest,)).fetchone()
-                raise Conflict(Action(*row))
-            now = datetime.now(timezone.utc).isoformat(timespec="seconds")
-            added = database.execute(
-                "INSERT INTO actions VALUES (NULL, ?, ?, ?)", (who, now, undoes)
-            )
-            database.executemany(
-                "INSERT INTO changes VALUES (?, ?, ?, ?)",
-                [(added.lastrowid, *place, text) for place, text in texts.items()],
-            )
-            database.execute("COMMIT")
-            return added.lastrowid or 0
+    def write(
+        self,
+        who: str,
+        changes: Changes,
+        seen: int = NOW,
+        undoes: int | None = None,
+        watched: Iterable[Place] = (),
+    ) -> int:
+        """All or nothing, and on the disk before it returns. Returns the new action's id, or 0
+        if nothing differs.
 
-    def _rows(self, query: str, *parameters: object) -> list[Any]:
-        if not self.path.exists():
+        seen     the latest action that the writer knew of
+        watched  what else the writer was shown, and relies on
+        """
+        self.latest()
+        texts = {place: _text(value) for place, value in changes.items()}
+        with self._transaction(self.path) as database:
+
+            def last(place: Place, after: int = NOW) -> tuple[str, str]:
+                query = (
+                    "SELECT value, who FROM changes JOIN actions ON id = action "
+                    "WHERE subject = ? AND key = ? AND action <= ? ORDER BY action DESC LIMIT 1"
+                )
+                return database.execute(query, (*place, after)).fetchone() or ("null", "")
+
+            for place in (*texts, *watched):
+                text, author = last(place)
+                if text not in (last(place, seen)[0], texts.get(place)):
+                    raise Conflict(f"{author} changed this while you had the page open")
+            texts = {place: text for place, text in texts.items() if text != last(place)[0]}
+            action = _append(database, who, texts, undoes) if texts else 0
+        if action:
+            self._back_up()
+        return action
+
+    def upgrade(self, convert: Callable[[list[Changes]], list[Changes]]) -> None:
+        """Rewrite a log of an earlier version. `convert` gets what each action set, and may add
+        one more at the end."""
+        with self._transaction(self.path) as database:
+            if self._version(database) == VERSION:
+                return
+            log: dict[int, dict[Place, Any]] = {}
+            for action, subject, key, text in database.execute("SELECT * FROM changes"):
+                log.setdefault(action, {})[subject, key] = json.loads(text)
+            ids = sorted(log)
+            database.execute("DELETE FROM changes")
+            for position, changes in enumerate(convert([log[action] for action in ids])):
+                texts = {place: _text(value) for place, value in changes.items()}
+                if position < len(ids):
+                    _insert(database, ids[position], texts)
+                else:
+                    _append(database, "The upgrade", texts, None)
+            database.execute(f"PRAGMA user_version = {VERSION}")
+        self._back_up()
+
+    def restore(self) -> Path | None:
+        """Put the backup in the database's place. Returns where that is now kept, if anywhere."""
+        content, kept = self.backup.read_bytes(), self.set_aside()
+        write_atomically(self.path, content, durable=True, private=True)
+        return kept
+
+    def set_aside(self) -> Path | None:
+        """With its journal, which SQLite would otherwise apply to the next file of that name."""
+        kept = self.path.with_name(f"desk-set-aside-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite3")
+        for suffix in ("", "-journal"):
+            with contextlib.suppress(FileNotFoundError):
+                Path(f"{self.path}{suffix}").rename(f"{kept}{suffix}")
+        return kept if kept.exists() else None
+
+    def readable(self) -> int:
+        """The latest action that the database holds, or 0 if any of it is damaged."""
+        try:
+            is_sound = self._rows("PRAGMA quick_check") == [("ok",)]
+            return self._latest_in(self.path) if is_sound else 0
+        except _Lost:
+            return 0
+
+    def _back_up(self) -> None:
+        """The decision is saved by now, so no failure here is reported as its own. The next
+        save makes up for it."""
+        with contextlib.suppress(InputError, OSError):
+            self.backup.parent.mkdir(mode=0o700, exist_ok=True)
+            try:
+                self._copy_new_actions()
+            except _Lost:
+                if self.readable():
+                    remove(self.backup)
+                    self._copy_new_actions()
+
+    def _copy_new_actions(self) -> None:
+        with self._transaction(self.backup) as backup, self._connected(self.path) as database:
+            last = backup.execute(_LATEST).fetchone()[0] or 0
+            database.execute("BEGIN")
+            for table, column in (("actions", "id"), ("changes", "action")):
+                rows = database.execute(f"SELECT * FROM {table} WHERE {column} > ?", (last,))
+                backup.executemany(f"INSERT INTO {table} VALUES (?, ?, ?, ?)", rows)
+
+    def _latest_in(self, path: Path) -> int:
+        return max((row[0] or 0 for row in self._rows(_LATEST, path=path)), default=0)
+
+    def _rows(self, query: str, *parameters: object, path: Path | None = None) -> list[Any]:
+        if not (path := path or self.path).exists():
             return []
-        with self._connected() as database:
+        with self._connected(path) as database:
             return database.execute(query, parameters).fetchall() if self._version(database) else []
 
     def _version(self, database: sqlite3.Connection) -> int:
         version: int = database.execute("PRAGMA user_version").fetchone()[0]
-        if version > _VERSION:
+        if version > VERSION:
             raise InputError(f"{self.path} was written by a newer search-grader; upgrade this one")
         return version
 
     @contextlib.contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
+    def _transaction(self, path: Path) -> Iterator[sqlite3.Connection]:
+        if not path.exists():
+            path.touch(0o600)
+        with self._connected(path) as database:
+            # A commit deletes the journal. Only EXTRA waits for that to reach the disk.
+            database.execute("PRAGMA synchronous = EXTRA")
+            database.execute("PRAGMA fullfsync = ON")
+            database.execute("BEGIN IMMEDIATE")
+            if not self._version(database):
+                for statement in _SCHEMA:
+                    database.execute(statement)
+            yield database
+            database.execute("COMMIT")
+
+    @contextlib.contextmanager
+    def _connected(self, path: Path) -> Iterator[sqlite3.Connection]:
         """The default journal, as a write-ahead log does not work on a network disk."""
         try:
-            database = sqlite3.connect(self.path, _WAIT_SECONDS, isolation_level=None)
+            database = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)
             with contextlib.closing(database):
                 yield database
-        except sqlite3.OperationalError as error:
-            raise InputError(f"{self.path} cannot be used: {error}") from None
         except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{self.path}, which holds the desk's decisions, is damaged ({error}); restore "
-                "it from a backup, or move it away to go on without them"
-            ) from None
+            if isinstance(error, sqlite3.OperationalError) and "no such table" not in str(error):
+                raise InputError(f"{path} cannot be used: {error}") from None
+            raise self._loss(f"is damaged ({error})") from None
+
+    def _loss(self, problem: str) -> InputError:
+        folder = shlex.quote(str(self.path.parent.parent))
+        return _Lost(
+            f"{self.path}, which holds the desk's decisions, {problem}, so the grades would be "
+            f"wrong; run `grader restore {folder}`"
+        )
+
+
+class _Lost(InputError):
+    """The database is missing, damaged or behind."""
+
+
+def _text(value: Any) -> str:
+    return json.dumps(value, default=json_default, sort_keys=True, allow_nan=False)
+
+
+def _append(
+    database: sqlite3.Connection, who: str, texts: Mapping[Place, str], undoes: int | None
+) -> int:
+    now = datetime.now(timezone.utc).isoformat(timespec="seconds")
+    added = database.execute("INSERT INTO actions VALUES (NULL, ?, ?, ?)", (who, now, undoes))
+    _insert(database, action := added.lastrowid or 0, texts)
+    return action
+
+
+def _insert(database: sqlite3.Connection, action: int, texts: Mapping[Place, str]) -> None:
+    rows = [(action, *place, text) for place, text in texts.items()]
+    database.executemany("INSERT INTO changes VALUES (?, ?, ?, ?)", rows)
 
 
 def _replayed(rows: Iterable[tuple[str, str]]) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
 
+from anyascii import anyascii
+
 from grader.core.errors import InputError
 from grader.core.results import Student
 from grader.core.text import clip, listing
@@ -61,6 +63,8 @@ class _Directory:
         if row.who in self._students:
             return row.who
         key = _key(row.who)
+        if not (key in self._ids or key in self._aliases or key in self._groups):
+            key = name_key(row.who)
         found = sorted(self._ids.get(key) or self._aliases.get(key, set()))
         if len(found) > 1:
             choices = listing([f"`{each}`" for each in found[:5]], "or")
@@ -75,7 +79,13 @@ class _Directory:
 
 def _aliases(student: Student) -> set[str]:
     names = student.id, student.sis_id, student.login, student.email, student.name
-    return {_key(name) for name in names if name}
+    return {_key(name) for name in names if name} | {name_key(student.name)} - {""}
+
+
+def name_key(name: str) -> str:
+    """The same for `Núñez, Ada` and `ada nunez`. One word alone is no full name."""
+    words = re.findall(r"[a-z]+|\d+", anyascii(name).lower().replace("'", ""))
+    return ", ".join(sorted(words)) if len(name.replace(",", " ").split()) > 1 else ""
 
 
 def _key(text: str) -> str:
@@ -95,7 +105,7 @@ def _merged(first: SheetRow, second: SheetRow) -> SheetRow:
             values[name] = value
         elif value in (None, "") or same:
             continue
-        elif name in ("reason", "comment"):
+        elif name in ("reason", "comment", "confirmed"):
             values[name] += f"\n{value}"
         else:
             raise InputError(

@@ -22,7 +22,7 @@ from grader.core.tables import (
 from grader.core.tasks import About
 from grader.core.text import clip, listing, number
 from grader.core.times import moment_text, parse_duration, parse_moment
-from grader.course.decisions.applying import Decision
+from grader.course.decisions.applying import WAIVED, Decision
 
 _WHO = ("id", "student id", "user id", "sis id", "login", "username", "email", "student", "name")
 _COLUMNS = {
@@ -33,6 +33,7 @@ _COLUMNS = {
     "file": ("file", "replacement", "replacement file"),
     "reason": ("reason",),
     "comment": ("comment", "comments"),
+    "confirmed": ("confirmed", "confirm"),
 }
 _FOR_STAFF_ALONE = ("note", "notes", "first name", "last name", "section")
 _WHO_KEYS = frozenset(map(heading_key, _WHO))
@@ -127,7 +128,7 @@ def _decision(
                 row, f"`{name}` needs a due date; add a [late] table to assignment.toml"
             )
         try:
-            times[name] = read(cells[name], policy).isoformat()
+            times[name] = read(cells[name], policy)
         except ValueError as error:
             raise table.complaint(row, f"in `{name}`, {error}") from None
 
@@ -147,6 +148,7 @@ def _decision(
         "\n".join(cells["comment"].splitlines()),
         points("adjust", about.total),
         {question: mark for question, mark in marks.items() if mark is not None},
+        cells["confirmed"].lower(),
     )
 
 
@@ -174,17 +176,23 @@ def _moment(text: str, policy: LatePolicy) -> datetime:
     return parse_moment(text, policy.zone if policy.timezone else None)
 
 
-def _extension(text: str, policy: LatePolicy) -> datetime:
+def _extension(text: str, policy: LatePolicy) -> str:
     if duration := parse_duration(text):
         days, hours = duration
         same_time_of_day = policy.deadline.astimezone(policy.zone) + timedelta(days=days)
-        return same_time_of_day.astimezone(timezone.utc) + timedelta(hours=hours)
+        return (same_time_of_day.astimezone(timezone.utc) + timedelta(hours=hours)).isoformat()
     if len(text) < 4 and text.isdecimal():
         raise ValueError(f"`{text}` has no unit; write `{text} days`, `{text} hours` or a date")
     if (moment := _moment(text, policy)) < policy.deadline:
         due = moment_text(policy.deadline, policy.zone)
         raise ValueError(f"`{text}` is before the due date, {due}; correct or delete it")
-    return moment
+    return moment.isoformat()
 
 
-TIMES = {"extension": _extension, "submitted": _moment}
+def _submitted(text: str, policy: LatePolicy) -> str:
+    if heading_key(text) in (WAIVED, "waive", "ontime"):
+        return WAIVED
+    return _moment(text, policy).isoformat()
+
+
+TIMES = {"extension": _extension, "submitted": _submitted}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.results import Student
-from grader.course.intake.documents import read_documents
+from grader.course.intake.documents import Documents, paths_without_unzipping, read_documents
 from grader.course.intake.enrolment import Enrolment
 from grader.course.intake.layouts.upload import Clues, Upload
 from grader.course.intake.recognition import open_download, recognise
@@ -38,14 +37,16 @@ class Submission:
     absent    the student is on the roster and has nothing in this download
     others    given what `load` gave, or None if it failed, reads the rest for staff to see
     entries   the names at the download's top level, by which an LMS takes feedback back
+    other_attempts  those in the same download that are not graded, and that staff can see
     """
 
     student: Student
     load: Callable[[], Mapping[str, bytes]]
     warnings: tuple[str, ...] = ()
     absent: bool = False
-    others: Callable[[Mapping[str, bytes] | None], Mapping[str, bytes]] = lambda loaded: {}
+    others: Callable[[Mapping[str, bytes] | None], Documents] = lambda loaded: Documents()
     entries: tuple[str, ...] = ()
+    other_attempts: tuple[Submission, ...] = ()
 
 
 def discover(
@@ -88,7 +89,10 @@ def _nothing() -> Mapping[str, bytes]:
 
 def _submission(uploads: Sequence[Upload]) -> Submission:
     first, others = uploads[0], partial(_others, uploads)
-    submission = partial(Submission, others=others, entries=tuple(first.entries))
+    attempts = tuple(_submission([attempt]) for each in uploads for attempt in each.other_attempts)
+    submission = partial(
+        Submission, others=others, entries=tuple(first.entries), other_attempts=attempts
+    )
     if len(uploads) == 1:
         return submission(first.student, partial(_load, first), tuple(first.warnings))
     names = quoted_list(name for upload in uploads for name in upload.entries[:1])
@@ -108,16 +112,37 @@ def _load(upload: Upload) -> Contents:
     return contents
 
 
-def _others(uploads: Sequence[Upload], loaded: Mapping[str, bytes] | None) -> dict[str, bytes]:
+def _others(uploads: Sequence[Upload], loaded: Mapping[str, bytes] | None) -> Documents:
     files = read_documents(uploads[0].beside, [item.name for item in uploads[0].beside])
-    for position, upload in enumerate(uploads[:1] if loaded is not None else uploads, 1):
-        with contextlib.suppress(Refused):
-            contents = loaded if isinstance(loaded, Contents) else gather(_items(upload))
-            found = read_documents(_items(upload), contents.unused) if contents.unused else {}
+    for position, upload in enumerate(uploads, 1):
+        if position == 1 and isinstance(loaded, Contents):
+            files.take(_passed_over(upload, loaded))
+        elif len(uploads) == 1:
+            files.take(_every_file(upload))
+        elif loaded is None:
             # Entries that share an id are kept side by side, for staff to choose between.
-            folder = f"entry {position}/" if loaded is None and uploads[1:] else ""
-            found |= contents if loaded is None else {}
-            files |= {folder + path: content for path, content in found.items()}
+            files.take(_every_file(upload), f"entry {position}/")
+        else:
+            same_code = _every_file(upload)
+            for path in list(filter(is_code, same_code)):
+                del same_code[path]
+            files.take(same_code, f"entry {position}/")
+    return files
+
+
+def _passed_over(upload: Upload, contents: Contents) -> Documents:
+    paths = [*contents.unused, *contents.unopened]
+    return read_documents(_items(upload), paths) if paths else Documents()
+
+
+def _every_file(upload: Upload) -> Documents:
+    try:
+        contents = gather(_items(upload))
+    except Refused:
+        items = [*upload.folders, *upload.items]
+        return read_documents(items, paths_without_unzipping(items))
+    files = _passed_over(upload, contents)
+    files.update(contents)
     return files
 
 

@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 
 from grader.engine.program.items import Item, Unreadable, in_zip_item
-from grader.engine.program.reading import MB
+from grader.engine.program.reading import (
+    DEEPEST_FOLDER,
+    MB,
+    MOST_SEEN,
+    may_be_written_work,
+    worth_a_look,
+)
 
-_MOST_FILES, _MOST_BYTES = 60, 100 * MB
-_BUILT = (".dll", ".dylib", ".exe", ".pyc", ".pyd", ".pyz", ".so", ".whl")
+_MOST_FILES, _MOST_BYTES = 2000, 100 * MB
 
 
-def read_documents(top: Sequence[Item], paths: Iterable[str]) -> dict[str, bytes]:
-    """Those of `paths` that can be read and that fit. A path may lead through zips."""
+class Documents(dict[str, bytes]):
+    """Files by path. `left_out` says, for each other path, why it is not among them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.left_out: dict[str, str] = {}
+
+    def take(self, others: Documents, folder: str = "") -> None:
+        self.update({folder + path: content for path, content in others.items()})
+        self.left_out |= {folder + path: reason for path, reason in others.left_out.items()}
+
+
+def read_documents(top: Sequence[Item], paths: Iterable[str]) -> Documents:
+    """Written work and small files get the room first. A path may lead through zips."""
 
     @cache
     def listing(folder: str) -> dict[str, Item]:
@@ -29,11 +45,47 @@ def read_documents(top: Sequence[Item], paths: Iterable[str]) -> dict[str, bytes
         folder, _, name = path.rpartition("/")
         return listing(folder)[name]
 
-    documents, room = {}, _MOST_BYTES
-    wanted = (path for path in paths if not path.lower().endswith(_BUILT))
-    for path in islice(sorted(wanted, key=lambda path: path.count("/")), _MOST_FILES):
-        with contextlib.suppress(Unreadable, KeyError):
-            if (item := find(path)).size <= room:
-                documents[path] = item.read()
-                room -= item.size
+    documents, items, room = Documents(), {}, _MOST_BYTES
+    for path in paths:
+        try:
+            items[path] = find(path)
+        except (Unreadable, KeyError):
+            documents.left_out[path] = "cannot be read"
+    wanted = sorted(items, key=lambda path: (not may_be_written_work(path), items[path].size))
+    for path in wanted[:_MOST_FILES]:
+        try:
+            documents[path] = _read(items[path], room)
+            room -= items[path].size
+        except Unreadable as error:
+            documents.left_out[path] = str(error)
+    if beyond := wanted[_MOST_FILES:]:
+        reason = f"and {len(beyond) - 1:,} more are past the limit of {_MOST_FILES:,} files"
+        documents.left_out[beyond[0]] = reason
     return documents
+
+
+def _read(item: Item, room: int) -> bytes:
+    if item.kind != "file":
+        raise Unreadable("is not an ordinary file")
+    if item.size > room:
+        raise Unreadable(
+            f"is too large, at {item.size:,} bytes ({_MOST_BYTES // MB} MB of an upload are kept)"
+        )
+    return item.read()
+
+
+def paths_without_unzipping(top: Sequence[Item]) -> list[str]:
+    """For an upload that grading refuses to read."""
+
+    def walk(items: Sequence[Item], folder: str) -> Iterator[str]:
+        for item in worth_a_look(items, folder):
+            path = folder + item.name
+            if item.kind != "folder" or path.count("/") >= DEEPEST_FOLDER:
+                yield path
+                continue
+            try:
+                yield from walk(item.children(), f"{path}/")
+            except Unreadable:
+                yield path
+
+    return list(islice(walk(top, ""), MOST_SEEN))

@@ -79,7 +79,7 @@ def recognise(top: Sequence[Item], clues: Clues, *, zipped: bool) -> list[Upload
         several = _holds_several(inner, clues)
         # Zipping a class's folder wraps it, whereas a folder was chosen for what it holds.
         if not (_is_wrapper(name, inner, clues) or (several and zipped)):
-            (only,) = plain.uploads(entries, clues)
+            (only,) = plain.uploads(entries, clues, _paperwork(top))
             if several:
                 only.warnings.append(
                     f"{quoted(entries[0].name)} was taken for one student. If it is a whole "
@@ -87,7 +87,11 @@ def recognise(top: Sequence[Item], clues: Clues, *, zipped: bool) -> list[Upload
                 )
             return [only]
         top, clues = inner, replace(clues, folder=name)
-    return plain.uploads(list(filter(_may_be_work, top)), clues)
+    return plain.uploads(list(filter(_may_be_work, top)), clues, _paperwork(top))
+
+
+def _paperwork(top: Sequence[Item]) -> list[Item]:
+    return [item for item in top if not (_may_be_work(item) or is_clutter(item))]
 
 
 def _from_an_lms(top: Sequence[Item], clues: Clues) -> list[Upload]:

@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
-from grader.core.results import Comment, Entry, Flag
+from grader.core.results import Comment, Entry, Flag, Marking
 from grader.course.decisions.applying import Decision, ruled
+from grader.course.decisions.facts import Facts
 from grader.course.decisions.keys import under
 from grader.course.decisions.ledger import CLASS, Values
-from grader.course.decisions.marking import disagreements, joined, marking_of, outdated_marks
+from grader.course.decisions.marking import marking_of
 from grader.course.decisions.mends import Mend
+from grader.course.decisions.standing import Standing, partner_terms, standing, standing_flags
 from grader.course.store.concerns import class_flags
-from grader.course.store.flags import fingerprint, record_flags
-from grader.course.store.folder import Damaged, OutputFolder
+from grader.course.store.facts import facts_of
+from grader.course.store.flags import fingerprint, record_flags, untimed_flag
+from grader.course.store.folder import OutputFolder
+from grader.course.store.history import later_report, upload_name
 from grader.course.store.records import Record, RunSettings, digest_of, file_stem
+from grader.course.store.upgrading import open_ledger
 
 _NO_DECISION = Decision()
 _MENDED = "Staff corrected your code before it was graded."
@@ -28,72 +34,91 @@ class Entries:
         self, folder: OutputFolder, settings: RunSettings, *, whole_class: bool = True
     ) -> None:
         self._folder, self.settings = folder, settings
+        if whole_class:
+            open_ledger(folder, settings)
         self.action = action = folder.ledger.latest()
         self.decided = decided = folder.ledger.everything(action) if whole_class else {}
-        self.desk: Callable[[str], Values] = lambda subject: (
-            decided.get(subject, {}) if whole_class else folder.ledger.values(subject, action)
-        )
-        self._of_class = self.desk(CLASS)
-        self.rubric = dict(sorted(under("item", self._of_class).items()))
+
+        def desk(subject: str) -> Values:
+            if not whole_class and subject not in decided:
+                decided[subject] = folder.ledger.values(subject, action)
+            return decided.get(subject, {})
+
+        self.desk: Callable[[str], Values] = desk
+        self.rubric = dict(sorted(under("item", desk(CLASS)).items()))
 
     def class_flags(self) -> list[Flag]:
         """Those that are not settled."""
         flags = class_flags(self.settings.shared)
-        return [flag for flag in flags if f"settled/{fingerprint(flag)}" not in self._of_class]
+        return [flag for flag in flags if f"settled/{fingerprint(flag)}" not in self.desk(CLASS)]
 
     def filed(self, student_id: str) -> Decision:
         return self.settings.decisions.get(student_id, _NO_DECISION)
 
+    def uploader(self, record: Record) -> Record | None:
+        return self._folder.uploader(record, self.desk(record.student.id))
+
+    def facts(self, record: Record) -> Facts:
+        student_id = record.student.id
+        extension = self.desk(student_id).get("extension") or self.filed(student_id).extension
+        return facts_of(self.uploader(record) or record, self.settings, extension)
+
+    def standing(self, record: Record) -> Standing:
+        student_id = record.student.id
+        made_on = self.settings.made_on.get(student_id, {})
+        desk = self.desk(student_id)
+        return standing(self.filed(student_id), made_on, desk, self.rubric, self.facts(record))
+
     def of(self, record: Record) -> Entry:
-        settings, student = self.settings, record.student
-        own, filed = self.desk(student.id), self.filed(student.id)
-        work, desk, decision, reasons = record, own, joined(filed, own), []
-        if uploader := self.uploader(record, own):
-            work, desk = uploader, self.desk(uploader.student.id)
-            decision = _for_partner(joined(self.filed(work.student.id), desk), decision)
+        settings, uploader = self.settings, self.uploader(record)
+        own = self.standing(record)
+        work, shared, terms, values, reasons = record, own, own.terms(), own.values, []
+        if uploader:
+            work, shared = uploader, self.standing(uploader)
+            terms, values = partner_terms(shared, own), _values_for_partner(shared, own)
             name = work.student.name or work.student.id
             reasons.append(f"This is the work that you did with {name}, who handed it in.")
-        marking = marking_of(settings.about.manual, decision, desk, self.rubric)
-        mend = applied_mend(work, desk)
-        if mend and mend.edits:
-            comments = (Comment(_MENDED, -mend.deduction + 0), *marking.comments)
-            marking = replace(marking, comments=comments, diff=mend.diff())
+        mend = applied_mend(work, shared.desk)
+        marking = self._marking(work, values, mend)
         if work.replacement or (mend and mend.dropped):
             reasons.append("Your instructor chose or corrected the file that was graded.")
-        zero = bool(desk.get("zero"))
-        ruling = ruled(work.student, work.result, decision, marking, settings.late, reasons, zero)
-        flags = [*disagreements(filed, own, settings.late)]
+        untimed = untimed_flag(work, settings, terms, shared.lapsed)
+        if untimed:
+            terms = replace(terms, waiting=(*terms.waiting, "submitted"))
+        ruling = ruled(work.student, work.result, terms, marking, settings.late, reasons)
+        flags = [*standing_flags(own, settings.late)]
         if not uploader:
             flags = [
-                *record_flags(record, settings, decision, zero=zero),
+                *record_flags(record, settings, terms.decision, zero=terms.zero),
+                *([untimed] if untimed else []),
                 *ruling.flags,
-                *_of_the_final_score(filed, own, decision, ruling.earned),
+                *_of_the_final_score(own, terms.decision, ruling.earned),
                 *flags,
-                *outdated_marks(settings.about.manual, own, record.work),
-                *_of_idle_decisions(record, own, mend),
+                *_of_idle_decisions(record, own.desk, mend),
             ]
-        settled = [f for f in flags if f"settled/{fingerprint(f, record.upload)}" in own]
+        settled = [f for f in flags if f"settled/{fingerprint(f, record.upload)}" in own.desk]
         flags = [flag for flag in flags if flag not in settled]
         return Entry(
-            student,
+            record.student,
             work.result,
             ruling.score,
-            f"feedback/{file_stem(student.id)}.html",
+            f"feedback/{file_stem(record.student.id)}.html",
             ruling.adjustment,
             tuple(flag.sentence for flag in flags if flag.kind != "absent"),
             replace(marking, pending=ruling.pending),
             tuple(flags),
             tuple(settled),
+            record.is_absence,
+            report.submitted_at if (report := later_report(record)) else None,
         )
 
-    def uploader(self, record: Record, desk: Values) -> Record | None:
-        """The partner whose work counts for this student, who has none that was graded."""
-        if "partner" not in desk or record.result.status != "missing":
-            return None
-        try:
-            return self._folder.record(desk["partner"])
-        except Damaged:
-            return None
+    def _marking(self, work: Record, values: Values, mend: Mend | None) -> Marking:
+        upload_of = partial(_upload_of, work)
+        marking = marking_of(self.settings.about.manual, values, self.rubric, upload_of)
+        if not (mend and mend.edits):
+            return marking
+        comments = (Comment(_MENDED, -mend.deduction + 0), *marking.comments)
+        return replace(marking, comments=comments, diff=mend.diff())
 
 
 def applied_mend(record: Record, desk: Values) -> Mend | None:
@@ -101,21 +126,27 @@ def applied_mend(record: Record, desk: Values) -> Mend | None:
     return mend if mend and digest_of(mend.effect) == record.mend else None
 
 
-def _for_partner(shared: Decision, own: Decision) -> Decision:
-    """The uploader's `reason` is not passed on, as it may be as private as an illness."""
-    given = {name: value for name, value in vars(own).items() if value not in (None, "")}
-    given |= {"marks": shared.marks | own.marks, "reason": own.reason}
-    return replace(shared, **given)
+def _upload_of(work: Record, line_comment: Values) -> str:
+    return upload_name(work, line_comment["upload"]) if line_comment["upload"] else ""
 
 
-def _of_the_final_score(
-    filed: Decision, desk: Values, decision: Decision, earned: float | None
-) -> Iterator[Flag]:
+def _values_for_partner(uploader: Standing, partner: Standing) -> dict[str, object]:
+    """The work's marks, rubric and line comments. A comment on a question is for one student."""
+    shared = {k: value for k, value in uploader.values.items() if not k.startswith("comment/")}
+    personal = ("mark/", "comment/")
+    return shared | {
+        key: value for key, value in partner.values.items() if key.startswith(personal)
+    }
+
+
+def _of_the_final_score(own: Standing, decision: Decision, earned: float | None) -> Iterator[Flag]:
     """A number in a file may be a slip. At the desk, its effect is seen as it is typed."""
-    if filed.score is not None and "score" not in desk and filed.score < (earned or 0):
+    if decision.score is None:
+        return
+    if "score" not in own.desk and decision.score < (earned or 0):
         cause = "The score set in the adjustments is below the computed one."
-        yield Flag("points", cause, facts=filed.score)
-    if decision.score is not None and decision.adjust:
+        yield Flag("points", cause, facts=decision.score)
+    if decision.adjust:
         yield Flag("points", "A final score is set, so the adjustment does not count.")
 
 

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+from collections.abc import Iterator, Sequence
 
 from grader.core.faults import fault_log
 from grader.core.results import Flag
 from grader.core.text import listing, number
-from grader.course.decisions.applying import Decision
+from grader.core.times import parse_recorded
+from grader.course.decisions.applying import WAIVED, Decision, Terms
+from grader.course.decisions.facts import Outdated
 from grader.course.store.concerns import own_flags
+from grader.course.store.history import current_documents, history_of, later_report
 from grader.course.store.records import Basis, Record, RunSettings, digest_of
+from grader.engine.program.reading import may_be_written_work, quoted
 
 _BASIS_PARTS = {
     "assignment": "another version of the assignment",
@@ -39,7 +44,13 @@ def record_flags(
         yield Flag("upload", remark)
     if setback := record.setback:
         cause = _SETBACKS.get(setback.cause, "{}").format(setback.reason)
+        if setback.cause == "missing" and record.history and later_report(record):
+            cause = "The latest upload has documents and no code, so the earlier code stands."
         yield Flag("upload", cause)
+    for document in current_documents(record) if settings.about.manual else ():
+        if document.left_out and may_be_written_work(document.path):
+            cause = f"{quoted(document.path)} {document.left_out}, so markers cannot see it."
+            yield Flag("upload", cause, "Open it in the download.", "A document was not kept.")
     if decision.score is None:
         if record.copied:
             cause = (
@@ -47,7 +58,7 @@ def record_flags(
             )
             yield Flag("points", cause, "" if decision.adjust else "Nothing was deducted for it.")
         if not (zero and result.status == "missing"):
-            yield from _why_no_result(record)
+            yield from _why_no_result(record, decision)
         yield from own_flags(result.concerns, settings.shared)
     if result.status != "graded":
         return
@@ -59,14 +70,51 @@ def record_flags(
     if best > (result.score or 0):
         heading = "An earlier upload scored more."
         yield Flag("points", f"{heading[:-1]}: {number(best)}.", heading=heading)
-    if record.superseded and (decision.score is not None or decision.file or decision.adjust):
-        cause = "There was more than one upload; check that the adjustment suits the latest."
-        yield Flag("points", cause)
 
 
-def _why_no_result(record: Record) -> Iterator[Flag]:
+def untimed_flag(
+    work: Record, settings: RunSettings, terms: Terms, lapsed: Sequence[Outdated]
+) -> Flag | None:
+    """For work that would be charged for lateness, if only it were known how much."""
+    policy, decision = settings.late, terms.decision
+    if not (policy and policy.charges and settings.holds_late_work):
+        return None
+    has_points = work.result.score is not None or terms.zero
+    if not has_points or decision.submitted or decision.score is not None:
+        return None
+
+    def days_late(time: str | None) -> int | None:
+        with contextlib.suppress(ValueError):
+            return policy.days_late(parse_recorded(time or "", policy.zone), terms.deadline(policy))
+        return None
+
+    days, late = days_late(work.student.submitted_at), work.student.late
+    typed = [each.then["value"] for each in lapsed if each.key == "submitted"]
+    report = later_report(work) if settings.about.manual else None
+    report_days = days_late(report.submitted_at) if report else None
+    if days is None and late:
+        cause = "The LMS marks this late but gives no time."
+    elif days is None and late is None and any(map(days_late, typed)):
+        cause = "An earlier upload was late, and this one has no time."
+    elif report and (
+        report.late and not late if report_days is None else report_days > (days or 0)
+    ):
+        cause = "A document to mark came in late, after the code."
+    else:
+        return None
+    advice = (
+        "There is no grade until you give the time or waive it, in `grader review` or under "
+        f"`submitted` in the adjustments: write the time, or `{WAIVED}`."
+    )
+    facts = [(each.digest, each.attachment) for each in history_of(work)]
+    return Flag("late", cause, advice, facts=facts, settles={"submitted": WAIVED})
+
+
+def _why_no_result(record: Record, decision: Decision) -> Iterator[Flag]:
     result = record.result
-    if record.is_absence:
+    if record.is_absence and decision.extension:
+        yield Flag("absent", f"Nothing to grade: {result.reason}, but there is an extension.")
+    elif record.is_absence:
         yield Flag("absent", f"Nothing to grade: {result.reason}.")
     elif result.status == "missing":
         advice = (

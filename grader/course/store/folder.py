@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,7 +26,7 @@ from grader.core.privacy import make_private_folder
 from grader.core.results import FORMAT, Result, Student, json_default
 from grader.core.tasks import About
 from grader.core.workbooks import is_workbook
-from grader.course.decisions.ledger import Ledger
+from grader.course.decisions.ledger import Ledger, Values
 from grader.course.store.records import Published, Record, RunSettings, file_stem, record_stem
 from grader.course.store.uploads import Uploads
 
@@ -221,6 +221,18 @@ class OutputFolder:
     def set_published(self, published: Published) -> None:
         _write(self._published, published)
 
+    def note(self, name: str) -> list[str]:
+        """The words of a small file of the desk's, which no grade depends on."""
+        try:
+            return (self.staff / name).read_text("ascii").split()
+        except (OSError, ValueError):
+            return []
+
+    def keep_note(self, name: str, words: Sequence[str]) -> None:
+        if list(words) != self.note(name):
+            with contextlib.suppress(OSError):
+                write_atomically(self.staff / name, "\n".join([*words, ""]), private=True)
+
     def page(self, student_id: str) -> Path:
         return self.feedback / f"{file_stem(student_id)}.html"
 
@@ -230,6 +242,15 @@ class OutputFolder:
     def record(self, student_id: str) -> Record | None:
         path = self.record_path(student_id)
         return _read(Record, path) if path.exists() else None
+
+    def uploader(self, record: Record, desk: Values) -> Record | None:
+        """The partner whose work counts for this student, who has none that was graded."""
+        if "partner" not in desk or record.result.status != "missing":
+            return None
+        try:
+            return self.record(desk["partner"])
+        except Damaged:
+            return None
 
     def records(self) -> Iterator[Record]:
         """One at a time, so that a class of any size fits in memory. A damaged record is given

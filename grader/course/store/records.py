@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 from grader.core.lateness import LatePolicy
 from grader.core.results import FORMAT, Result, Student
@@ -41,6 +42,28 @@ class Setback:
 
 
 @dataclass(frozen=True)
+class KeptUpload:
+    """What a student handed in at one time, whether or not it is what was graded.
+
+    files       the digest of each file in `Uploads`, by path
+    left_out    for each file that could not be kept, why
+    attachment  the highest of Canvas's attachment ids, which rise with time; or 0
+    download    a digest of the path that it was read from
+    """
+
+    files: dict[str, str]
+    left_out: dict[str, str] = field(default_factory=dict)
+    submitted_at: str | None = None
+    late: bool | None = None
+    attachment: int = 0
+    download: str = ""
+
+    @property
+    def digest(self) -> str:
+        return digest_of((sorted(self.files.items()), sorted(self.left_out.items())))[:16]
+
+
+@dataclass(frozen=True)
 class Ticket:
     """One student's upload, as far as it is known before grading.
 
@@ -52,6 +75,7 @@ class Ticket:
     files        the digest of each file in `Uploads`, by path: all before any mend at the desk
     mend         a digest of that mend's effect, if one is graded
     entries      the upload's names in its download
+    history      every upload of the student's, oldest first
     """
 
     student: Student
@@ -64,6 +88,7 @@ class Ticket:
     files: dict[str, str] = field(default_factory=dict)
     mend: str = ""
     entries: tuple[str, ...] = ()
+    history: tuple[KeptUpload, ...] = ()
 
     @property
     def work(self) -> str:
@@ -106,6 +131,9 @@ class RunSettings:
     remarks              by id, what comparing the students with each other brought up
     shared               the concerns that most of the class has
     assignment           its folder, written likewise, or a bundled one's name after a colon
+    made_on              by id and key, the facts that each of `decisions` was made on
+    starter              a digest of each file that students were given
+    holds_late_work      false in a folder that 0.1 wrote, whose grades stay until it is regraded
     finished             false from the start of a run until its reports are written
     """
 
@@ -119,22 +147,35 @@ class RunSettings:
     shared: tuple[SharedConcern, ...] = ()
     finished: bool = True
     assignment: str = ""
+    made_on: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    starter: tuple[str, ...] = ()
+    holds_late_work: bool = False
     format: int = FORMAT
 
 
 @dataclass(frozen=True)
 class Published:
     """What the reports last said: each id's grade, a digest of grades.csv, and the latest of
-    the desk's actions that they include."""
+    the desk's actions that they include. `decided` is the latest action that there was."""
 
     scores: dict[str, float | None] = field(default_factory=dict)
     table: str = ""
     action: int = 0
+    decided: int = 0
+
+    @property
+    def known_action(self) -> int:
+        return max(self.action, self.decided)
 
 
 def code_digest(files: Mapping[str, str]) -> str:
     """Of the code among files that are given by their digests."""
     return digest_of([(path, files[path]) for path in sorted(files) if is_code(path)])
+
+
+def file_version(name: str, text: str) -> str:
+    """Names one text of one file, to which a comment on a line belongs."""
+    return digest_of((name, text))[:12]
 
 
 def file_stem(student_id: str) -> str:
@@ -155,3 +196,7 @@ def record_stem(student_id: str) -> str:
 def digest_of(value: object) -> str:
     """Of bytes, or of plain data whose `ascii` is always the same."""
     return hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).hexdigest()
+
+
+# The `digest` of a partner who is in no download and on no roster.
+ADDED_AT_THE_DESK = digest_of("absent")

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from datetime import timezone
 
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
 from grader.core.results import Student
 from grader.core.text import listing
-from grader.core.times import parse_recorded
 from grader.course.intake.enrolment import identities
+from grader.course.store.history import came_before, graded_upload, is_older
 from grader.course.store.records import Record, Setback, Ticket
 
 _IDENTITY = ("name", "email", "sis_id", "login", "lms", "members")
@@ -30,22 +29,13 @@ def with_known_details(student: Student, earlier: Record | None, upload: str) ->
 
 def predates(new: Ticket, standing: Record) -> bool:
     """Whether the new record's upload was handed in before the one that has been graded."""
-    if standing.result.status != "graded" or new.upload == standing.upload:
+    if standing.result.status != "graded":
         return False
-    if new.student.submitted_at and standing.student.submitted_at:
-        try:
-            this, that = (
-                parse_recorded(str(record.student.submitted_at), timezone.utc)
-                for record in (new, standing)
-            )
-        except ValueError:
-            return False
-        return this < that
-    # Within one folder, files that change back were changed back on purpose.
-    if new.download == standing.download:
-        return False
+    this, that = graded_upload(new), graded_upload(standing)
+    if new.upload == standing.upload:
+        return bool(came_before(this, that))
     was_replaced = any(upload == new.upload for upload, _ in standing.superseded)
-    return was_replaced or (standing.student.late is True and new.student.late is False)
+    return is_older(this, that, was_replaced=was_replaced)
 
 
 def successor(new: Record, earlier: Record | None) -> Record:
@@ -54,11 +44,26 @@ def successor(new: Record, earlier: Record | None) -> Record:
         return new
     if earlier.result.status == "graded" and new.result.status != "graded":
         setback = Setback(new.digest, new.result.status, new.result.reason, fault_log(new.result))
-        return replace(earlier, setback=setback)
-    superseded = earlier.superseded
+        return replace(earlier, setback=setback, history=new.history)
+    superseded = list(earlier.superseded)
     if earlier.upload not in ("", new.upload):
-        superseded += ((earlier.upload, earlier.result.score),)
-    return replace(new, superseded=tuple(each for each in superseded if each[0] != new.upload))
+        superseded.append((earlier.upload, earlier.result.score))
+    superseded = [
+        (upload, _comparable(score, earlier, new))
+        for upload, score in superseded
+        if upload != new.upload
+    ]
+    return replace(new, superseded=tuple(superseded))
+
+
+def _comparable(score: float | None, earlier: Record, new: Record) -> float | None:
+    """An earlier upload's score, to be set beside the new result. A change to the assignment
+    alone never makes it the higher of the two."""
+    if score is None or new.basis.assignment == earlier.basis.assignment:
+        return score
+    if new.upload == earlier.upload and score <= (earlier.result.score or 0):
+        return None
+    return round(score * new.result.max_score / (earlier.result.max_score or 1), 2)
 
 
 def refuse_strangers(students: Iterable[Student], known: Mapping[str, Record]) -> None:

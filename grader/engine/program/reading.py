@@ -32,6 +32,7 @@ _ZIP_INDEX_ENTRY = b"PK\x01\x02"
 _CODE = (".py", ".pyw", ".py3", ".py.txt", ".ipynb", ".ipynb.txt", ".ipynb.json")
 _OTHER_ARCHIVES = {".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz", ".zst"}
 _DOCUMENTS = {".doc", ".docx", ".htm", ".html", ".odt", ".pages", ".pdf", ".pptx", ".rtf"}
+_TEXTS = {".ipynb", ".md", ".rst", ".tex", ".txt"}
 _MEDIA = {".gif", ".heic", ".jpeg", ".jpg", ".mov", ".mp4", ".png"}
 _BUILT = {".dll", ".dylib", ".exe", ".pyc", ".pyd", ".pyz", ".so", ".whl"}
 _CLUTTER = {"__macosx", "__pycache__", "desktop.ini", "thumbs.db"}
@@ -63,6 +64,15 @@ class Contents(dict[str, bytes]):
 
 def is_code(name: str) -> bool:
     return name.lower().endswith(_CODE)
+
+
+def is_built(name: str) -> bool:
+    return os.path.splitext(name)[1].lower() in _BUILT
+
+
+def may_be_written_work(name: str) -> bool:
+    """A report, a text, a scan or a notebook."""
+    return os.path.splitext(name)[1].lower() in _DOCUMENTS | _MEDIA | _TEXTS
 
 
 def may_hold_code(item: Item) -> bool:
@@ -126,7 +136,7 @@ class _Reader:
         self._seen += len(items)
         _require(self._seen <= MOST_SEEN, f"holds more than {MOST_SEEN:,} files and folders")
         _require(depth <= DEEPEST_FOLDER, f"has folders more than {DEEPEST_FOLDER} deep")
-        for item in _worth_a_look(items, folder):
+        for item in worth_a_look(items, folder):
             path = folder + item.name
             try:
                 if item.kind == "folder":
@@ -205,7 +215,7 @@ class _Reader:
                 self.contents.unused[path] = str(error)
 
 
-def _worth_a_look(items: Sequence[Item], folder: str) -> list[Item]:
+def worth_a_look(items: Sequence[Item], folder: str) -> list[Item]:
     names = {item.name for item in items}
     if "conda-meta" in names:
         return [item for item in items if item.kind == "file" and is_code(item.name)]

@@ -234,7 +234,8 @@ class Push:
     def _other_attempt(self, entry: Entry, submission: Submission) -> str:
         student, time = entry.student, submission.submitted_at
         if student.lms == "canvas" and student.submitted_at:
-            graded = datetime.fromisoformat(student.submitted_at.replace("Z", "+00:00"))
+            last = entry.report_at or student.submitted_at
+            graded = datetime.fromisoformat(last.replace("Z", "+00:00"))
             if time == graded:
                 return ""
             if time and time.timestamp() > graded.timestamp():

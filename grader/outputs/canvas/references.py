@@ -11,7 +11,10 @@ from grader.core.tasks import About
 
 # Empty, these must leave an earlier release's reference as it was. Else a push would take its
 # result for a new one, and overwrite a score that staff have since changed in Canvas.
-_ADDED = {"metrics", "other_diagnoses", "other_faults", "output_is_end", "loop", "limit_advice"}
+_ADDED = {
+    *("metrics", "other_diagnoses", "other_faults", "output_is_end", "loop", "limit_advice"),
+    "upload",
+}
 
 
 def reference_to(about: About, entry: Entry, attempt: int | None, score: float) -> str:

@@ -10,6 +10,7 @@ from grader.core.results import Entry
 from grader.core.tasks import About
 from grader.core.text import number, printable
 from grader.outputs.exports.checks import bounded, checks, marked_checks, notes_text
+from grader.outputs.feedback.phrases import awaited
 
 _TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
@@ -63,6 +64,7 @@ def _suite(about: About, entry: Entry) -> Element:
             notes = ""
     for question in entry.marking.pending:
         task, _, criterion = question.partition(".")
-        names = {"classname": f"{student.id}.{task}", "name": f"{task}: {criterion}"}
+        name = f"{task}: {criterion}" if criterion else awaited(question)
+        names = {"classname": f"{student.id}.{task}", "name": name}
         SubElement(SubElement(suite, "testcase", names), "skipped", message="Not marked yet.")
     return suite

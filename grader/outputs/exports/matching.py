@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 
 from grader.core.results import Entry, Student
 from grader.core.text import listing
+from grader.outputs.feedback.phrases import awaited
 
 # The kind of the column that the instructor says holds the results' ids.
 STATED = "stated"
@@ -55,7 +56,7 @@ def label(student: Student) -> str:
 
 def why_ungraded(entry: Entry) -> str:
     if entry.marking.pending:
-        return f"{listing(entry.marking.pending)} still to mark"
+        return f"{listing([awaited(each) for each in entry.marking.pending])} still to mark"
     if entry.result.status == "error":
         return "the grader failed; grade again"
     if entry.adjustment and entry.adjustment.reasons:

@@ -20,6 +20,14 @@ from grader.core.text import listing, number, plural
 MOST_NOTES = 20
 _OPEN_LINES, _OPEN_CHARACTERS = 8, 600
 
+_AWAITED = {
+    "score": "the final score",
+    "adjust": "the adjustment",
+    "rubric": "the rubric for the whole work",
+    "file": "the replacement file",
+    "submitted": "the time of handing in",
+}
+
 NO_GRADE = {
     "missing": "Nothing could be graded, so there is no score yet. Tell the course staff.",
     "error": "The grader failed on this submission. That is not your fault, and it is not a zero. "
@@ -43,7 +51,12 @@ def verdict(result: Result) -> str:
 
 def unmarked(entry: Entry) -> str:
     pending = entry.marking.pending
-    return f"Not marked yet: {listing(pending)}." if pending else ""
+    return f"Not marked yet: {listing([awaited(each) for each in pending])}." if pending else ""
+
+
+def awaited(name: str) -> str:
+    """One of the things that a grade waits for."""
+    return _AWAITED.get(name, name)
 
 
 def signed(points: float) -> str:
@@ -51,7 +64,8 @@ def signed(points: float) -> str:
 
 
 def comment_line(comment: Comment) -> str:
-    where = f"{place(comment.where)}: " if comment.where else ""
+    upload = f", in {comment.upload}" if comment.upload else ""
+    where = f"{place(comment.where)}{upload}: " if comment.where else ""
     return f"{where}{comment.text}" + (f" ({signed(comment.points)})" if comment.points else "")
 
 

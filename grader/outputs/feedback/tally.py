@@ -108,6 +108,7 @@ class Tally:
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     sandboxes: Counter[tuple[str, ...]] = field(default_factory=Counter)
     pending: Counter[str] = field(default_factory=Counter)
+    absences: int = 0
 
     def add(self, entry: Entry) -> None:
         student, result = entry.student, entry.result
@@ -123,6 +124,7 @@ class Tally:
             self.mistakes[name].students += 1
         if result.status == "graded":
             self.sandboxes[result.sandbox] += 1
+        self.absences += entry.absent
         self.pending.update(entry.marking.pending)
         marks = {q: mark.score for q, mark in entry.marking.marks.items() if mark.score is not None}
         aliases = [student.email, student.login, student.sis_id]

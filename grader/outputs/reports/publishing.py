@@ -16,12 +16,11 @@ from grader.core.files import InUse, patiently, remove, replacing, write_atomica
 from grader.core.privacy import restrict_to_owner
 from grader.core.results import FORMAT, Entry, Student
 from grader.core.text import listing, plural, printable
-from grader.course.decisions.applying import Decision
-from grader.course.decisions.ledger import CLASS
-from grader.course.decisions.marking import joined
+from grader.course.decisions.ledger import CLASS, Values
 from grader.course.store.entries import Entries
 from grader.course.store.folder import OutputFolder
 from grader.course.store.records import Published, RunSettings, digest_of
+from grader.course.store.upgrading import open_ledger
 from grader.outputs.reports.grades import GradeTable
 from grader.outputs.reports.pages import refresh_page, result_line
 
@@ -43,7 +42,7 @@ class RunTotals:
     moved      (student, earlier grade, new grade), since the reports were last written
     attention  each sentence for staff, with the students whom it concerns
     shared     each sentence about the class as a whole
-    pending    for each question, how many grades wait for its mark
+    pending    for each question or other decision, how many grades wait for it
     untimed    how many might be late for all that the download and the adjustments say
     stale      the reports that another program kept from being brought up to date
     """
@@ -54,6 +53,7 @@ class RunTotals:
     attention: dict[str, list[Student]] = field(default_factory=dict)
     shared: list[str] = field(default_factory=list)
     pending: Counter[str] = field(default_factory=Counter)
+    absences: int = 0
     untimed: int = 0
     remarks: list[str] = field(default_factory=list)
     stale: list[Path] = field(default_factory=list)
@@ -77,9 +77,10 @@ class RunTotals:
             f"Every grade is saved: close {them} there, and run the same command again."
         )
 
-    def add(self, entry: Entry, earlier: Published, decision: Decision) -> None:
+    def add(self, entry: Entry, earlier: Published, decided: Values) -> None:
         student, result = entry.student, entry.result
         self.statuses[result.status] += 1
+        self.absences += entry.absent
         self.scores[student.id] = entry.score
         if (before := earlier.scores.get(student.id, entry.score)) != entry.score:
             self.moved.append((student, before, entry.score))
@@ -89,7 +90,7 @@ class RunTotals:
         for sentence in sentences:
             self.attention.setdefault(sentence, []).append(student)
         self.pending.update(entry.marking.pending)
-        settling = student.submitted_at, student.late, decision.submitted, decision.score
+        settling = student.submitted_at, student.late, *map(decided.get, ("submitted", "score"))
         self.untimed += result.status == "graded" and all(each is None for each in settling)
 
 
@@ -111,6 +112,7 @@ def entries(folder: OutputFolder) -> Iterator[Entry]:
 def catch_up(folder: OutputFolder, wait_seconds: float = _WAIT_SECONDS) -> list[str]:
     """Write the reports again if the desk has decided something since. Returns any remarks.
     The pages, which may be about to go to students, are then certain to be current."""
+    open_ledger(folder, folder.settings())
     if folder.published().action == folder.ledger.latest():
         return []
     with folder.claim(finished_settings(folder).about, wait_seconds):
@@ -133,13 +135,15 @@ def publish(folder: OutputFolder) -> RunTotals:
     def reported(results: BinaryIO) -> Iterator[Entry]:
         for record in folder.records():
             entry, student_id = made.of(record), record.student.id
-            uploads.update(record.files.values())
+            uploads.update(record.files.values(), *(each.files.values() for each in record.history))
             line = result_line(entry)
             with totals.unless_in_use():
                 refresh_page(folder.path, settings, entry, line)
             results.write(f"{',' if totals.scores else ''}\n{line}".encode())
             table.add(entry)
-            totals.add(entry, earlier, joined(made.filed(student_id), made.desk(student_id)))
+            totals.add(
+                entry, earlier, made.filed(student_id).values() | dict(made.desk(student_id))
+            )
             for log in (fault_log(record.result), record.setback.log if record.setback else ""):
                 faults.extend([f"== {printable(student_id)}\n{log}\n"] if log else [])
             yield entry
@@ -168,7 +172,7 @@ def publish(folder: OutputFolder) -> RunTotals:
     totals.remarks += [
         f"The desk has decisions for `{each}`, who is no longer listed."
         for each in sorted(made.decided.keys() - totals.scores.keys() - {CLASS})
-        if any(not key.startswith("settled/") for key in made.decided[each])
+        if any(not key.startswith(("settled/", "added")) for key in made.decided[each])
     ]
     if not totals.statuses["error"]:  # A damaged record is one, and does not name its files.
         with contextlib.suppress(PermissionError):
@@ -181,7 +185,8 @@ def publish(folder: OutputFolder) -> RunTotals:
         grades_digest = digest_of(grades)
     if not settings.finished:
         folder.save_settings(replace(settings, finished=True))
-    folder.set_published(Published(scores, grades_digest, _BEHIND if totals.stale else made.action))
+    action = _BEHIND if totals.stale else made.action
+    folder.set_published(Published(scores, grades_digest, action, made.action))
     return totals
 
 

@@ -25,9 +25,12 @@ def summary(
     work = f"{graded} graded now, {unchanged} unchanged"
     if kept:
         work += f", {kept} kept from other downloads"
+    students = plural(len(totals.scores) - totals.absences, "submission")
+    if totals.absences:
+        students += f" and {plural(totals.absences, 'absence')}"
     review = f"To mark, mend and settle in a browser: grader review {shlex.quote(str(out))}"
     parts = [
-        [f"{about.title}: {plural(len(totals.scores), 'submission')} ({work}).", *_figures(totals)],
+        [f"{about.title}: {students} ({work}).", *_figures(totals)],
         list(_moves(totals, out)),
         list(_attention(totals)),
         [f"Note: {remark}" for remark in (*remarks, *totals.remarks)],

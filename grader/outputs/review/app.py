@@ -20,11 +20,13 @@ from grader.core.text import printable
 from grader.outputs.review.desk import Desk
 from grader.outputs.review.guards import guard
 from grader.outputs.review.pdf import PdfPages
+from grader.outputs.review.repeats import save_each_form_once
 from grader.outputs.review.views import lists, mending, queue, rubric, similar, student
 from grader.outputs.review.visit import Visit
 from grader.outputs.review.walks import Claims
 
 _LARGEST_FORM = 16 << 20
+_PORT_FILE = "desk-port.txt"
 
 
 def create_app(desk: Desk, token: str) -> Flask:
@@ -34,6 +36,8 @@ def create_app(desk: Desk, token: str) -> Flask:
     guard(app, token)
     for views in (queue, student, mending, rubric, similar, lists):
         app.register_blueprint(views.routes)
+    app.add_url_rule("/ping", "ping", lambda: Response(status=204))
+    save_each_form_once(app, desk)
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(OSError, _refused)
     return app
@@ -47,18 +51,27 @@ def _refused(error: Exception) -> Response:
         return Response(f"{printable(str(error))}\n", 503, mimetype="text/plain")
 
 
-def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `announce` gets the address, once it answers."""
-    token = secrets.token_urlsafe(24)
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+def _listener(port: int, desk: Desk) -> socket.socket:
+    """With no port given, last time's if it is free, so that pages left open can still save."""
+    for last in [] if port else desk.folder.note(_PORT_FILE):
+        with contextlib.suppress(OSError, OverflowError, ValueError):
+            return socket.create_server(("127.0.0.1", int(last)))
     try:
-        listener = socket.create_server(("127.0.0.1", port))
+        return socket.create_server(("127.0.0.1", port))
     except OSError as error:
         if error.errno not in (errno.EADDRINUSE, errno.EACCES):
             raise
         raise InputError(
             f"port {port} cannot be used ({os.strerror(error.errno)}); give another --port"
         ) from None
+
+
+def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
+    """Until Ctrl-C. `announce` gets the address, once it answers."""
+    token = secrets.token_urlsafe(24)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    listener = _listener(port, desk)
+    desk.folder.keep_note(_PORT_FILE, [str(listener.getsockname()[1])])
     server = create_server(create_app(desk, token), sockets=[listener], threads=8)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     desk.publisher.start()

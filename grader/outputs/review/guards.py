@@ -32,7 +32,8 @@ def guard(app: Flask, token: str) -> None:
         if origin is not None and origin != f"http://{host}":
             return _refusal("The desk takes no request from another site.")
         if not hmac.compare_digest(request.args.get("token", "").encode(), token.encode()):
-            return _refusal("Open the whole address that `grader review` printed, with its token.")
+            words = "Open the whole address that `grader review` printed, with its token."
+            return _refusal(words + _what_was_typed())
         return None
 
     @app.url_defaults
@@ -49,8 +50,16 @@ def guard(app: Flask, token: str) -> None:
 def page_policy(script_digest: str) -> str:
     return (
         f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script_digest}'; "
-        "img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+        "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; "
+        "frame-ancestors 'none'"
     )
+
+
+def _what_was_typed() -> str:
+    """For a page from before a restart, whose script has not taken up the new token."""
+    fields = request.form.items(multi=True)
+    typed = [f"{name}: {text}" for name, text in fields if text and name not in ("seen", "work")]
+    return "\n\n".join(["\nNothing was saved. This is what you sent:", *typed]) if typed else ""
 
 
 def _refusal(words: str) -> Response:

@@ -28,16 +28,14 @@ def lines_of(text: str) -> list[str]:
 
 
 def html_lines(text: str, *, python: bool, mask: Callable[[str], str] = str) -> list[Markup]:
-    """The first lines of a long text. `mask` rewrites prose, comments and strings."""
-    text = "\n".join(lines_of(text[:_MOST_CHARACTERS])[:MOST_LINES])
+    """The first lines of a long text. `mask` rewrites it, and keeps its lines."""
+    text = mask("\n".join(lines_of(text[:_MOST_CHARACTERS])[:MOST_LINES]))
     if not python or len(text) > _MOST_HIGHLIGHTED:
-        return [escape(printable(mask(line))) for line in text.split("\n")]
+        return [escape(printable(line)) for line in text.split("\n")]
     lines: list[list[str]] = [[]]
     for _, token, value in PythonLexer().get_tokens_unprocessed(text):
         style = next((name for kind, name in _CLASSES if token[: len(kind)] == kind), "")
-        for position, part in enumerate(
-            (mask(value) if style in ("c", "s") else value).split("\n")
-        ):
+        for position, part in enumerate(value.split("\n")):
             lines += [[]] * bool(position)
             shown = str(escape(printable(part)))
             lines[-1].append(f'<span class="{style}">{shown}</span>' if style and part else shown)

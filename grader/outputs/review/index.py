@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any
 
 from grader.core.results import Flag, Student
+from grader.course.decisions.facts import Facts, with_facts
 from grader.course.decisions.keys import under
 from grader.course.store.entries import Entries
 from grader.course.store.flags import fingerprint
 from grader.course.store.records import Record, digest_of
+from grader.outputs.feedback.tally import folded
+from grader.outputs.review.masking import ClassNames
 
 # Names of sets of students. A question's, a flag's and a rubric comment's follow a colon.
 EVERYONE, UPLOADED, FLAGGED, SETTLED = "everyone", "uploaded", "flagged", "settled"
+UNCONFIRMED = "unconfirmed"
 UNMARKED, GROUP, HOLDS, CREDITED_BY = "unmarked:", "group:", "holds:", "credited by:"
 
 
@@ -36,6 +41,7 @@ class Row:
     flags: dict[str, Flag]
     settled: dict[str, Flag]
     sets: frozenset[str]
+    facts: Facts
 
 
 def row_of(record: Record, entries: Entries) -> Row:
@@ -43,6 +49,11 @@ def row_of(record: Record, entries: Entries) -> Row:
     sets = {EVERYONE, *(GROUP + key_of(flag.group) for flag in entry.flags)}
     sets |= {HOLDS + item for items in under("rubric", desk).values() for item in items}
     sets |= {name for name, any_ in ((FLAGGED, entry.flags), (SETTLED, entry.settled)) if any_}
+    if (
+        any(flag.settles for flag in entry.flags)
+        and set(entry.marking.pending) - entry.marking.marks.keys()
+    ):
+        sets.add(UNCONFIRMED)
     if entry.result is not record.result:
         sets.add(CREDITED_BY + desk["partner"])
     else:
@@ -63,7 +74,14 @@ def row_of(record: Record, entries: Entries) -> Row:
         {fingerprint(flag, record.upload): flag for flag in entry.flags},
         {fingerprint(flag, record.upload): flag for flag in entry.settled},
         frozenset(sets),
+        entries.facts(record),
     )
+
+
+def settling(fingerprint: str, row: Row) -> dict[str, Any]:
+    """The values that answer one of a student's open flags."""
+    flag = row.flags[fingerprint]
+    return with_facts(flag.settles or {f"settled/{fingerprint}": flag.cause}, row.facts)
 
 
 class Order:
@@ -85,16 +103,21 @@ class Order:
 
 
 class ClassIndex:
-    """`shuffled` is the order while names are hidden, as the alphabet would give them away."""
+    """`shuffled` is the order while names are hidden, as the alphabet would give them away.
+    It follows `numbered`: the keys of students in the order of their numbers, which never change.
+    """
 
-    def __init__(self, rows: Iterable[Row]) -> None:
+    def __init__(self, rows: Iterable[Row], numbered: Sequence[str]) -> None:
         self.rows: dict[str, Row] = {}
         self._sets: dict[str, set[str]] = defaultdict(set)
         for row in rows:
             self.put(row)
         self.ids = {row.key: student_id for student_id, row in self.rows.items()}
-        self.shuffled = Order(self.ids[key] for key in sorted(self.ids))
-        names = {i: (row.student.name or i).casefold() for i, row in self.rows.items()}
+        self.numbered = [*numbered, *sorted(self.ids.keys() - set(numbered))]
+        self.numbers = {key: number for number, key in enumerate(self.numbered, 1)}
+        self.shuffled = Order(self.ids[key] for key in self.numbered if key in self.ids)
+        self.names = ClassNames(row.student for row in self.rows.values())
+        names = {i: folded(row.student.name or i) for i, row in self.rows.items()}
         self.by_name = Order(sorted(names, key=names.__getitem__))
 
     def put(self, row: Row) -> None:

@@ -5,27 +5,29 @@ from __future__ import annotations
 import contextlib
 import getpass
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 from urllib.parse import unquote
 
-from flask import Response, abort, current_app, redirect, request, url_for
+from flask import Response, abort, current_app, g, redirect, request, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from grader.core.errors import InputError
-from grader.core.results import Student
-from grader.course.decisions.ledger import Action, Conflict
+from grader.course.decisions.ledger import CLASS, Action, Conflict
 from grader.course.store.records import Record
 from grader.engine.drawing import render
 from grader.outputs.feedback import phrases
 from grader.outputs.feedback.rendering import assets
 from grader.outputs.review.desk import Desk
 from grader.outputs.review.guards import page_policy
-from grader.outputs.review.history import Told, told
+from grader.outputs.review.history import Line, Told, changed_since, moved_marks, told
 from grader.outputs.review.index import FLAGGED, ClassIndex, Order, Row
+from grader.outputs.review.masking import Mask
+from grader.outputs.review.shown import Shown, shown_now
 
 WHO_COOKIE, HIDDEN_COOKIE = "grader-who", "grader-names-hidden"
+STALE = "something changed while you had the page open"
 _PACKAGE = "grader.outputs.review"
 
 
@@ -71,30 +73,44 @@ class Visit:
         if (row := self.index.rows.get(student_id)) is None:
             return "Someone who is no longer listed" if self.hidden else student_id
         if self.hidden:
-            return f"Student {self.index.shuffled.places[student_id] + 1}"
+            return f"Student {self.index.numbers[row.key]}"
         return row.student.name or student_id
 
-    def mask(self, student: Student) -> Callable[[str], str]:
-        """Takes the student's names out of a text, if names are hidden."""
-        people = (student, *student.members)
-        wholes = {each for p in people for each in (p.email, p.name, p.login, p.sis_id, p.id)}
-        # A part of a name counts only as it is capitalised, so that Max leaves `max` alone.
-        parts = {part for person in people for part in re.findall(r"[^\W\d_]{3,}", person.name)}
-        words = [f"(?i:{re.escape(w)})" for w in sorted(wholes, key=len)[::-1] if len(w) > 2]
-        if not (self.hidden and words):
-            return str
-        pattern = re.compile(rf"(?<![^\W_])({'|'.join([*words, *parts])})(?![^\W_])")
-        return lambda text: pattern.sub("•••", text)
+    def mask(self, student_id: str = CLASS) -> Mask:
+        """For text about this student, or else about anybody."""
+        ids = [student_id, self.entries.desk(student_id).get("partner")]
+        people = [self.index.rows[each].student for each in ids if each in self.index.rows]
+        return Mask(people, self.index.names, on=self.hidden)
+
+    def shown(self, record: Record) -> tuple[Shown, list[Line]]:
+        """What the page with this form showed, and each of those values that differs now."""
+        now = shown_now(record, self.entries)
+        try:
+            then = Shown.decoded(request.form["work"]) if request.form.get("work") else now
+        except ValueError:
+            abort(400)
+        return then, [(record.student.id, words) for words in then.differences(now)]
+
+    def changed_since_seen(self, subject: str, *prefixes: str) -> list[Line]:
+        return changed_since(self.seen, subject, prefixes or ("",), self.desk.ledger, self.entries)
 
     def link(self, student_id: str, endpoint: str = "student.screen", **more: Any) -> str:
         return url_for(endpoint, key=self.index.rows[student_id].key, **more)
 
-    def told(self, action: Action) -> Told:
-        return told(action, self.desk.ledger, self.entries.rubric, self.settings)
+    def told(self, action: Action, only: str | None = None) -> Told:
+        return told(action, self.desk.ledger, self.entries, only)
 
-    def page(self, template: str, error: InputError | None = None, **values: Any) -> Response:
-        """With an `error`, the page says that nothing was saved, and why."""
+    def page(
+        self,
+        template: str,
+        error: InputError | None = None,
+        differences: Sequence[Line] = (),
+        **values: Any,
+    ) -> Response:
+        """With an `error`, the page says that nothing was saved, and why. `differences` are what
+        has changed since the page that was sent."""
         own = assets("", (_PACKAGE, "desk.css desk.js"))
+        about_whom = self.index.ids.get((request.view_args or {}).get("key", ""), CLASS)
         action = request.args.get("saved", 0, type=int) if error is None else 0
         known = 0 < action <= self.entries.action
         saved = self.desk.ledger.actions(1, before=action + 1) if known else []
@@ -109,11 +125,14 @@ class Visit:
             here=request.full_path if request.method == "GET" else url_for("queue.show"),
             endpoint=request.endpoint,
             phrases=phrases,
-            error=error and str(error),
-            conflict=self.told(error.action) if isinstance(error, Conflict) else None,
+            error=error and self.mask(about_whom)(str(error)),
+            differences=differences,
+            moved=moved_marks(action, self.desk.ledger, self.entries) if saved else [],
             saved=self.told(saved[0]) if saved else None,
         )
-        status = 200 if error is None else 409 if isinstance(error, Conflict) else 422
+        status = 200
+        if error:
+            status = 409 if differences or isinstance(error, Conflict) else 422
         return Response(
             html, status, {"Content-Security-Policy": page_policy(own["script_digest"])}
         )
@@ -121,7 +140,10 @@ class Visit:
 
 def onward(address: str, action: int = 0) -> AnyResponse:
     """After a form: the page to go to, which then says what was saved."""
+    g.saved = action
     address = re.sub(r"&saved=\d+", "", address)
+    # The page that named the address may be from before a restart.
+    address = re.sub(r"(?<=[?&]token=)[^&]*", lambda _: request.args["token"], address)
     return redirect(f"{address}&saved={action}" if action else address, 303)
 
 

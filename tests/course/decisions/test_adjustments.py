@@ -196,14 +196,14 @@ def test_a_replacement_does_not_turn_late_work_into_the_earlier_upload(course):
     assert (entry.score, entry.student.submitted_at) == (95, "2026-03-05T10:00:00")
 
 
-def test_a_new_upload_under_an_adjustment_is_flagged(course):
+def test_a_new_upload_under_a_replacement_is_held_back(course):
     course.download(ada=0)
     mend(course, 95)
     course.grade()
     course.download(ada=100)
     course.grade()
-    assert course.scores == {"ada": 95}
-    assert "more than one upload" in course.attention("ada")
+    assert course.scores == {"ada": None}
+    assert "The replacement file was given before the work changed" in course.attention("ada")
 
 
 def test_a_replacement_goes_where_the_student_s_file_was():

@@ -51,11 +51,16 @@ def test_the_penalty_is_off_by_default(course):
 
 
 def test_late_with_no_time_is_for_a_human_who_can_give_one(course):
-    assert graded(course, PENALTY, late=True).score == 90
+    assert graded(course, PENALTY, late=True).score is None
     assert "gives no time" in course.attention("ada")
     course.adjust("id,submitted\nada,2026-03-08 09:00\n")
     assert graded(course, PENALTY, late=True).score == 80
     assert (course.jobs, course.attention("ada")) == ({}, "")
+
+
+def test_late_with_no_time_holds_nobody_back_where_lateness_is_free(course):
+    assert graded(course, LATE, late=True).score == 90
+    assert "gives no time" in course.attention("ada")
 
 
 def test_a_file_s_modification_time_is_never_used(course):

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 
@@ -5,6 +6,9 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.course.decisions.ledger import Conflict, Ledger
+from grader.course.store.folder import OutputFolder
+from grader.outputs.reports.publishing import catch_up
+from tests.outputs.exports.commands import run
 
 
 @pytest.fixture
@@ -48,7 +52,7 @@ def test_of_many_who_write_at_once_one_wins(ledger):
 
 
 def test_a_newer_ledger_is_refused(ledger):
-    sqlite3.connect(ledger.path).execute("PRAGMA user_version = 2").connection.close()
+    sqlite3.connect(ledger.path).execute("PRAGMA user_version = 3").connection.close()
     with pytest.raises(InputError, match="newer search-grader"):
         ledger.latest()
 
@@ -61,3 +65,76 @@ def test_a_damaged_ledger_stops_a_run_before_it_changes_anything(course):
     with pytest.raises(InputError, match="the desk's decisions, is damaged"):
         course.grade()
     assert course.snapshot() == before
+
+
+def test_a_save_waits_for_the_disk(ledger, monkeypatch):
+    statements, connect = [], sqlite3.connect
+
+    def traced(*arguments, **options):
+        database = connect(*arguments, **options)
+        database.set_trace_callback(statements.append)
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    ledger.write("Sam", {("ada", "adjust"): -5})
+    assert statements.index("PRAGMA synchronous = EXTRA") < statements.index("BEGIN IMMEDIATE")
+
+
+def emptied_tables(path):
+    with sqlite3.connect(path) as database:
+        database.execute("DELETE FROM changes")
+    database.close()
+
+
+LOSSES = {
+    "deleted": lambda path: path.unlink(),
+    "emptied": lambda path: path.write_bytes(b""),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:5000]),
+    "no rows": emptied_tables,
+    "older": lambda path: shutil.copy(path.with_name("older"), path),
+}
+
+
+@pytest.fixture
+def decided(course):
+    """The second save has not reached the reports, as after a kill."""
+    course.download(ada=50, bo=60)
+    course.grade()
+    ledger = course.folder.ledger
+    ledger.write("Sam", {("ada", "score"): 90})
+    catch_up(course.folder)
+    shutil.copy(ledger.path, ledger.path.with_name("older"))
+    ledger.write("Sam", {("bo", "score"): 0})
+    return course
+
+
+@pytest.mark.parametrize("lose", LOSSES.values(), ids=LOSSES)
+def test_a_database_that_lost_decisions_is_refused_and_restored(decided, lose):
+    lose(decided.folder.ledger.path)
+    export = "export", decided.out, "--to", "junit", "--out", decided.path / "j.xml"
+    for command in (export, ("show", decided.out, "ada"), ("review", decided.out)):
+        ran = run(*command)
+        assert (ran.status, "run `grader restore" in ran.err) == (2, True)
+    with pytest.raises(InputError, match="grader restore"):
+        decided.grade()
+    with pytest.raises(InputError, match="grader restore"):
+        decided.folder.ledger.write("Sam", {("ada", "adjust"): 1})
+    assert "Restored 2 saves" in run("restore", decided.out).out
+    assert decided.scores == {"ada": 90, "bo": 0} and run(*export).status == 0
+
+
+def test_with_the_backup_gone_too_going_on_takes_a_word(decided):
+    ledger = decided.folder.ledger
+    ledger.path.unlink(), ledger.backup.unlink()
+    assert run("show", decided.out, "ada").status == 2
+    assert "--accept-loss" in run("restore", decided.out).err
+    assert run("restore", decided.out, "--accept-loss").status == 0
+    assert decided.scores == {"ada": 50, "bo": 60}
+    assert OutputFolder(decided.out).ledger.write("Sam", {("ada", "score"): 1}) == 1
+
+
+def test_a_damaged_backup_is_made_again_by_the_next_save(decided):
+    ledger = decided.folder.ledger
+    ledger.backup.write_bytes(b"not a database" * 20)
+    ledger.write("Sam", {("ada", "comment"): "Good"})
+    assert Ledger(ledger.backup).everything() == ledger.everything()

@@ -56,9 +56,8 @@ def test_marks_an_adjustment_and_lateness_add_up_and_survive_a_regrade(course):
     course.adjust("id,written.q1,written.style,adjust\nada,10,5,\u22125\nbo,100%,5,+10%\n")
     course.grade(details={"ada": A_DAY_LATE})
     assert course.scores == {"ada": 80 + 15 - 5 - 12, "bo": 60 + 20 + 12}
-    course.download(ada=86, bo=60)
-    course.grade(details={"ada": A_DAY_LATE})
-    assert course.scores["ada"] == 86 + 15 - 5 - 12
+    course.grade(details={"ada": A_DAY_LATE}, seed="another")
+    assert course.scores["ada"] == 80 + 15 - 5 - 12
     assert results(course)["ada"]["adjustment"]["points"] == -17
 
 
@@ -119,30 +118,45 @@ def test_the_desk_wins_over_the_file_and_says_so(course):
 
 
 @pytest.mark.parametrize(
-    ("typed", "given", "mark"),
-    [(None, "a", 13), (None, "b", 4), (None, "ab", 2), (8, "a", 6), (1, "a", 0), (None, "x", None)],
+    ("typed", "start", "given", "mark"),
+    [
+        (None, "full", "a", 13),
+        (None, "zero", "b", 4),
+        (None, "full", "ab", 15),
+        (8, "full", "a", 6),
+        (1, "zero", "a", 0),
+        (None, "full", "x", None),
+        (None, None, "a", None),
+        (16, "full", "", None),
+    ],
 )
-def test_rubric_points_start_from_the_mark_or_full_marks_or_zero(course, typed, given, mark):
+def test_rubric_points_are_added_to_the_mark_or_the_start(course, typed, start, given, mark):
     course.grade()
     rubric = {"item/a": {"text": "Vague", "points": -2}, "item/b": {"text": "Bound", "points": 4}}
     decide(course, CLASS, rubric)
-    decide(course, "ada", {"mark/written.q1": typed, "rubric/written.q1": list(given)})
+    values = {"mark/written.q1": typed, "rubric/written.q1": list(given), "start/written.q1": start}
+    decide(course, "ada", values)
     assert results(course)["ada"]["marks"]["written.q1"]["score"] == mark
 
 
-def test_a_mark_that_no_longer_fits_its_question_is_kept_but_holds_the_grade_back(course):
+def test_a_0_in_the_file_lapses_when_the_work_comes_under_another_id(course):
+    course.configure("")
+    email = {"email": "cy@example.edu"}
+    course.adjust("id,score\ncy@example.edu,0\n")
+    course.grade(absent=["cy@example.edu"], details={"cy@example.edu": email})
+    course.download("late", c17=70)
+    course.grade("late", details={"c17": email})
+    assert course.scores["c17"] == 70
+
+
+def test_an_interrupted_run_does_not_take_a_row_for_a_new_one(course):
+    course.adjust("id,score\nada,10\nbo,10\n")
     course.grade()
-    then = {"out_of": 15, "work": ""}
-    decide(
-        course, "ada", {"mark/written.q1": 12, "marked/written.q1": then, "mark/written.style": 1}
-    )
-    course.configure(WRITTEN.replace("15", "10"))
+    course.download(ada=81, bo=61)
+    with pytest.raises(KeyboardInterrupt):
+        course.grade(stop_after=1)
     course.grade()
-    assert results(course)["ada"]["pending"] == ["written.q1"]
-    assert "was marked out of 15; it is worth 10" in course.attention("ada")
-    course.configure(WRITTEN)
-    course.grade()
-    assert (course.scores["ada"], course.attention("ada")) == (93, "")
+    assert course.scores == {"ada": None, "bo": None}
 
 
 def test_an_extension_for_an_absentee_follows_them_to_the_id_of_their_work(course):

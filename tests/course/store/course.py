@@ -46,12 +46,22 @@ class Course:
             (self.path / name / student).mkdir(parents=True)
             (self.path / name / student / "search.py").write_text(f"{outcome}\n")
 
-    def grade(self, name="download", *, details=(), absent=(), fail=(), stop_after=None, **options):
+    def grade(
+        self,
+        name="download",
+        *,
+        details=(),
+        absent=(),
+        fail=(),
+        stop_after=None,
+        scale=1,
+        **options,
+    ):
         """`details` gives, by id, what an LMS would say of a student. Returns the summary."""
         absences = [Submission(Student(each), _nothing, absent=True) for each in absent]
         found = [
             replace(each, student=replace(each.student, **dict(details).get(each.student.id, {})))
-            for each in (*discover(self.path / name), *absences)
+            for each in (*discover(self.path / name, expected_files=["search.py"]), *absences)
         ]
         with mock.patch("grader.course.batch.class_run.discover", return_value=found):
             run = ClassRun(load_assignment(self.assignment), self.path / name, self.out, **options)
@@ -62,7 +72,7 @@ class Course:
                 if len(self.jobs) == stop_after:
                     raise KeyboardInterrupt
                 self.jobs[ticket.student.id] = job
-                yield ticket, _result(job.files, ticket.student.id in fail)
+                yield ticket, _result(job.files, ticket.student.id in fail, scale)
 
         self.outcome = ClassReports()
         run.grade(execute, self.outcome)
@@ -89,11 +99,11 @@ def _nothing():
     raise Refused("nothing was handed in")
 
 
-def _result(files, fail):
-    outcome = "error" if fail else files["search.py"].decode().split()[0]
+def _result(files, fail, scale):
+    outcome = "error" if fail else files.get("search.py", b"missing").decode().split()[0]
     if outcome in ("error", "missing"):
         return Result(outcome, None, 100, reason=f"planted {outcome}")
-    score = float(outcome)
-    task = TaskResult("minimax", score, 100, 1, {"value": CriterionScore(score, 100)})
-    sources = {name: content.decode() for name, content in files.items()}
-    return Result("graded", score, 100, (task,), staff=StaffEvidence(sources))
+    score, most = float(outcome) * scale, 100 * scale
+    task = TaskResult("minimax", score, most, 1, {"value": CriterionScore(score, most)})
+    sources = {name: content.decode() for name, content in files.items() if name.endswith(".py")}
+    return Result("graded", score, most, (task,), staff=StaffEvidence(sources))

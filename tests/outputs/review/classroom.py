@@ -22,7 +22,7 @@ points = {{ value = {points}, move = {points} }}
 [[tasks]]
 name = "written"
 kind = "manual"
-points = {{ q1 = 10 }}
+points = {{ q1 = {written} }}
 
 [late]
 due = "2026-03-02 23:59"
@@ -87,8 +87,10 @@ class Classroom:
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def grade(self, points=20):
-        hw = self.write("hw/assignment.toml", ASSIGNMENT.format(points=points)).parent
+    def grade(self, points=20, written=10):
+        hw = self.write(
+            "hw/assignment.toml", ASSIGNMENT.format(points=points, written=written)
+        ).parent
         options = "--out", self.out, "--roster", self.path / "roster.csv", "--jobs", 1
         ran = run("grade", hw, self.path / "class", *options, "--seed", "desk", *UNCONFINED)
         assert ran.status == 0, ran.err

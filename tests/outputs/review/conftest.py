@@ -1,6 +1,7 @@
 import html
 import re
 import shutil
+from html.parser import HTMLParser
 
 import pytest
 
@@ -11,6 +12,35 @@ from grader.outputs.review.desk import Desk
 from grader.outputs.review.index import key_of
 from tests.outputs.feedback.conftest import axe_source, browser  # noqa: F401
 from tests.outputs.review.classroom import Classroom
+
+
+class _Forms(HTMLParser):
+    """What a browser would send for each form, by the form's id or else by its place."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.forms, self._form, self._open = {}, None, None
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        known = dict(attributes)
+        if tag == "form":
+            self._form = known.get("id", len(self.forms))
+        fields = self.forms.setdefault(known.get("form", self._form), {})
+        is_unticked = known.get("type") == "checkbox" and "checked" not in known
+        if tag in ("input", "textarea", "select") and "name" in known and not is_unticked:
+            fields.setdefault(known["name"], []).append(known.get("value", ""))
+            self._open = (tag, fields[known["name"]])
+        elif tag == "option" and "selected" in known:
+            self._open[1][-1] = known["value"]
+
+    def handle_data(self, data):
+        if self._open and self._open[0] == "textarea":
+            self._open[1][-1] += data
+
+    def handle_endtag(self, tag):
+        if tag == "textarea":
+            self._open = None
 
 
 class Staff:
@@ -38,6 +68,23 @@ class Staff:
         )
         return self._read(sent, status)
 
+    def form(self, field):
+        """The fields of the open page's first form that has this one."""
+        return next(fields for fields in _Forms(self.html).forms.values() if field in fields)
+
+    def save(self, student, typed=(), status=200, **query):
+        """The whole of the open screen's form, as a browser sends it."""
+        fields, typed = _Forms(self.html).forms["marks"], dict(typed)
+        touched = {key.partition("/")[2] or key.partition("/")[0] for key in typed}
+        fields["unconfirmed"] = [n for n in fields.get("unconfirmed", ()) if n not in touched]
+        return self.send(student, fields | typed, status, **query)
+
+    def press(self, student, flag):
+        """The first button beside the flag that has these words."""
+        self.open(student)
+        found = re.search(rf'{flag}[^\n]*\n[^\n]*name="settle" value="(\w+)"', self.html)
+        return self.save(student, {"settle": found[1]})
+
     def decide(self, student, fields, status=200):
         self.open(student.partition("/")[0])
         return self.send(student, fields, status)
@@ -53,7 +100,9 @@ class Staff:
         return f"/students/{key_of(student)}{slash}{rest}" if student else path
 
     def _read(self, response, status):
-        assert response.status_code == status, response.text[-3000:]
+        expected = status if isinstance(status, tuple) else (status,)
+        assert response.status_code in expected, response.text.partition("<main>")[2][:1000]
+        self.status = response.status_code
         self.html = response.text
         self.hidden = dict(re.findall(r'name="(seen|work)" value="(\w*)"', self.html))
         body = self.html.partition("<main>")[2].partition("</main>")[0]

@@ -5,16 +5,17 @@ from random import Random
 from grader.outputs.reports.publishing import catch_up
 from grader.outputs.review.index import key_of
 from tests.course.solutions import disguised, solution
+from tests.outputs.exports.commands import run
 from tests.outputs.review.classroom import CRASH, TYPO
 from tests.support import RIGHT_SEARCH, ROOT
 
 MARK = "mark/written.q1"
 
 
-def act(sam, do, *students):
+def act(sam, do, *students, status=200):
     sam.open("/")
     flags = [re.search(rf'"({key_of(each)}:\w+)"', sam.html)[1] for each in students]
-    return sam.send("/flags", {"do": do, "flag": flags})
+    return sam.send("/flags", {"do": do, "flag": flags}, status)
 
 
 def test_a_settled_flag_stays_settled_until_its_facts_change(room, sam):
@@ -58,7 +59,9 @@ def test_a_mend_and_its_deduction_never_apply_to_a_new_upload(room, sam):
     sam.decide("s001/mend", {"source": RIGHT_SEARCH, "deduction": "5"})
     room.write("class/s001/search.py", "# Mended by myself\n" + RIGHT_SEARCH)
     room.grade()
-    assert room.results()["s001"]["score"] == 50
+    assert room.results()["s001"]["pending"] == ["written.q1"]  # The code was all that was sent.
+    sam.decide("s001", {MARK: "10"})
+    assert sam.entry("s001").score == 50
     assert "have changed since they were mended" in sam.open("/")
 
 
@@ -74,7 +77,7 @@ def test_a_second_mend_from_an_older_page_is_a_conflict(sam, staff):
     kim = staff("Kim")
     kim.open("s001/mend")
     sam.decide("s001/mend", {"source": RIGHT_SEARCH})
-    assert "Sam changed this" in kim.send("s001/mend", {"source": CRASH}, 409)
+    assert "with search.py mended, by Sam" in kim.send("s001/mend", {"source": CRASH}, 409)
     assert sam.entry("s001").result.score == 40
 
 
@@ -123,6 +126,70 @@ def test_a_partner_gets_the_grade_through_every_change_but_not_a_private_reason(
     assert "credit for the work of s008 no longer counts" in sam.open("/")
 
 
+def test_a_partner_s_deduction_adds_to_the_work_s_and_nothing_personal_is_shared(sam):
+    personal = {"comment": "See me", "comment/written.q1": "As we said", "extension": "2 days"}
+    sam.decide("s008", {MARK: "10", "adjust": "-20", "line/1/search.py": "Tidy"} | personal)
+    sam.decide("s004/partner", {"who": "Abara, Hana"})
+    sam.decide("s004", {"adjust": "-5"})
+    assert (sam.entry("s008").score, sam.entry("s004").score) == (30, 25)
+    page = sam.get("s004/page").text.partition("<main")[2]
+    assert "Tidy" in page and not re.search("See me|As we said|extension", page)
+    sam.decide("s008", {"score": "44"})
+    assert sam.entry("s004").score == 39
+
+
+def test_undoing_the_credit_of_a_mistyped_partner_takes_them_off_the_list(room, sam):
+    sam.decide("s009/partner", {"who": "zde@example.edu", "name": "Zed Invented"})
+    catch_up(sam.desk.folder)
+    sam.undo()
+    assert "Zed" not in sam.open("/students") and catch_up(sam.desk.folder) == []
+    assert len(room.results()) == 10 and not sam.desk.folder.page("zde@example.edu").exists()
+    sam.undo()
+    assert "Zed Invented" in sam.open("/students")
+
+
+def test_undo_on_one_screen_takes_back_only_that_student_s_zero(sam):
+    act(sam, "zero", "s004", "s007")
+    sam.open("s004")
+    sam.send("/undo", sam.form("student") | {"action": 1})
+    assert (sam.entry("s004").score, sam.entry("s007").score) == (None, 0)
+    sam.undo(1)
+    assert sam.entry("s007").score is None
+
+
+def test_an_absent_student_with_an_extension_waits_for_it(sam):
+    sam.decide("s004", {"extension": "2099-01-01"})
+    assert "Has an extension until 2099-01-01" in sam.open("/")
+    assert not re.search(rf'{key_of("s004")}:\w+" checked', sam.html)
+    assert "waits for it" in act(sam, "zero", "s004", "s007", status=422)
+    act(sam, "zero", "s007")
+    sam.decide("s007", {"extension": "2099-01-01"})
+    assert (sam.entry("s004").score, sam.entry("s007").score) == (None, None)
+
+
+def test_an_edit_says_when_it_lowers_the_score_and_its_deduction_is_bounded(sam):
+    told = sam.decide("s009/mend", {"source": CRASH, "deduction": "500"}, 422)
+    assert "500 is more than the 50 points" in told
+    assert "score fell from 40 to 0" in sam.decide("s009/mend", {"source": CRASH})
+
+
+def test_the_edit_page_opens_the_helper_that_failed(room, sam):
+    helper, _, rest = CRASH.partition("def minimax")
+    room.write("class/s009/engine.py", helper)
+    room.write("class/s009/search.py", f"import math\nfrom engine import search\ndef minimax{rest}")
+    room.grade()
+    sam.open("s009/mend")
+    assert "game.moves(state)" in sam.form("source")["source"][0]
+
+
+def test_the_class_is_sorted_without_regard_to_accents(room, staff):
+    roster = (room.path / "roster.csv").read_text("utf-8")
+    room.write("roster.csv", roster.replace("Jun Abara", "Ångström Abara"))
+    room.grade()
+    assert re.search("Amara.*Ångström.*Bao", staff("Sam").open("/students"))
+    assert "Bao Abara (s002)" in run("show", room.out, "abara, bao").out
+
+
 def test_a_folder_of_the_first_release_opens_whole_and_takes_decisions(room, staff):
     shutil.rmtree(room.out)
     shutil.copytree(ROOT / "tests/compatibility/format-1/out", room.out)
@@ -156,3 +223,18 @@ def test_a_renamed_copy_is_shown_side_by_side_and_costs_nothing(room, staff):
     pages = (sam.open(f"/similar/{rank}") for rank in range(1, 9))
     assert re.search(r"≈ \d+ ?if thing_\d", next(each for each in pages if "Jun Abara" in each))
     assert (sam.entry("s010").result.score, sam.entry("s010").flags) == (40, ())
+    sam.send("/similar", sam.form("pair") | {"verdict": "copied"})
+    assert "Similar code: copied" in sam.open("/history") and "copied" in sam.open("/similar")
+    sam.undo()
+    assert "copied" not in sam.open("/similar")
+
+
+def test_the_pairs_follow_a_change_of_the_file_that_is_graded(room, staff):
+    own = solution(Random(1))
+    room.write("class/s009/search.py", own)
+    room.write("class/s002/final.py", own)
+    room.grade()
+    sam = staff("Sam")
+    assert "Bao Abara and Iker Abara" not in sam.open("/similar")
+    sam.decide("s002/regrade", {"choose": 1})
+    assert "Bao Abara and Iker Abara" in sam.open("/similar")

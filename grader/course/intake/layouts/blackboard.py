@@ -7,7 +7,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from grader.core.decoding import decode
@@ -130,6 +130,9 @@ def _upload(
     student = Student(login, known.name, login=login, lms="blackboard", submitted_at=submitted_at)
     entries = [name for attempt in attempts.values() for name in attempt.entries]
     upload = Upload(student, work[time], [], entries, warnings)
+    for other in sorted(attempts.keys() - {time}):
+        handed_in = replace(student, submitted_at=attempts[other].submitted_at or other.isoformat())
+        upload.other_attempts.append(Upload(handed_in, work[other]))
     if lost := sorted(graded.originals.keys() - graded.files.keys()):
         warnings.append(f"Blackboard lists {quoted(lost[0])}, which is not in the download.")
     return upload

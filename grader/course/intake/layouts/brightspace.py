@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from grader.core.results import Student
 from grader.course.intake.layouts.upload import Clues, Upload, latest_attempt, local_time
@@ -43,20 +44,29 @@ def _upload(
     for item, entry in files:
         when = f"{entry['day']} {entry['hour']}:{entry['minute']}{entry['half'] or ''}"
         attempts.setdefault(when, []).append(item.named(entry["file"]) if entry["file"] else item)
-    times = {time: items for when, items in attempts.items() if (time := local_time(when))}
-    upload = Upload(Student(user, name, lms="brightspace"), entries=[i.name for i, _ in files])
-    if len(times) == len(attempts):
-        time, upload.warnings = latest_attempt(times, clues.expected)
-        upload.student = Student(user, name, lms="brightspace", submitted_at=time.isoformat())
-        work = times[time]
-    elif len(attempts) == 1:
-        (work,) = attempts.values()
-    else:
-        upload.refusal = _undated(attempts)
+    entries = [item.name for item, _ in files]
+
+    def attempt(when: str) -> Upload:
+        time = local_time(when)
+        student = Student(
+            user, name, lms="brightspace", submitted_at=time.isoformat() if time else None
+        )
+        upload = Upload(student, entries=entries)
+        for item in attempts[when]:
+            (upload.folders if item.name in entries else upload.items).append(item)
         return upload
-    for item in work:
-        (upload.folders if item.name in upload.entries else upload.items).append(item)
-    return upload
+
+    times = {time: when for when in attempts if (time := local_time(when))}
+    if len(times) == len(attempts):
+        dated = {time: attempts[when] for time, when in times.items()}
+        time, warnings = latest_attempt(dated, clues.expected)
+        others = [attempt(times[other]) for other in sorted(times) if other != time]
+        return replace(attempt(times[time]), warnings=warnings, other_attempts=others)
+    every = [attempt(when) for when in attempts]
+    if len(every) == 1:
+        return every[0]
+    student = Student(user, name, lms="brightspace")
+    return Upload(student, entries=entries, refusal=_undated(attempts), other_attempts=every)
 
 
 def _undated(attempts: Mapping[str, Sequence[Item]]) -> str:

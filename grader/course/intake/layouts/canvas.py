@@ -6,6 +6,7 @@ import math
 import re
 import statistics
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from grader.core.results import Student
@@ -72,6 +73,11 @@ def attachments(entries: Sequence[str], user: str) -> dict[int, str]:
     return {reading.attachment: reading.file for reading in own if reading and reading.attachment}
 
 
+def original_name(file: str) -> str:
+    """Canvas calls a second upload of search.py `search-1.py`."""
+    return _RENAMED.sub("", file)
+
+
 def _readings(file_name: str) -> Iterator[_Reading]:
     """A name may hold underscores and digits too, so there can be several."""
     anonymous = _ANONYMOUS.match(file_name)
@@ -99,17 +105,22 @@ def _upload(
     upload = Upload(Student(last.user, last.name, lms="canvas", late=last.late))
     upload.entries = [item.name for item, _ in files]
     names = {reading.file for _, reading in files} | set(expected)
+    late_marks = {item.name: reading.late for item, reading in files}
     latest: dict[str, Item] = {}
     for item, reading in files:
         if item.kind == "folder" and item.name in zips:
             continue
-        # Canvas calls a second upload of search.py `search-1.py`.
-        original = _RENAMED.sub("", reading.file)
+        original = original_name(reading.file)
         name = original if original in names else reading.file
         if name in latest:
             upload.warnings.append(
                 f"{quoted(name)} was uploaded more than once; "
                 f"{quoted(item.name)} is later than {quoted(latest[name].name)}, and replaced it."
+            )
+            replaced = latest[name]
+            student = replace(upload.student, late=late_marks[replaced.name])
+            upload.other_attempts.append(
+                Upload(student, [replaced.named(name)], entries=[replaced.name])
             )
         latest[name] = item
     upload.items = [item.named(name) for name, item in latest.items()]

@@ -20,10 +20,14 @@ from grader.engine.program.reading import is_code, may_hold_code, quoted
 _CLASSROOM_FOLDER = "-submissions"
 
 
-def uploads(top: Sequence[Item], clues: Clues) -> list[Upload]:
+def uploads(top: Sequence[Item], clues: Clues, paperwork: Sequence[Item] = ()) -> list[Upload]:
+    """`paperwork` makes no student, but `ada.md` is kept with the work in `ada.py`."""
     by_id: dict[str, list[Item]] = {}
     for item in top:
         by_id.setdefault(_id_of(item), []).append(item)
+    for item in paperwork:
+        if item.kind == "file" and _id_of(item) in by_id:
+            by_id[_id_of(item)].append(item)
     found = []
     for student_id, items in by_id.items():
         # A report beside the code is no second submission.

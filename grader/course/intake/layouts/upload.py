@@ -35,6 +35,7 @@ class Upload:
     entries  the names at the download's top level that this accounts for
     beside   other files of theirs, such as a report, which are shown to staff and never graded
     refusal  why it cannot be graded, where the names alone show that
+    other_attempts  those in the same download that are not graded, and that staff can see
     """
 
     student: Student
@@ -44,6 +45,7 @@ class Upload:
     warnings: list[str] = field(default_factory=list)
     refusal: str = ""
     beside: list[Item] = field(default_factory=list)
+    other_attempts: list[Upload] = field(default_factory=list)
 
 
 def inside(folder: Item) -> list[Item]:
@@ -85,5 +87,5 @@ def latest_attempt(
     lacking = earlier - names(graded)
     # A helper may have been forgotten; a file under a wrong name has only been put right.
     if dropped := sorted(n for n in lacking if n in expected or earlier & set(expected)):
-        warnings.append(f"Only an earlier attempt has {quoted_list(dropped)}; it was not used.")
+        warnings.append(f"Only an earlier attempt has {quoted_list(dropped)}; it was not graded.")
     return graded, warnings

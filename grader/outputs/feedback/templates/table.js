@@ -19,6 +19,7 @@ function enableTable(section) {
     const words = fold(mistakes.map((name) => ` ${name} ${titles.get(name) ?? ""}`).join(""));
     return { row, cells, groups, person, mistakes: words + words.replaceAll("-", " ") };
   });
+  const folding = [...document.querySelectorAll("details")];
   // In the history's entry, which a page that was opened as a file has too.
   const view = { most: ROWS_AT_FIRST, sorts: [], ...history.state };
 
@@ -53,7 +54,8 @@ function enableTable(section) {
 
   function remember() {
     const place = { top: frame.scrollTop, left: frame.scrollLeft, page: scrollY };
-    history.replaceState({ ...view, query: query.value, only: only.value, place }, "");
+    const open = folding.map((each) => each.open);
+    history.replaceState({ ...view, query: query.value, only: only.value, place, open }, "");
   }
 
   headings.forEach((heading, column) => {
@@ -87,6 +89,7 @@ function enableTable(section) {
   only.value = [...only.options].some((option) => option.value === view.only) ? view.only : "";
   view.sorts.filter(([column]) => column < headings.length).forEach(sortBy);
   show();
+  if (view.open?.length === folding.length) folding.forEach((each, at) => (each.open = view.open[at]));
   if (view.place) {
     frame.scrollTo(view.place.left, view.place.top);
     scrollTo(0, view.place.page);

@@ -3,15 +3,47 @@
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
+// The desk has a new token after each start. Opening its new address passes that to older pages.
+localStorage.setItem("token", new URLSearchParams(location.search).get("token"));
+let sending = false;
+addEventListener("pageshow", () => (sending = document.body.inert = false));
+
+// A form is sent once, and only to a desk that answers, so that what was typed is never lost.
+document.addEventListener("submit", async (event) => {
+  const { target: form, submitter } = event;
+  if (form.method !== "post") return;
+  event.preventDefault();
+  if (sending) return;
+  const focused = document.activeElement;
+  sending = document.body.inert = true;
+  const token = localStorage.getItem("token");
+  const answers = await fetch(`/ping?token=${token}`).then(({ ok }) => ok, () => false);
+  document.getElementById("stopped").hidden = answers;
+  if (!answers) {
+    sending = document.body.inert = false;
+    focused.focus();
+    return;
+  }
+  const address = new URL(form.getAttribute("action"), location.href);
+  address.searchParams.set("token", token);
+  form.setAttribute("action", address);
+  if (submitter?.name) form.append(make("input", { type: "hidden", name: submitter.name, value: submitter.value }));
+  if (submitter && "slow" in form.dataset) submitter.textContent = "Grading…";
+  form.dataset.sent = "";
+  form.submit();
+});
+
 // Returns whether the form holds something that is not saved.
 function guardAgainstLoss(form) {
   const state = () => JSON.stringify([...new FormData(form)].filter(([, value]) => value));
   const loaded = state();
   const unsaved = () => "unsaved" in form.dataset || state() !== loaded;
-  let sent = false;
-  form.addEventListener("submit", (event) => (sent ? event.preventDefault() : (sent = true)));
-  addEventListener("pageshow", () => (sent = false));
-  addEventListener("beforeunload", (event) => !sent && unsaved() && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    if ("sent" in form.dataset || !unsaved()) return;
+    event.preventDefault();
+    // If the user chooses to stay, another form that was being sent is not.
+    sending = document.body.inert = false;
+  });
   return unsaved;
 }
 
@@ -62,7 +94,9 @@ function enableLineComments(lines) {
     const row = all(":scope > div", lines)[number - 1];
     if (!row) return;
     const name = `line/${number}/${lines.dataset.file}`;
-    let input = all("input", lines).find((each) => each.name === name);
+    let next = row.nextElementSibling;
+    while (next?.matches(".blame")) next = next.nextElementSibling;
+    let input = next?.matches(".remark") && next.querySelector("input");
     if (!input) {
       input = make("input", { name });
       input.setAttribute("form", "marks");
@@ -88,11 +122,13 @@ function previewMark(question) {
   const most = +question.dataset.most;
   const typed = question.querySelector(".mark input").value.trim() || question.dataset.filed;
   const given = all(":checked", question).map((each) => +each.dataset.points);
-  const start = typed ? +typed.replace(",", ".") : given.some((each) => each > 0) ? 0 : most;
+  const points = typed.endsWith("%") ? (typed.slice(0, -1).replace(",", ".") * most) / 100 : +typed.replace(",", ".");
+  const start = typed ? points : { full: most, zero: 0 }[question.dataset.start];
   const mark = +Math.min(Math.max(given.reduce((a, b) => a + b, start), 0), most).toFixed(6);
   const sum = given.map((each) => `${each < 0 ? "−" : "+"} ${Math.abs(each)}`).join(" ");
   let words = given.length ? `${start} ${sum} = ${mark}` : typed ? mark : "Not marked";
-  if (!(start >= 0 && start <= most)) words = "?";
+  if (start === undefined) words = "Not marked";
+  else if (!(start >= 0 && start <= most)) words = "?";
   question.querySelector("output").textContent = words;
 }
 
@@ -115,9 +151,16 @@ function enableMarking(form) {
       send(link.dataset.step);
     });
   }
-  document.addEventListener("input", refresh);
+  document.addEventListener("input", ({ target }) => {
+    // Typing in a field confirms its decision, even if the value comes out the same.
+    const [kind, question] = target.name.split("/");
+    const name = ["mark", "rubric"].includes(kind) && question ? question : kind;
+    all("[name=unconfirmed]").find((each) => each.value === name)?.remove();
+    refresh();
+  });
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
+    if (sending) return;
     const inMark = target.matches(".mark input");
     const typing = target.matches("textarea, input:not([type=checkbox])");
     const step = (name) => () => document.querySelector(`[data-step=${name}]`)?.click();
@@ -163,7 +206,4 @@ function enableEditor(editor) {
 all("#marks").forEach(enableMarking);
 all("[data-guarded]").forEach(guardAgainstLoss);
 all(".editor textarea").forEach(enableEditor);
-for (const form of all("[data-slow]")) {
-  form.addEventListener("submit", ({ submitter }) => submitter && (submitter.textContent = "Grading…"));
-}
 if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 1000);

@@ -11,18 +11,20 @@ from werkzeug.wrappers import Response
 from grader.core.errors import InputError
 from grader.core.results import Student
 from grader.course.decisions.applying import Decision
+from grader.course.decisions.ledger import Conflict, Place
 from grader.course.decisions.matching import match_rows
 from grader.course.decisions.mends import Edit, Mend
 from grader.course.decisions.rivals import choosing
-from grader.course.decisions.sheet import SheetRow, parse_points
+from grader.course.decisions.sheet import SheetRow
 from grader.course.store.entries import applied_mend
 from grader.course.store.records import Record
-from grader.outputs.review.files import File, failing_lines, files_of
-from grader.outputs.review.form import text_of, tidy
+from grader.outputs.review.files import File, failing_lines, files_of, most_to_blame
+from grader.outputs.review.form import bounded_points, text_of, tidy
 from grader.outputs.review.highlighting import lines_of
 from grader.outputs.review.index import CREDITED_BY
+from grader.outputs.review.shown import shown_now
 from grader.outputs.review.views.student import rivals_of
-from grader.outputs.review.visit import Visit, onward
+from grader.outputs.review.visit import STALE, Visit, onward
 from grader.outputs.review.walks import Walk
 
 routes = Blueprint("mending", __name__, url_prefix="/students/<key>")
@@ -38,8 +40,8 @@ def _to_screen(visit: Visit, record: Record, action: int) -> Response:
 
 
 def _apply(visit: Visit, record: Record, mend: Mend | None) -> Response:
-    if request.form.get("work") != record.work:
-        raise InputError("this student's files have changed in the meantime; open them again")
+    if visit.shown(record)[1]:
+        raise Conflict(STALE)
     mend = mend if mend and (mend.edits or mend.dropped) else None
     return _to_screen(visit, record, visit.desk.mend(visit.who, record, mend, visit.seen))
 
@@ -53,19 +55,27 @@ def edit(key: str) -> Response:
     if not files:
         raise InputError("this student has no Python file to mend")
     mend = _mend_of(visit, record)
-    blamed = max(files, key=lambda each: bool(failing_lines(each, record.result)))
+    blamed, mask = most_to_blame(files, record.result), visit.mask(record.student.id)
     file = files[request.args.get("file", files.index(blamed), type=int) % len(files)]
-    source, deduction = file.text, text_of("", mend.deduction or None, visit.settings)
-    error = None
+    source = mask.editable(file.text)
+    deduction = text_of("", mend.deduction or None, visit.settings)
+    error, differences = None, []
     if request.method == "POST":
         source, deduction = request.form["source"], request.form.get("deduction", "")
         try:
-            return _apply(visit, record, _edited(visit, mend, file, source, deduction))
+            edited = _edited(visit, mend, file, mask.restored(source, [file.text]), deduction)
+            return _apply(visit, record, edited)
         except InputError as refusal:
             visit, error = Visit(), refusal
+            differences = visit.shown(record)[1] + visit.changed_since_seen(
+                record.student.id, "mend"
+            )
     return visit.page(
         "mend.html",
         error,
+        differences,
+        shown=shown_now(record, visit.entries).encoded(),
+        mask=mask,
         record=record,
         files=files,
         file=file,
@@ -80,7 +90,7 @@ def edit(key: str) -> Response:
 
 def _edited(visit: Visit, mend: Mend, file: File, source: str, deduction: str) -> Mend:
     try:
-        points = abs(parse_points("adjust", deduction.strip(), visit.about.total) or 0)
+        points = abs(bounded_points(deduction, visit.about.total) or 0)
     except ValueError as error:
         raise InputError(f"Deduction: {error}") from None
     first = next(
@@ -141,6 +151,7 @@ def _credit(visit: Visit, record: Record, who: str, name: str) -> int:
         raise InputError(unknown[0].removesuffix(". The row will apply once their work is graded."))
     if uploader.result.status != "graded":
         raise InputError("neither has work that was graded")
+    changes: dict[Place, object] = {(student.id, "partner"): uploader.student.id}
     if not matched:
-        visit.desk.add_absentee(student)
-    return visit.desk.save(visit.who, {(student.id, "partner"): uploader.student.id}, visit.seen)
+        changes[student.id, "added"] = vars(student)
+    return visit.desk.save(visit.who, changes, visit.seen)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from functools import partial
+from typing import Any
 from urllib.parse import quote
 
 from flask import Blueprint, abort, request, url_for
@@ -11,17 +14,27 @@ from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError
 from grader.core.results import Flag
+from grader.course.decisions.facts import with_facts
 from grader.course.decisions.ledger import CLASS
 from grader.course.store.concerns import class_flags
 from grader.course.store.flags import fingerprint
-from grader.outputs.review.form import tidy
-from grader.outputs.review.index import FLAGGED, SETTLED, UNMARKED, UPLOADED, Row, key_of
+from grader.outputs.review.form import text_of, tidy
+from grader.outputs.review.index import (
+    FLAGGED,
+    SETTLED,
+    UNCONFIRMED,
+    UNMARKED,
+    UPLOADED,
+    Row,
+    key_of,
+    settling,
+)
 from grader.outputs.review.visit import HIDDEN_COOKIE, WHO_COOKIE, Visit, back, onward
 from grader.outputs.review.walks import Walk
 
 routes = Blueprint("queue", __name__)
 
-_URGENCY = ("error", "missing", "code", "points", "late", "upload", "absent")
+_URGENCY = ("error", "outdated", "missing", "code", "points", "late", "upload", "absent")
 _A_YEAR = 365 * 24 * 3600
 
 
@@ -56,9 +69,15 @@ def show() -> Response:
         settled=_groups(visit, SETTLED, lambda row: row.settled),
         shared=[(fingerprint(f), f, f in open_) for f in class_flags(visit.settings.shared)],
         unmarked={q: len(visit.index.members(UNMARKED + q)) for q in visit.about.manual},
+        unconfirmed=len(visit.index.members(UNCONFIRMED)),
+        extension=partial(_extension_of, visit),
         uploaded=len(visit.index.members(UPLOADED)),
         changed_sheet=_changed_sheet(visit),
     )
+
+
+def _extension_of(visit: Visit, row: Row) -> str:
+    return text_of("extension", row.facts.extension or None, visit.settings)
 
 
 def _changed_sheet(visit: Visit) -> str:
@@ -72,7 +91,10 @@ def _changed_sheet(visit: Visit) -> str:
 def start() -> Response:
     visit = Visit()
     walk = Walk.requested(visit)
-    first = walk.next_to_do(None) or walk.beside(None, 1)
+    if walk.question and not visit.chosen_name:
+        return visit.page("name.html")
+    chosen = visit.index.ids.get(request.args.get("student", ""))
+    first = chosen or walk.next_to_do(None) or walk.beside(None, 1)
     return onward(
         visit.link(first, "student.screen", **walk.arguments) if first else url_for(".show")
     )
@@ -92,24 +114,41 @@ def act() -> Response:
                 "the facts of one of these flags have changed; look at the queue again"
             )
         if action == "zero" and row and row.status == "missing":
-            # Where something was handed in, its written part may still earn marks.
-            absent = flags[mark].kind == "absent"
-            changes[subject, "score" if absent else "zero"] = 0 if absent else True
+            values = _zero(visit, row, flags[mark])
+        elif action == "settle" and row and mark in row.flags:
+            values = settling(mark, row)
         elif action in ("settle", "reopen"):
-            changes[subject, f"settled/{mark}"] = flags[mark].cause if action == "settle" else None
+            values = {f"settled/{mark}": flags[mark].cause if action == "settle" else None}
         else:
             abort(400)
+        changes |= {(subject, name): value for name, value in values.items()}
     if not changes:
         raise InputError("nobody was ticked")
     return back(visit.desk.save(visit.who, changes, visit.seen))
 
 
+def _zero(visit: Visit, row: Row, flag: Flag) -> dict[str, Any]:
+    due = row.facts.extension
+    if due and datetime.fromisoformat(due) > datetime.now(timezone.utc):
+        raise InputError(
+            f"{visit.name(row.student.id)} has an extension until {_extension_of(visit, row)}, "
+            "and waits for it; untick them"
+        )
+    # Where something was handed in, its written part may still earn marks.
+    return with_facts({"score": 0} if flag.kind == "absent" else {"zero": True}, row.facts)
+
+
 @routes.post("/undo")
 def undo() -> Response:
     visit, action = Visit(), request.form.get("action", 0, type=int)
-    return back(
-        visit.desk.undo(visit.who, action) if 0 < action <= visit.entries.action else abort(404)
-    )
+    if not 0 < action <= visit.entries.action:
+        abort(404)
+    only = visit.row(request.form["student"]).student.id if "student" in request.form else None
+    undone = visit.desk.undo(visit.who, action, only)
+    # Undoing a credit can take the partner, and so their screen, away.
+    if visit.index.rows.keys() - Visit().index.rows.keys():
+        return onward(url_for(".show"), undone)
+    return back(undone)
 
 
 @routes.post("/preferences")

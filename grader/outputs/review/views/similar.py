@@ -8,15 +8,17 @@ import threading
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
-from flask import Blueprint, abort, current_app
+from flask import Blueprint, abort, current_app, request
 from werkzeug.wrappers import Response
 
 from grader.core.decoding import decode
+from grader.core.errors import InputError
+from grader.course.decisions.ledger import CLASS
 from grader.course.pairs import Comparison, Pair, Sources
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import Record
+from grader.course.store.records import Record, digest_of
 from grader.outputs.review.highlighting import html_lines
-from grader.outputs.review.visit import Visit
+from grader.outputs.review.visit import Visit, back
 from grader.outputs.review.workers import Worker
 
 routes = Blueprint("similar", __name__, url_prefix="/similar")
@@ -26,10 +28,12 @@ _MOST_PAIRS, _WAIT_SECONDS = 50, 8
 
 @dataclass(frozen=True)
 class Match:
-    """`sides` has each student's files that matter: name, text, and the lines in common."""
+    """`sides` has each student's files that matter: name, text, and the lines in common.
+    `key` is where staff's verdict is kept. It changes with either student's code."""
 
     pair: Pair
     sides: list[list[tuple[str, str, set[int]]]]
+    key: str
 
 
 def closest(folder: OutputFolder, starter: Sources) -> list[Match]:
@@ -44,16 +48,18 @@ def closest(folder: OutputFolder, starter: Sources) -> list[Match]:
     comparison, matches = Comparison(graded, starter), []
     for pair in comparison.ranked(_MOST_PAIRS):
         first, second = (sources(folder.record(each)) for each in (pair.first, pair.second))
-        matches.append(Match(pair, [side(first, second), side(second, first)]))
+        compared = pair.first, pair.second, sorted(first.items()), sorted(second.items())
+        key = f"pair/{digest_of(compared)[:16]}"
+        matches.append(Match(pair, [side(first, second), side(second, first)], key))
     return matches
 
 
 def _matches(visit: Visit) -> list[Match] | None:
-    """Worked out once after each run of `grader grade`. None while that goes on."""
-    index, found = current_app.extensions.get("similar", (None, None))
-    if index is not visit.index or (found.done() and found.exception()):
+    """Worked out again whenever anyone has been graded. None while that goes on."""
+    compared, found = current_app.extensions.get("similar", (None, None))
+    if compared != (visit.index, visit.desk.regrades) or (found.done() and found.exception()):
         found = Future[list[Match]]()
-        current_app.extensions["similar"] = visit.index, found
+        current_app.extensions["similar"] = (visit.index, visit.desk.regrades), found
         given = visit.desk.assignment.starter if visit.desk.assignment else {}
         starter = {name: decode(given[name]) for name in given if name.endswith(".py")}
         arguments = found, visit.desk.comparer, visit.desk.folder, starter
@@ -77,14 +83,41 @@ def _compare(
 def show() -> Response:
     visit, installed = Visit(), importlib.util.find_spec("copydetect") is not None
     matches = _matches(visit) if installed else None
-    return visit.page("similar.html", installed=installed, matches=matches, python=sys.executable)
+    return visit.page(
+        "similar.html",
+        installed=installed,
+        matches=matches,
+        python=sys.executable,
+        verdicts=visit.entries.desk(CLASS),
+    )
 
 
 @routes.get("/<int:rank>")
 def pair(rank: int) -> Response:
     visit = Visit()
-    matches = _matches(visit) or []
+    if (matches := _matches(visit)) is None:
+        return show()
     if not 1 <= rank <= len(matches):
         abort(404)
     match, count = matches[rank - 1], len(matches)
-    return visit.page("pair.html", match=match, rank=rank, count=count, html_lines=html_lines)
+    return visit.page(
+        "pair.html",
+        match=match,
+        rank=rank,
+        count=count,
+        html_lines=html_lines,
+        settled=visit.entries.desk(CLASS).get(match.key),
+    )
+
+
+@routes.post("")
+def settle() -> Response:
+    visit, verdict = Visit(), request.form["verdict"]
+    match = next((each for each in _matches(visit) or () if each.key == request.form["pair"]), None)
+    if match is None:
+        raise InputError("the code of one of these two has changed; look at the pairs again")
+    if verdict not in ("copied", "innocent", ""):
+        abort(400)
+    students = [match.pair.first, match.pair.second]
+    value = {"students": students, "verdict": verdict} if verdict else None
+    return back(visit.desk.save(visit.who, {(CLASS, match.key): value}, visit.seen))

@@ -1,0 +1,143 @@
+"""What a decision was made on, and whether that is still so.
+
+Each decision is stored with its value and the facts that it rests on. When one of them changes, a
+decision about an absence or one upload lapses, and any other waits for staff to confirm it. Nothing
+is deleted either way, so a decision holds again if its facts return.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from grader.core.tasks import About
+from grader.course.decisions.ledger import Values
+
+# In place of the digest of the code.
+ABSENT = "absent"
+
+# A decision's `value`, and facts by name. A fact that is None was not known.
+MadeOn = dict[str, Any]
+
+_WORK = ("code", "documents")
+_RESTS_ON = {
+    "mark": (*_WORK, "out_of"),
+    "rubric": (*_WORK, "out_of"),
+    "score": (*_WORK, "code_share", "extension", "out_of"),
+    "adjust": _WORK,
+    "file": ("code",),
+    "zero": ("code",),
+    "submitted": (*_WORK, "attachment", "time"),
+}
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is so now, of the work that counts for one student.
+
+    code, documents   a digest of each
+    attachment, time  of the latest upload
+    code_share        the share of its points that the code earns, or -1 with no result
+    has_report        whether any of the documents may answer a written question
+    """
+
+    about: About
+    code: str
+    documents: str | None
+    attachment: int | None
+    time: str | None
+    code_share: float
+    extension: str
+    has_report: bool
+
+    def record(self, key: str, value: Any) -> MadeOn:
+        """For a decision that is made now."""
+        known = vars(self) | {"out_of": points_for(key, self.about)}
+        return {"value": value} | {name: known[name] for name in _RESTS_ON[key.partition("/")[0]]}
+
+    def confirmation_code(self, key: str, value: Any) -> str:
+        """Written in the adjustments file, it confirms this value on these very facts."""
+        digest = hashlib.sha256(ascii((key, self.record(key, value))).encode())
+        return f"ok-{digest.hexdigest()[:6]}"
+
+
+@dataclass(frozen=True)
+class Outdated:
+    """One decision, and one way in which its facts have changed.
+
+    then       what it was made on
+    confirmed  the same, once staff have accepted this change and no other
+    """
+
+    key: str
+    change: Literal["work", "result", "points"]
+    lapses: bool
+    then: MadeOn
+    confirmed: MadeOn
+
+    @property
+    def name(self) -> str:
+        return name_of(self.key)
+
+
+def name_of(key: str) -> str:
+    """A decision's question, or else its column in the adjustments file."""
+    kind, _, question = key.partition("/")
+    return question or kind
+
+
+def points_for(key: str, about: About) -> float:
+    return about.manual.get(name_of(key), about.total)
+
+
+def rests_on_facts(key: str) -> bool:
+    return key.partition("/")[0] in _RESTS_ON
+
+
+def with_facts(values: Values, facts: Facts) -> dict[str, Any]:
+    """New values for the ledger, each with what it is made on."""
+    made_on = {
+        f"facts/{key}": None if value is None else facts.record(key, value)
+        for key, value in values.items()
+        if rests_on_facts(key)
+    }
+    return {**values, **made_on}
+
+
+def outdated(
+    values: Values, recorded: Callable[[str], Sequence[MadeOn | None]], facts: Facts
+) -> Iterator[Outdated]:
+    """`recorded` gives, for a key, what it was made on and what it has since been confirmed on."""
+    for key in filter(rests_on_facts, values):
+        records = [each for each in recorded(key) if each and each["value"] == values[key]]
+        if not records:
+            continue
+        then, now = records[-1], facts.record(key, values[key])
+        lapses, names = _what_matters(key, then, facts)
+        changed = {
+            name
+            for name in names
+            if all(each.get(name) not in (None, now[name]) for each in records)
+        }
+        if changed - {"out_of"}:
+            only_result = changed - {"out_of"} == {"code_share"}
+            confirmed = now | {"out_of": then["out_of"]} if "out_of" in changed else now
+            yield Outdated(key, "result" if only_result else "work", lapses, then, confirmed)
+        if "out_of" in changed:
+            confirmed = then | {"out_of": now["out_of"]} if len(changed) > 1 else now
+            yield Outdated(key, "points", lapses, then, confirmed)
+
+
+def _what_matters(key: str, then: MadeOn, facts: Facts) -> tuple[bool, set[str]]:
+    """Whether the decision lapses, and the facts that would make it outdated."""
+    kind, _, question = key.partition("/")
+    if kind == "score" and then["value"] == 0 and then.get("code") == ABSENT:
+        return True, {"code", "extension"}
+    names = set(_RESTS_ON[kind]) - {"extension"}
+    if kind == "rubric" and not question:
+        names.remove("out_of")
+    if question and facts.has_report and question not in facts.about.about_code:
+        names.remove("code")
+    return kind in ("zero", "submitted"), names
