@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pypdfium2
 import pytest
 
 from grader.core.results import Adjustment, Result, Student
@@ -198,13 +199,17 @@ def test_unnamed_failures_are_listed_and_a_print_names_its_filter(visit):
 
 
 def test_back_keeps_the_sort_and_the_place_and_headings_stay_in_view(browser, tmp_path):
-    entries = (entry(f"s{n}", result_of("right"), score=n / 3) for n in range(300))
+    entries = (
+        entry(f"s{n}", result_of("right"), score=n / 3, attention=("Late.",) if n > 290 else ())
+        for n in range(300)
+    )
     (tmp_path / "index.html").write_text(render_dashboard(about(), entries), encoding="utf-8")
     (tmp_path / "feedback").mkdir()
     (tmp_path / "feedback/s20.html").write_text("<p>A page")
     page = browser.new_page(viewport={"width": 500, "height": 700})
     page.goto((tmp_path / "index.html").as_uri())
     page.dblclick(".roster th:nth-child(3) button")
+    page.click("#human summary")
     page.click(".more")
     link = page.get_by_role("link", name="s20", exact=True)
     link.scroll_into_view_if_needed()
@@ -216,7 +221,20 @@ def test_back_keeps_the_sort_and_the_place_and_headings_stay_in_view(browser, tm
     page.wait_for_url("**/s20.html")
     page.go_back()
     assert ids(page)[0] == "s299" and link.bounding_box() == pytest.approx(place, abs=1)
+    assert page.locator("#human details[open]").count() == 1
     page.close()
+
+
+def test_a_scrolled_table_prints_every_row_under_a_heading_on_each_page(visit):
+    entries = [entry(f"s{n}", result_of("right"), f"Name{n}.") for n in range(90)]
+    page = visit(render_dashboard(about(), entries))
+    page.eval_on_selector(".roster", "frame => frame.scrollTop = 900")
+    sheets = [each.get_textpage().get_text_bounded() for each in pypdfium2.PdfDocument(page.pdf())]
+    with_rows = [text for text in sheets if "Name" in text]
+    assert len(with_rows) > 1 and all(
+        text.index("Mistakes") < text.index("Name") for text in with_rows
+    )
+    assert all(f"Name{n}." in "".join(sheets) for n in range(90))
 
 
 @pytest.mark.slow

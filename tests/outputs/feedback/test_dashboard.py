@@ -97,3 +97,9 @@ def test_it_says_how_to_reach_the_code_and_settle_a_flag():
     flagged = entry("ada; ls", result_of("right"), attention=("Late.",))
     page = render_dashboard(about(), [flagged])
     assert "<code>grader review .</code>" in page and "grader show . &#39;ada; ls&#39;" in page
+
+
+def test_an_absence_is_not_counted_as_a_submission():
+    absent = replace(entry("s2", result_of("right")), absent=True)
+    page = render_dashboard(about(), [entry("s1", result_of("right")), absent])
+    assert "Submissions</dt><dd>1<" in page and "Handed in nothing</dt><dd>1<" in page

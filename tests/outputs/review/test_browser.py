@@ -86,6 +86,8 @@ def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(brow
         for student, mark in theirs.items():
             colleague.decide(student, {"mark/written.q1": str(mark)})
         tab.click("Mark written.q1")
+        page.keyboard.type("Kim")  # The desk asks who is marking.
+        tab.press("Enter")
         page.get_by_label("Points of the new rubric comment").fill("-2")
         page.get_by_placeholder("New rubric comment").fill("No bound is named")
         tab.press("Enter")
@@ -134,6 +136,28 @@ def test_keys_save_before_they_move_and_a_line_takes_a_comment(browser, room):
         tab.page.keyboard.press("]")
         assert "It is the same" in tab.text and "def search" not in tab.text
     assert room.results()["s009"]["score"] == 49
+
+
+def test_what_was_typed_survives_a_restart_of_the_desk(browser, room):
+    context = browser.new_context()
+    page = context.new_page()
+    with room.served() as (_, address):
+        tab = Tab(page, address)
+        tab.go("s009")
+    page.get_by_label("Mark for written.q1").fill("9")
+    page.keyboard.press("Enter")
+    page.get_by_text("the desk has stopped").wait_for()
+    with room.served() as (_, new_address):
+        context.new_page().goto(new_address)
+        tab.press("Enter")
+        assert "Grade 49 / 50" in tab.text and new_address != address
+        room.write("class/s009/answers.txt", "Q1. I have thought again.")
+        room.grade()
+        page.reload()
+        page.get_by_label("Mark for written.q1").fill("9")
+        tab.press("Enter")
+        assert "confirmed" in tab.text and "Grade 49 / 50" in tab.text
+    context.close()
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 1280), ("light", 360)])

@@ -43,6 +43,12 @@ def test_a_foreign_host_or_origin_is_refused_even_with_the_token(sam, headers, s
     assert (sent.status_code, sam.desk.ledger.latest()) == (status, status == 303)
 
 
+def test_a_form_with_an_old_token_saves_nothing_and_gives_back_what_was_typed(sam):
+    sent = sam.client.post(f"/students/{key_of('s009')}?token=old", data={"comment": SCRIPT})
+    assert (sent.status_code, sent.mimetype, sam.desk.ledger.latest()) == (403, "text/plain", 0)
+    assert f"comment: {SCRIPT}" in sent.text
+
+
 @pytest.mark.parametrize("back", ["//desk.example/?a=b", "http://desk.example/?a", "/\\x?a=b"])
 def test_a_form_never_leads_to_another_site(sam, back):
     sent = sam.client.post("/preferences?token=secret", data={"back": back})
