@@ -91,9 +91,8 @@ def resembles_adjustments(path: Path) -> bool:
     name = path.name.casefold()
     if name.startswith((".", "~$")) or name.endswith(".py"):
         return False
-    return "adjust" in name or bool(
-        get_close_matches(name.partition(".")[0], ["adjustments"], 1, 0.8)
-    )
+    close = get_close_matches(name.partition(".")[0], ["adjustments", "adjust"], cutoff=0.85)
+    return "adjustment" in name or bool(close)
 
 
 def bundled_folder() -> Path:

@@ -135,7 +135,7 @@ class OwnCase(Section):
     hidden: bool = False
 
 
-_ABOUT_CODE = re.compile("style|code|quality|readab|comments|docstring", re.IGNORECASE)
+_ABOUT_CODE = re.compile("style|code|quality|readability|comments|docstring", re.IGNORECASE)
 
 
 class ManualSettings(Section):

@@ -16,6 +16,7 @@ from grader.core.results import Result, Student
 from grader.course.batch.coordinator import Coordinator, Executor, grader_digest, outlines
 from grader.course.batch.jobs import Job, suite_for
 from grader.course.batch.local import run_locally
+from grader.course.decisions.applying import Decision
 from grader.course.decisions.facts import MadeOn
 from grader.course.decisions.gathering import Decisions, gather_decisions
 from grader.course.decisions.mends import Mend
@@ -188,7 +189,7 @@ class ClassRun:
     def _made_on(self, entries: Entries) -> dict[str, dict[str, MadeOn]]:
         """What each row of the adjustments file was made on, now that the class is graded."""
         made_on = dict(entries.settings.made_on)
-        for record in self._folder.records() if any(made_on.values()) else ():
+        for record in self._folder.records() if made_on else ():
             if begun := made_on.get(student_id := record.student.id):
                 row = entries.filed(student_id)
                 made_on[student_id] = after_grading(row, begun, entries.facts(record))
@@ -225,15 +226,15 @@ def _made_on_so_far(
 ) -> dict[str, dict[str, MadeOn]]:
     """`records` are the last run's, by the ids that their students have now."""
     made_on = {}
-    for student_id, row in decisions.rows.items():
-        record = records.get(student_id)
+    for student_id in sorted({*decisions.rows, *before.settings.made_on, *records}):
+        row, record = decisions.rows.get(student_id, Decision()), records.get(student_id)
         last_id = record.student.id if record else student_id
         earlier = before.settings.made_on.get(last_id, {})
-        shown = before.facts(record) if record else None
+        shown = before.facts(record) if record and student_id in decisions.rows else None
         made_on[student_id] = before_grading(
             row, assignment.about, before.filed(last_id), earlier, shown
         )
-    return made_on
+    return {student_id: each for student_id, each in made_on.items() if each}
 
 
 def _refuse(student_id: str) -> Mapping[str, bytes]:

@@ -20,7 +20,7 @@ from grader.course.intake.documents import Documents
 from grader.course.similarity import PublicCode
 from grader.course.store.concerns import SharedConcern, shared_concerns
 from grader.course.store.folder import OutputFolder
-from grader.course.store.history import history_of, kept_upload, with_upload
+from grader.course.store.history import history_of, kept_upload, with_own_time, with_upload
 from grader.course.store.records import (
     Basis,
     KeptUpload,
@@ -123,12 +123,21 @@ class Coordinator:
         files, failure = self._load(submission)
         upload = "" if submission.absent else _digest(files, failure)
         documents = submission.others(None if failure else files)
-        student = with_known_details(submission.student, earlier, upload)
         history = history_of(earlier) if earlier else ()
         for attempt in submission.other_attempts:
             history = with_upload(history, self._kept(attempt, {}, attempt.others(None)))
         handed_in = self._kept(submission, files, documents)
+        # A record with no history may have kept fewer files of the very same upload.
+        if (
+            earlier
+            and submission.student.lms == "moodle"
+            and (earlier.history or earlier.upload != upload)
+        ):
+            handed_in = with_own_time(handed_in, history)
         history, kept = with_upload(history, handed_in), handed_in.files
+        student = replace(
+            submission.student, submitted_at=handed_in.submitted_at, late=handed_in.late
+        )
         others: Mapping[str, bytes] = documents
         may_be_put_right = failure is None or failure.status == "missing"
         if replacement and may_be_put_right:
@@ -141,7 +150,7 @@ class Coordinator:
         else:
             mend = None
         ticket = Ticket(
-            student,
+            with_known_details(student, earlier, upload),
             grading_digest(self.settings.basis, files, failure),
             self.settings.basis,
             upload,

@@ -10,6 +10,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timezone
 from typing import Any, Literal
 
 from grader.core.tasks import About
@@ -51,6 +52,11 @@ class Facts:
     code_share: float
     extension: str
     has_report: bool
+
+    @property
+    def extension_is_running(self) -> bool:
+        now = datetime.now(timezone.utc)
+        return bool(self.extension) and datetime.fromisoformat(self.extension) > now
 
     def record(self, key: str, value: Any) -> MadeOn:
         """For a decision that is made now."""
@@ -121,6 +127,8 @@ def outdated(
             for name in names
             if all(each.get(name) not in (None, now[name]) for each in records)
         }
+        if "extension" in names and facts.extension_is_running:
+            changed.add("extension")
         if changed - {"out_of"}:
             only_result = changed - {"out_of"} == {"code_share"}
             confirmed = now | {"out_of": then["out_of"]} if "out_of" in changed else now

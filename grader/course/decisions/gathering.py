@@ -37,6 +37,9 @@ def gather_decisions(
 ) -> Decisions:
     """From the file given, else the folder's last run's, else one in a usual place."""
     usual = _resembling_adjustments(folder.path, assignment.folder)
+    if remembered and not remembered.exists():
+        saved_anew = (remembered.with_suffix(suffix) for suffix in (".csv", ".xlsx"))
+        remembered = next(filter(Path.is_file, saved_anew), remembered)
     path = given or remembered or _only_readable(usual)
     remarks = [
         _why_not_read(other, path)
@@ -50,7 +53,7 @@ def gather_decisions(
         source = folder.adjustments_copy
         remarks.append(
             f"{path} is gone, so the copy in {source} was applied. "
-            "To drop those decisions, give --adjustments a file with only a header."
+            "To drop those decisions, give --adjustments a file with only the header `id,score`."
         )
     try:
         content = source.read_bytes()

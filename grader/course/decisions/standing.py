@@ -17,6 +17,7 @@ from grader.course.decisions.keys import under
 from grader.course.decisions.ledger import Values
 
 _JOINED = ("reason", "comment")
+_EXPLAINED = ("score", "adjust", "extension", "submitted", "file", "zero")
 _NAMES = {
     "score": "The final score",
     "adjust": "The adjustment",
@@ -53,6 +54,8 @@ class Standing:
             # A typed mark and the rubric comments beside it make one mark.
             values.pop(f"mark/{each.name}", None)
             values.pop(f"rubric/{each.name}", None)
+        if self.lapsed and values.keys().isdisjoint(_EXPLAINED):
+            del values["reason"]  # It was the reason for what has lapsed.
         return values
 
     @property
@@ -154,7 +157,7 @@ def _without_note(made_on: MadeOn) -> MadeOn:
 
 def _lapsed(each: Outdated, standing: Standing) -> Flag:
     if each.key == "score":
-        cause = "The 0 for handing in nothing no longer counts: there is now work, or an extension."
+        cause = "The 0 for absence no longer counts: there is work, a partner or an extension."
     else:
         cause = f"{_NAMES[each.key]} was given for an earlier upload, so it no longer counts."
     advice = ""

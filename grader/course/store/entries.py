@@ -16,10 +16,11 @@ from grader.course.decisions.mends import Mend
 from grader.course.decisions.standing import Standing, partner_terms, standing, standing_flags
 from grader.course.store.concerns import class_flags
 from grader.course.store.facts import facts_of
-from grader.course.store.flags import fingerprint, record_flags, untimed_flag
+from grader.course.store.flags import fingerprint, record_flags
 from grader.course.store.folder import OutputFolder
 from grader.course.store.history import later_report, upload_name
 from grader.course.store.records import Record, RunSettings, digest_of, file_stem
+from grader.course.store.untimed import untimed_flag
 from grader.course.store.upgrading import open_ledger
 
 _NO_DECISION = Decision()

@@ -1,7 +1,7 @@
 """A record's facts, and keeping what the rows of the adjustments file were made on.
 
 The file cannot say that itself. So each value is recorded when a run first reads it, and keeps
-those facts for as long as it stays the same.
+those facts for as long as it stays the same, even if a run goes without it in between.
 """
 
 from __future__ import annotations
@@ -47,7 +47,7 @@ def before_grading(
     earlier  what the last run recorded for `earlier_row`
     shown    the facts as that run left them, if it knew the student
     """
-    made_on, earlier_values = {}, earlier_row.values()
+    made_on, earlier_values = dict(earlier), earlier_row.values()
     for key, value in row.values().items():
         if not rests_on_facts(key):
             continue
@@ -82,8 +82,9 @@ def _is_rescaled(earlier: MadeOn, value: Any, out_of: float) -> bool:
 
 
 def after_grading(row: Decision, begun: Mapping[str, MadeOn], facts: Facts) -> dict[str, MadeOn]:
-    made_on = {}
-    for key, known in begun.items():
+    made_on = dict(begun)
+    for key in filter(rests_on_facts, row.values()):
+        known = begun[key]
         made_on[key] = facts.record(key, known["value"])
         if facts.confirmation_code(key, known["value"]) not in row.confirmed:
             made_on[key] |= {name: fact for name, fact in known.items() if fact is not None}

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from grader.core.faults import fault_log
 from grader.core.results import Flag
 from grader.core.text import listing, number
-from grader.core.times import parse_recorded
-from grader.course.decisions.applying import WAIVED, Decision, Terms
-from grader.course.decisions.facts import Outdated
+from grader.course.decisions.applying import Decision
 from grader.course.store.concerns import own_flags
-from grader.course.store.history import current_documents, history_of, later_report
+from grader.course.store.history import current_documents, later_report
 from grader.course.store.records import Basis, Record, RunSettings, digest_of
 from grader.engine.program.reading import may_be_written_work, quoted
 
@@ -70,44 +67,6 @@ def record_flags(
     if best > (result.score or 0):
         heading = "An earlier upload scored more."
         yield Flag("points", f"{heading[:-1]}: {number(best)}.", heading=heading)
-
-
-def untimed_flag(
-    work: Record, settings: RunSettings, terms: Terms, lapsed: Sequence[Outdated]
-) -> Flag | None:
-    """For work that would be charged for lateness, if only it were known how much."""
-    policy, decision = settings.late, terms.decision
-    if not (policy and policy.charges and settings.holds_late_work):
-        return None
-    has_points = work.result.score is not None or terms.zero
-    if not has_points or decision.submitted or decision.score is not None:
-        return None
-
-    def days_late(time: str | None) -> int | None:
-        with contextlib.suppress(ValueError):
-            return policy.days_late(parse_recorded(time or "", policy.zone), terms.deadline(policy))
-        return None
-
-    days, late = days_late(work.student.submitted_at), work.student.late
-    typed = [each.then["value"] for each in lapsed if each.key == "submitted"]
-    report = later_report(work) if settings.about.manual else None
-    report_days = days_late(report.submitted_at) if report else None
-    if days is None and late:
-        cause = "The LMS marks this late but gives no time."
-    elif days is None and late is None and any(map(days_late, typed)):
-        cause = "An earlier upload was late, and this one has no time."
-    elif report and (
-        report.late and not late if report_days is None else report_days > (days or 0)
-    ):
-        cause = "A document to mark came in late, after the code."
-    else:
-        return None
-    advice = (
-        "There is no grade until you give the time or waive it, in `grader review` or under "
-        f"`submitted` in the adjustments: write the time, or `{WAIVED}`."
-    )
-    facts = [(each.digest, each.attachment) for each in history_of(work)]
-    return Flag("late", cause, advice, facts=facts, settles={"submitted": WAIVED})
 
 
 def _why_no_result(record: Record, decision: Decision) -> Iterator[Flag]:

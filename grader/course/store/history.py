@@ -17,6 +17,8 @@ from grader.engine.program.reading import is_built, is_code, may_be_written_work
 
 # These come with the kit, or from its self-check, and hold no answer.
 _NOT_ANSWERS = ("check.html", "handout.md", "requirements.txt")
+# Nor does what a program leaves behind.
+_BY_PRODUCTS = (".aux", ".iml", ".log", ".pickle", ".pkl")
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,18 @@ def is_older(new: KeptUpload, other: KeptUpload, *, was_replaced: bool = False) 
     return was_replaced or (other.late is True and new.late is False)
 
 
+def with_own_time(new: KeptUpload, history: Sequence[KeptUpload]) -> KeptUpload:
+    """Moodle's times come from a worksheet, which may be older or newer than the download. A time
+    that belongs to other files is not this upload's."""
+    own = [each for each in history if each.digest == new.digest]
+    holders = [each for each in history if each.submitted_at == new.submitted_at]
+    if not new.submitted_at or not holders or any(each in own for each in holders):
+        return new
+    if own:
+        return replace(new, submitted_at=own[-1].submitted_at, late=own[-1].late)
+    return replace(new, submitted_at=None, late=None)
+
+
 def with_upload(history: Sequence[KeptUpload], new: KeptUpload) -> tuple[KeptUpload, ...]:
     if not (new.files or new.left_out):
         return tuple(history)
@@ -163,6 +177,7 @@ def answers_among(documents: Sequence[Document], starter: Collection[str]) -> li
 
 
 def _is_document(path: str) -> bool:
-    if is_built(path) or posixpath.basename(path).lower() in _NOT_ANSWERS:
+    name = posixpath.basename(path).lower()
+    if is_built(name) or name in _NOT_ANSWERS or name.endswith(_BY_PRODUCTS):
         return False
     return not is_code(path) or ".ipynb" in path.lower()

@@ -54,9 +54,9 @@ def unmarked(entry: Entry) -> str:
     return f"Not marked yet: {listing([awaited(each) for each in pending])}." if pending else ""
 
 
-def awaited(name: str) -> str:
-    """One of the things that a grade waits for."""
-    return _AWAITED.get(name, name)
+def awaited(name: str, quote: str = "") -> str:
+    """One of the things that a grade waits for. `quote` goes round a question's name."""
+    return _AWAITED.get(name, f"{quote}{name}{quote}")
 
 
 def signed(points: float) -> str:

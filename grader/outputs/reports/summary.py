@@ -10,6 +10,7 @@ from pathlib import Path
 from grader.core.results import Student
 from grader.core.tasks import About
 from grader.core.text import clip, listing, number, plural, printable
+from grader.outputs.feedback.phrases import awaited
 from grader.outputs.reports.publishing import DASHBOARD_FILE, GRADES_FILE, RunTotals
 
 _MOVES_SHOWN = 30
@@ -58,7 +59,9 @@ def _figures(totals: RunTotals) -> Iterator[str]:
     if missing := totals.statuses["missing"]:
         yield f"{missing} had nothing to grade."
     if totals.pending:
-        waiting = [f"`{question}` ({count})" for question, count in totals.pending.items()]
+        waiting = [
+            f"{awaited(name, quote='`')} ({count})" for name, count in totals.pending.items()
+        ]
         yield f"Still to mark: {listing(waiting)}. Those students have no score until then."
 
 

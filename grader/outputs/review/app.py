@@ -18,7 +18,7 @@ from waitress.server import create_server
 from grader.core.errors import InputError
 from grader.core.text import printable
 from grader.outputs.review.desk import Desk
-from grader.outputs.review.guards import guard
+from grader.outputs.review.guards import guard, what_was_typed
 from grader.outputs.review.pdf import PdfPages
 from grader.outputs.review.repeats import save_each_form_once
 from grader.outputs.review.views import lists, mending, queue, rubric, similar, student
@@ -36,11 +36,17 @@ def create_app(desk: Desk, token: str) -> Flask:
     guard(app, token)
     for views in (queue, student, mending, rubric, similar, lists):
         app.register_blueprint(views.routes)
-    app.add_url_rule("/ping", "ping", lambda: Response(status=204))
+    app.add_url_rule("/ping", "ping", _ping)
     save_each_form_once(app, desk)
     app.register_error_handler(InputError, _refused)
     app.register_error_handler(OSError, _refused)
     return app
+
+
+def _ping() -> Response:
+    """A page asks before it sends a form, whether that could be saved."""
+    Visit()
+    return Response(status=204)
 
 
 def _refused(error: Exception) -> Response:
@@ -48,7 +54,7 @@ def _refused(error: Exception) -> Response:
         known = error if isinstance(error, InputError) else InputError(str(error))
         return Visit().page("refused.html", known)
     except (InputError, OSError):
-        return Response(f"{printable(str(error))}\n", 503, mimetype="text/plain")
+        return Response(f"{printable(str(error))}{what_was_typed()}\n", 503, mimetype="text/plain")
 
 
 def _listener(port: int, desk: Desk) -> socket.socket:

@@ -33,7 +33,7 @@ def guard(app: Flask, token: str) -> None:
             return _refusal("The desk takes no request from another site.")
         if not hmac.compare_digest(request.args.get("token", "").encode(), token.encode()):
             words = "Open the whole address that `grader review` printed, with its token."
-            return _refusal(words + _what_was_typed())
+            return _refusal(words + what_was_typed())
         return None
 
     @app.url_defaults
@@ -55,8 +55,8 @@ def page_policy(script_digest: str) -> str:
     )
 
 
-def _what_was_typed() -> str:
-    """For a page from before a restart, whose script has not taken up the new token."""
+def what_was_typed() -> str:
+    """For a refusal that cannot show the form again, so that its text is not lost."""
     fields = request.form.items(multi=True)
     typed = [f"{name}: {text}" for name, text in fields if text and name not in ("seen", "work")]
     return "\n\n".join(["\nNothing was saved. This is what you sent:", *typed]) if typed else ""

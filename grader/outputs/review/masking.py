@@ -24,7 +24,11 @@ _MOST_PARTS, _MOST_WORDS_JOINED = 5, 8
 # Written with no spaces between words, so that each character is taken as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:(?![{_UNSPACED}])[^\W\d_]|[\u0300-\u036f])"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}(?:(?!(?<=[a-z])[A-Z]){_LETTER})*")
+# As in `AdaLovelace`, in Latin, Greek or Cyrillic.
+_CAPITAL_WITHIN = (
+    "(?<=[a-z\xdf-\xff\u03ac-\u03ce\u0430-\u045f])(?=[A-Z\xc0-\xde\u0391-\u03a9\u0400-\u042f])"
+)
+_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}(?:(?!{_CAPITAL_WITHIN}){_LETTER})*")
 _BETWEEN_PARTS = re.compile(r"[^\w\n]{0,3}|_")
 _EMAIL = r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b"
 _HEADING = re.compile(
@@ -60,7 +64,7 @@ def plain(text: str) -> str:
 
 
 def _parts(name: str) -> list[str]:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    spaced = re.sub(_CAPITAL_WITHIN, " ", name)
     parts = map(plain, re.split(r"[\s,._+\d-]+", spaced))
     return [part for part in parts if len(part) > 1]
 
@@ -80,6 +84,11 @@ def _full_names(parts: Sequence[str]) -> set[str]:
     return {"".join(order) for each in orders for order in each}
 
 
+def _rotations(name: str) -> set[str]:
+    """A name whose parts are not known, with whichever comes last put first."""
+    return {name[cut:] + name[:cut] for cut in range(len(name))} if len(name) > 3 else set()
+
+
 class ClassNames:
     """What is masked in anybody's text, as when a comment names a partner."""
 
@@ -96,6 +105,9 @@ class ClassNames:
         for person in self._people:
             for parts in _names(person):
                 full |= _full_names(parts)
+                # Anything shorter is probably a given name, unless Canvas has joined it up.
+                if len(parts) == 1 and (person.lms == "canvas" or len(parts[0]) > 6):
+                    full |= _rotations(parts[0])
             if re.fullmatch(f"[{_UNSPACED}]+", person.name):
                 full.add(plain(person.name))
         return full
@@ -110,29 +122,27 @@ class Mask:
         self._people = [person for each in people for person in (each, *each.members)]
 
     def __call__(self, text: str) -> str:
-        return _replaced(text, self._spans(text), numbered=False) if self._on else text
+        return _replaced(text, self._spans(text), as_tokens=False) if self._on else text
 
     def file_name(self, path: str) -> str:
         if not self._on:
             return path
-        return _replaced(path, self._spans(path, is_file_name=True), numbered=False)
+        return _replaced(path, self._spans(path, is_file_name=True), as_tokens=False)
 
     def page(self, markup: str) -> str:
         """In the text of HTML, and not in its tags, styles or scripts."""
 
         def masked(found: re.Match[str]) -> str:
-            return (
-                html.escape(self(html.unescape(found["text"])), False)
-                if found["text"]
-                else found[0]
-            )
+            if text := found["text"]:
+                return html.escape(self(html.unescape(text)), quote=False)
+            return found[0]
 
         pieces = r"(?s)<(style|script)\b.*?</\1>|<[^>]*>|(?P<text>[^<]+)"
         return re.sub(pieces, masked, markup) if self._on else markup
 
     def editable(self, text: str) -> str:
         """For a field. Each name becomes a token, which `restored` turns back."""
-        return _replaced(text, self._spans(text), numbered=True) if self._on else text
+        return _replaced(text, self._spans(text), as_tokens=True) if self._on else text
 
     def restored(self, text: str, originals: Iterable[str]) -> str:
         if not _TOKEN.search(text):
@@ -169,10 +179,15 @@ class Mask:
         for position, word in enumerate(run, 1):
             joined += plain(word[0])
             if position == 1:
-                is_name = joined in own.full and joined not in _ORDINARY
+                is_name = (joined in own.full or joined in own.logins) and joined not in _ORDINARY
+                is_name = is_name and (len(joined) > 3 or joined not in own.squeezed)
             else:
-                is_one_part = joined in own.parts and run[position - 2].end() == word.start()
-                is_name = is_one_part or joined in own.full or joined in self._everyone.full
+                between = word.string[run[position - 2].end() : word.start()]
+                spellings = joined, re.sub("(?<=[aou])e", "", joined)
+                is_name = joined in own.parts and between in ("", "'", "’")
+                is_name = is_name or any(
+                    s in own.full or s in self._everyone.full for s in spellings
+                )
             if is_name:
                 count = position
         if not count and len(run) > 1 and own.is_login_of(run[0][0], run[1][0]):
@@ -185,6 +200,7 @@ class _OwnNames:
     parts     each part of a name
     full      several parts joined up
     squeezed  names whose parts are not known, such as Canvas's `lovelaceada`, and logins
+    logins    those, and each part with another's initial
     """
 
     def __init__(self, people: Sequence[Student]) -> None:
@@ -193,8 +209,12 @@ class _OwnNames:
         self.full = {each for parts in names for each in _full_names(parts)}
         self.squeezed = {parts[0] for parts in names if len(parts) == 1}
         for name in self.squeezed:
-            if len(name) > 4:
-                self.full |= {name[cut:] + name[:cut] for cut in range(len(name))}
+            self.full |= _rotations(name)
+        pairs = (pair for parts in names for pair in permutations(parts[:_MOST_PARTS], 2))
+        self.logins = set(self.squeezed)
+        for first, last in pairs:
+            if len(last) > 3:
+                self.logins |= {first[0] + last, last + first[0]}
         ids = {each for p in people for each in (p.id, p.login, p.sis_id) if len(each) > 2}
         exact = [
             re.escape(each)
@@ -210,6 +230,10 @@ class _OwnNames:
         letters = plain(word)
         if letters in self.parts:
             return True
+        # With an ending, as in the German `Jonathans`.
+        stems = ({letters[:-1], letters[:-2]} & self.parts) - _ORDINARY
+        if word.istitle() and any(len(stem) > 3 for stem in stems):
+            return True
         is_long_enough = len(letters) >= (5 if word.islower() else 3)
         return is_long_enough and any(
             name.startswith(letters) or name.endswith(letters) for name in self.squeezed
@@ -220,7 +244,7 @@ class _OwnNames:
         if not (first.istitle() and last.istitle()):
             return False
         first, last = plain(first), plain(last)
-        return not self.squeezed.isdisjoint((first[:1] + last, first + last[:1]))
+        return not self.logins.isdisjoint((first[:1] + last, first + last[:1]))
 
 
 def _run_from(words: Sequence[re.Match[str]], position: int, text: str) -> list[re.Match[str]]:
@@ -263,9 +287,9 @@ def _token(name: str) -> str:
     return f"•{digest_of(name)[:4]}•"
 
 
-def _replaced(text: str, spans: Sequence[Span], *, numbered: bool) -> str:
+def _replaced(text: str, spans: Sequence[Span], *, as_tokens: bool) -> str:
     pieces, done = [], 0
     for start, end in spans:
-        pieces += [text[done:start], _token(text[start:end]) if numbered else HIDDEN]
+        pieces += [text[done:start], _token(text[start:end]) if as_tokens else HIDDEN]
         done = end
     return "".join([*pieces, text[done:]])

@@ -38,6 +38,16 @@ def test_decisions_outlive_the_flag_the_file_and_a_regrade(course):
         assert course.scores == {"ada": 86}
 
 
+def test_a_file_that_is_saved_anew_as_a_workbook_is_followed(course):
+    course.download(ada=50)
+    path = course.adjust("id,score\nada,85\n")
+    course.grade()
+    path.unlink()
+    path.with_suffix(".xlsx").write_bytes(workbook({"Marks": [["id", "score"], ["ada", 86]]}))
+    course.grade()
+    assert course.scores == {"ada": 86}
+
+
 def test_the_output_folder_is_enough_for_an_export(course, tmp_path_factory):
     course.download(ada=50)
     course.adjust("id,score\nada,85\n")

@@ -169,6 +169,12 @@ def test_an_attempt_that_arrives_during_the_push_is_noticed(canvas, push):
     assert scores(canvas) == {SAM: 17.5}
 
 
+def test_a_later_attempt_that_was_only_a_report_is_the_one_that_was_graded(canvas, push):
+    canvas.hand_in([JO], datetime(2026, 3, 9), JO.files)
+    push([replace(graded(JO), report_at="2026-03-09T00:00:00+00:00")])
+    assert scores(canvas) == {JO: JO.score / 4}
+
+
 def test_results_with_no_time_are_trusted_only_for_a_sole_attempt(canvas, push):
     entries = [graded(person, submitted_at=None) for person in (ADA, SAM)]
     assert "--assume-latest" in push(entries).lists[headings.LEFT_ALONE][0]

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from grader.outputs.feedback.phrases import awaited
 from grader.outputs.reports.publishing import catch_up
 from tests.course.store.course import Course
 from tests.outputs.exports.commands import run
@@ -82,7 +83,7 @@ def desk(tmp_path):
 )
 def test_a_new_upload_holds_a_student_back_until_staff_confirm(hw, values, change, pending, score):
     hw.decide("ada", values)
-    assert f"Still to mark: `{pending}` (1)" in hw.upload(*change)
+    assert f"Still to mark: {awaited(pending, '`')} (1)" in hw.upload(*change)
     for _ in range(2):
         assert (hw.scores["ada"], hw.entries["ada"].marking.pending) == (None, (pending,))
         hw.regrade()
@@ -95,10 +96,17 @@ def test_a_new_upload_holds_a_student_back_until_staff_confirm(hw, values, chang
     assert hw.scores["ada"] == score
 
 
+def test_a_deduction_rests_on_the_report_too(hw):
+    hw.decide("ada", {MARK: "7", "adjust": "-5"})
+    hw.upload(50, "Second")
+    assert hw.entries["ada"].marking.pending == ("written.q1", "adjust")
+
+
 def test_a_new_upload_that_leaves_the_answer_unchanged_needs_nothing(hw):
     hw.decide("ada", {MARK: "7"})
     (hw.path / "download/ada/report.pdf").rename(hw.path / "download/ada/final.pdf")
     (hw.path / "download/ada/check.html").write_text("From the self-check")
+    (hw.path / "download/ada/run.log").write_text("Expanded 7")
     hw.upload(80, "")
     assert (hw.scores["ada"], hw.attention("ada")) == (87, "")
 
@@ -165,12 +173,30 @@ def test_a_mark_that_is_first_read_with_a_new_upload_was_made_on_the_last(tmp_pa
 
 
 def test_a_0_for_absence_lapses_when_the_work_comes(hw):
-    hw.decide("bo", {"score": "0"})
+    hw.decide("bo", {"score": "0", "reason": "Nothing came"})
     assert hw.scores["bo"] == 0
     hw.upload(90, "Late", "bo")
     assert hw.entries["bo"].marking.pending == ("written.q1",)
     hw.decide("bo", {MARK: "5"})
     assert hw.scores["bo"] == 95 and "no longer counts" in hw.attention("bo")
+    assert hw.entries["bo"].adjustment is None
+
+
+def test_a_0_for_absence_does_not_count_until_an_extension_has_ended(hw):
+    hw.decide("bo", {"score": "0", "extension": "2099-01-01"})
+    assert hw.scores["bo"] is None
+
+
+def test_a_row_that_one_run_goes_without_keeps_its_facts(tmp_path):
+    hw = Homework(tmp_path, "file")
+    rows = "id,score,written.q1\nbo,0,\nada,,7\n"
+    hw.adjust(rows)
+    hw.regrade()
+    hw.upload(90, "Late", "bo"), hw.upload(50, "Second")
+    for text in ("id,score\n", rows):
+        hw.adjust(text)
+        hw.regrade()
+    assert hw.scores == {"ada": None, "bo": None}
 
 
 def test_a_0_for_absence_lapses_when_a_partner_is_credited(desk):

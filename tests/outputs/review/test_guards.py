@@ -49,6 +49,14 @@ def test_a_form_with_an_old_token_saves_nothing_and_gives_back_what_was_typed(sa
     assert f"comment: {SCRIPT}" in sent.text
 
 
+def test_a_desk_that_has_lost_its_database_gives_back_what_was_typed(sam):
+    sam.decide("s009", {"adjust": "-1"})
+    sam.desk.ledger.path.unlink()
+    assert sam.get("/ping").status_code == 503
+    sam.send("s009", {"comment": "Long words"}, 503)
+    assert "grader restore" in sam.html and "Long words" in sam.html
+
+
 @pytest.mark.parametrize("back", ["//desk.example/?a=b", "http://desk.example/?a", "/\\x?a=b"])
 def test_a_form_never_leads_to_another_site(sam, back):
     sent = sam.client.post("/preferences?token=secret", data={"back": back})

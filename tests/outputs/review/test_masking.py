@@ -7,7 +7,9 @@ from grader.outputs.review.masking import ClassNames, Mask
 from tests.outputs.review.classroom import CRASH, pdf
 
 JOSE = Student("732", "José Núñez", "jn@example.edu")
-CLASS = ClassNames([Student("s1", "Carter, Ben"), Student("s2", "Ran Ge")])
+CLASS = ClassNames(
+    [Student("s1", "Carter, Ben"), Student("s2", "Ran Ge"), Student("3", "kingada", lms="canvas")]
+)
 
 
 def masked(student, text):
@@ -38,6 +40,11 @@ def masked(student, text):
         (Student("1", "Max Stone"), "# Max\nThanks, Max! max stone", "# •••\nThanks, •••! •••"),
         (Student("4021", "lovelaceada"), "Ada Lovelace; Lovelace's ace", "•••; •••'s ace"),
         (Student("ada_lovelace"), "LOVELACE, Ada", "•••"),
+        (Student("1", "wuli", lms="canvas"), "Li Wu and LiWuHW3.txt", "••• and •••HW3.txt"),
+        (Student("1", "mullermax", lms="canvas"), "Max Mueller with ada king", "••• with •••"),
+        (Student("1", "Иван Петров"), "ИванПетров_3 Ивана", "•••_3 •••"),
+        (Student("1", "Pat O'Brien-Smith"), "O’Brien in /home/psmith", "••• in /home/•••"),
+        (Student("1", "Will Young"), "Young, W. will search", "•••. will search"),
         (Student("jnunez"), "I am Jose Nunez", "I am •••"),
         (Student("731"), "Name: Noor Haas\nHaas wins; name = 1", "Name: •••\n••• wins; name = 1"),
     ],

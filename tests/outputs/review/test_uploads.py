@@ -130,3 +130,22 @@ def test_a_notebook_shows_its_outputs_and_plots(course):
     assert re.search(r"plot\(\).*Expanded 4242.*0\.75.*KeyError: 7", sam.open("ada"))
     (address,) = re.findall(r'<img src="([^"]+)"', sam.html)
     assert sam.client.get(address).data == plot.getvalue()
+
+
+def test_a_worksheet_s_time_is_never_given_to_other_files(course):
+    """The worksheet is remembered from run to run, so it can be older or newer than a download."""
+    course.configure(LATE)
+    write_files(course.path, {"d1/Ann_7_assignsubmission_file/search.py": "50"})
+    write_files(course.path, {"d2/Ann_7_assignsubmission_file/search.py": "90"})
+    for download, day, score in (("d1", 1, 50), ("d2", 1, None), ("d2", 3, 80), ("d1", 3, 80)):
+        course.grade(download, details={"7": {"submitted_at": f"2026-03-0{day}T10:00:00"}})
+        assert course.scores == {"7": score}
+    course.grade("d2", details={"7": {"submitted_at": "2026-03-01T10:00:00"}})
+    assert (course.scores, len(course.folder.record("7").history)) == ({"7": 80}, 2)
+
+
+def test_a_report_that_is_only_sent_again_is_not_late(course):
+    grade(course, "d1", {"ada_4021_99310_search.py": "50", "ada_4021_99311_a.pdf": "Mine"})
+    Staff(course, "Sam").decide("4021", {MARK: "8"})
+    grade(course, "d2", {"ada_LATE_4021_99411_a-1.pdf": "Mine"})
+    assert course.scores == {"4021": 58}

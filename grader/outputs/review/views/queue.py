@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
 from functools import partial
 from typing import Any
 from urllib.parse import quote
@@ -128,8 +127,7 @@ def act() -> Response:
 
 
 def _zero(visit: Visit, row: Row, flag: Flag) -> dict[str, Any]:
-    due = row.facts.extension
-    if due and datetime.fromisoformat(due) > datetime.now(timezone.utc):
+    if row.facts.extension_is_running:
         raise InputError(
             f"{visit.name(row.student.id)} has an extension until {_extension_of(visit, row)}, "
             "and waits for it; untick them"
