@@ -141,7 +141,8 @@ def _to_confirm(alike: list[Outdated], standing: Standing) -> Flag:
     else:
         heading = f"{what} was given before the work changed."
     value = first.then["value"]
-    detail = f" It was {number(value)}." if isinstance(value, int | float) else ""
+    is_plain_number = isinstance(value, int | float) and f"rubric/{first.name}" not in standing.desk
+    detail = f" It was {number(value)}." if is_plain_number else ""
     advice = "There is no grade until you confirm or change it in `grader review`."
     for each in alike:
         if each.key not in standing.desk:

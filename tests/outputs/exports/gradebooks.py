@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.core.lateness import LatePolicy
 from grader.core.results import Entry, Marking, Result, Student
 from grader.core.tasks import About
-from grader.course.decisions.applying import Decision, ruled
+from grader.course.decisions.applying import Decision, Terms, ruled
 from tests.downloads import CLASS, NOOR
 
 ABOUT = About("game-search", "Game search", 100)
@@ -22,7 +22,7 @@ def entry(id, score=80, status="graded", **student):
 def penalised(entry):
     """By 10 points, for lateness."""
     policy = LatePolicy("2026-03-02T23:59:00+00:00", "UTC", 0, 10, 10)
-    decision = Decision(submitted="2026-03-04T21:00:00+00:00")
+    decision = Terms(Decision(submitted="2026-03-04T21:00:00+00:00"))
     ruling = ruled(entry.student, entry.result, decision, Marking(), policy)
     return replace(entry, score=ruling.score, adjustment=ruling.adjustment)
 
