@@ -87,5 +87,5 @@ def latest_attempt(
     lacking = earlier - names(graded)
     # A helper may have been forgotten; a file under a wrong name has only been put right.
     if dropped := sorted(n for n in lacking if n in expected or earlier & set(expected)):
-        warnings.append(f"Only an earlier attempt has {quoted_list(dropped)}; it was not graded.")
+        warnings.append(f"Only an earlier attempt has {quoted_list(dropped)}; it was not used.")
     return graded, warnings
