@@ -15,7 +15,7 @@ encoding_notes: dict[Path, str] = {}
 
 
 def encoding_of(content: bytes) -> str:
-    # Nearly every file is UTF-8, and loading chardet would double the time of a self-check.
+    # Nearly every file is UTF-8, and chardet is slow to load.
     if b"\0" not in content[:4]:
         with contextlib.suppress(UnicodeDecodeError):
             content.decode("utf-8")

@@ -12,8 +12,7 @@ GITIGNORE = ".gitignore"
 
 
 def make_private_folder(folder: Path) -> None:
-    """Creates it if need be. The first time, whatever it already holds is made private too."""
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    """The first time, whatever it already holds is made private too."""
     restrict_to_owner(folder)
     if _add_to_gitignore(folder, "*"):
         for parent, folders, files in os.walk(folder):

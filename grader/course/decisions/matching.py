@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
 
 from anyascii import anyascii
 
@@ -16,6 +15,7 @@ from grader.core.errors import InputError
 from grader.core.results import Student
 from grader.core.text import clip, listing
 from grader.course.decisions.applying import Decision
+from grader.course.decisions.facts import name_of
 from grader.course.decisions.sheet import SheetRow
 
 
@@ -97,28 +97,17 @@ def _key(text: str) -> str:
 
 def _merged(first: SheetRow, second: SheetRow) -> SheetRow:
     """A student may have several rows, so long as they do not disagree."""
-    values, more = _columns(first.decision), _columns(second.decision)
-    for name, value in more.items():
+    values = first.decision.values()
+    for key, value in second.decision.values().items():
         # Two equal adjustments may be one written twice, or may be meant to add up.
-        same = value == values.get(name) and (name != "adjust" or first.decision == second.decision)
-        if values.get(name) in (None, ""):
-            values[name] = value
-        elif value in (None, "") or same:
-            continue
-        elif name in ("reason", "comment", "confirmed"):
-            values[name] += f"\n{value}"
+        same = value == values.get(key) and (key != "adjust" or first.decision == second.decision)
+        if key not in values or same:
+            values[key] = value
+        elif key in ("reason", "comment", "confirmed"):
+            values[key] += f"\n{value}"
         else:
             raise InputError(
-                f"{second.where}: `{second.who}` already has another `{name}` "
-                f"({first.where}); {'add them up in one row' if name == 'adjust' else 'keep one'}"
+                f"{second.where}: `{second.who}` already has another `{name_of(key)}` "
+                f"({first.where}); {'add them up in one row' if key == 'adjust' else 'keep one'}"
             )
-    marks = {
-        question: values.pop(question) for question in first.decision.marks | second.decision.marks
-    }
-    decision = Decision(**values, marks=marks)
-    return replace(second if second.decision.file else first, decision=decision)
-
-
-def _columns(decision: Decision) -> dict[str, Any]:
-    values = dict(vars(decision))
-    return {**values.pop("marks"), **values}
+    return replace(second if second.decision.file else first, decision=Decision.among(values))

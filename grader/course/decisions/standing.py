@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from grader.core.lateness import LatePolicy
@@ -42,8 +43,8 @@ class Standing:
     lapsed: tuple[Outdated, ...] = ()
     unconfirmed: tuple[Outdated, ...] = ()
 
-    @property
-    def values(self) -> dict[str, Any]:
+    @cached_property
+    def values(self) -> Values:
         """What counts now. The desk's value wins over the file's, and words from both are kept."""
         values = {**self.filed, **self.desk}
         for key in _JOINED:
@@ -108,7 +109,6 @@ def partner_terms(uploader: Standing, partner: Standing) -> Terms:
         score=score,
         adjust=adjust,
         submitted=mine.submitted or theirs.submitted,
-        marks=theirs.marks | mine.marks,
     )
     waiting = () if mine.score is not None else dict.fromkeys((*shared.waiting, *own.waiting))
     return Terms(decision, shared.zero, tuple(waiting), theirs.extension)

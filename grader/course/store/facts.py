@@ -49,11 +49,9 @@ def before_grading(
     """
     made_on, earlier_values = dict(earlier), earlier_row.values()
     for key, value in row.values().items():
-        if not rests_on_facts(key):
+        if not rests_on_facts(key) or (key in earlier and earlier[key]["value"] == value):
             continue
-        if key in earlier and earlier[key]["value"] == value:
-            made_on[key] = earlier[key]
-        elif key in earlier and _is_rescaled(earlier[key], value, points_for(key, about)):
+        if key in earlier and _is_rescaled(earlier[key], value, points_for(key, about)):
             made_on[key] = earlier[key] | {"value": value, "out_of": None, "code_share": None}
         elif shown is None:
             made_on[key] = {"value": value}

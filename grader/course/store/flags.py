@@ -41,7 +41,7 @@ def record_flags(
         yield Flag("upload", remark)
     if setback := record.setback:
         cause = _SETBACKS.get(setback.cause, "{}").format(setback.reason)
-        if setback.cause == "missing" and record.history and later_report(record):
+        if setback.cause == "missing" and later_report(record):
             cause = "The latest upload has documents and no code, so the earlier code stands."
         yield Flag("upload", cause)
     for document in current_documents(record) if settings.about.manual else ():

@@ -27,7 +27,6 @@ class Document:
 
     path: str
     digest: str
-    upload: KeptUpload | None = None
     left_out: str = ""
 
 
@@ -143,8 +142,8 @@ def current_documents(ticket: Ticket) -> list[Document]:
     history = history_of(ticket)
     batches = [
         [
-            *(Document(path, digest, upload) for path, digest in upload.files.items()),
-            *(Document(path, "", upload, reason) for path, reason in upload.left_out.items()),
+            *(Document(path, digest) for path, digest in upload.files.items()),
+            *(Document(path, "", reason) for path, reason in upload.left_out.items()),
         ]
         for upload in history
     ]

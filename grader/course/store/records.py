@@ -153,6 +153,10 @@ class RunSettings:
     format: int = FORMAT
 
 
+# No action of the desk's has this number, so reports that claim it are always written again.
+BEHIND = -1
+
+
 @dataclass(frozen=True)
 class Published:
     """What the reports last said: each id's grade, a digest of grades.csv, and the latest of

@@ -9,6 +9,7 @@ from grader.core.files import remove
 from grader.core.text import plural
 from grader.course.decisions.ledger import Ledger
 from grader.course.store.folder import OutputFolder
+from grader.course.store.records import BEHIND
 
 
 def restore_decisions(folder: OutputFolder, *, accept_loss: bool) -> list[str]:
@@ -37,6 +38,6 @@ def restore_decisions(folder: OutputFolder, *, accept_loss: bool) -> list[str]:
     if lost > 0:
         if backed_up < saves or not saves:
             remove(ledger.backup)
-        folder.set_published(replace(published, action=-1, decided=saves))
+        folder.set_published(replace(published, action=BEHIND, decided=saves))
         lines.append(f"The last {plural(lost, 'save')} could not be restored; check the grades.")
     return lines

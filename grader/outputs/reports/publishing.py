@@ -19,7 +19,7 @@ from grader.core.text import listing, plural, printable
 from grader.course.decisions.ledger import CLASS, Values
 from grader.course.store.entries import Entries
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import Published, RunSettings, digest_of
+from grader.course.store.records import BEHIND, Published, RunSettings, digest_of
 from grader.course.store.upgrading import open_ledger
 from grader.outputs.reports.grades import GradeTable
 from grader.outputs.reports.pages import refresh_page, result_line
@@ -31,8 +31,6 @@ FAULTS_FILE = "staff/faults.log"
 
 _WAIT_SECONDS = 120
 _FILES_NAMED = 5
-# No action of the desk's has this number, so reports that claim it are always written again.
-_BEHIND = -1
 
 
 @dataclass
@@ -185,7 +183,7 @@ def publish(folder: OutputFolder) -> RunTotals:
         grades_digest = digest_of(grades)
     if not settings.finished:
         folder.save_settings(replace(settings, finished=True))
-    action = _BEHIND if totals.stale else made.action
+    action = BEHIND if totals.stale else made.action
     folder.set_published(Published(scores, grades_digest, action, made.action))
     return totals
 

@@ -67,9 +67,8 @@ def edit(key: str) -> Response:
             return _apply(visit, record, edited)
         except InputError as refusal:
             visit, error = Visit(), refusal
-            differences = visit.shown(record)[1] + visit.changed_since_seen(
-                record.student.id, "mend"
-            )
+            _, changed = visit.shown(record)
+            differences = changed + visit.changed_since_seen(record.student.id, "mend")
     return visit.page(
         "mend.html",
         error,

@@ -6,7 +6,7 @@ import contextlib
 import json
 import posixpath
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -78,9 +78,8 @@ def _screen(
     stored = fields_of(standing.desk, entries.rubric, visit.settings)
     fields = {key: mask.editable(text) if is_prose(key) else text for key, text in stored.items()}
     fields |= draft.fields
-    on_lines = {
-        k: value for k, value in standing.desk.items() if k.startswith("line/")
-    } | draft.lines
+    on_lines = {key: value for key, value in standing.desk.items() if key.startswith("line/")}
+    on_lines |= draft.lines
     actions = visit.desk.ledger.actions(_ACTIONS_SHOWN, student_id)
     return visit.page(
         "student.html",
@@ -208,13 +207,12 @@ def _drawn(visit: Visit, pdf: PdfPages, digest: str) -> Drawn:
 def _draw_ahead(visit: Visit, student_id: str) -> None:
     """While this student is being read, the next one's PDF is drawn."""
     pdf, record = current_app.extensions["pdf"], visit.desk.record(student_id)
+    documents = current_documents(record) if record else []
+    digests = [e.digest for e in documents if e.digest and e.path.lower().endswith(".pdf")]
 
-    def draw(files: Mapping[str, str]) -> None:
+    def draw() -> None:
         with contextlib.suppress(InputError, OSError):
-            for path in [path for path in files if files[path] and path.lower().endswith(".pdf")][
-                :2
-            ]:
-                _drawn(visit, pdf, files[path])
+            for digest in digests[:2]:
+                _drawn(visit, pdf, digest)
 
-    documents = {each.path: each.digest for each in current_documents(record)} if record else {}
-    threading.Thread(target=draw, args=(documents,), daemon=True).start()
+    threading.Thread(target=draw, daemon=True).start()
