@@ -124,9 +124,9 @@ def standing_flags(standing: Standing, policy: LatePolicy | None) -> Iterator[Fl
     for key, made_on in under("facts", standing.desk).items():
         if "note" in made_on and key in standing.values:
             yield Flag("points", made_on["note"])
-    for kind in ("mark", "rubric"):
-        for question in under(kind, standing.desk).keys() - {"", *standing.facts.about.manual}:
-            yield Flag("points", f"The mark for `{question}` does not count, as that is gone.")
+    marked = {*under("mark", standing.desk), *under("rubric", standing.desk)}
+    for question in sorted(marked - {"", *standing.facts.about.manual}):
+        yield Flag("points", f"The mark for `{question}` does not count, as that is gone.")
 
 
 def _to_confirm(alike: list[Outdated], standing: Standing) -> Flag:

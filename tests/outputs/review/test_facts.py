@@ -260,3 +260,11 @@ def test_a_change_of_points_is_not_taken_for_a_worse_upload(hw):
     hw.configure("", (hw.assignment / "assignment.toml").read_text().replace("= 50", "= 5"))
     hw.grade(scale=0.1)
     assert "scored more" not in hw.attention("ada")
+
+
+def test_a_mark_whose_question_is_gone_is_flagged_once(desk):
+    desk.decide("ada", {MARK: "7", "new/written.q1": "Vague", "points/written.q1": "-1"})
+    desk.worth(q2=10)
+    desk.regrade()
+    assert desk.attention("ada").count("The mark for `written.q1` does not count") == 1
+    assert desk.entries["ada"].marking.pending == ("written.q2",)
