@@ -167,6 +167,8 @@ def parse_table(
     if is_workbook(content):
         return _from_workbook(content, path, is_header, wanted)
     encoding = noted_encoding_of(content, path)
+    if encoding in ("utf-16", "utf-32"):  # These would be written back in this machine's order.
+        encoding += "-le" if content.startswith(b"\xff\xfe") else "-be"
     text = content.decode(encoding, "surrogateescape" if encoding == "cp1252" else "replace")
     has_mark = text.startswith("\ufeff")
     text = text.lstrip("\ufeff").rstrip("\x00\x1a")

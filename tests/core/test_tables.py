@@ -164,3 +164,11 @@ def test_a_workbook_is_read_from_the_one_sheet_that_fits():
         table_of(workbook({"Old": marks, "New": marks}))
     with pytest.raises(InputError, match="no sheet of"):
         table_of(workbook({"Notes": notes}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_file_is_written_back_in_its_own_byte_order(encoding):
+    content = "\ufeffid,name\r\n1,Núñez\r\n".encode(encoding)
+    table = table_of(content)
+    assert table.rows[0].cells == ("1", "Núñez")
+    assert table.render([table.header, table.rows[0].cells]) == content
