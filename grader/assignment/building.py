@@ -41,6 +41,16 @@ def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
         remarks.append(
             f"Only hidden cases test {number(unseen)} of the points, which are left out."
         )
+    locked, modules = dict[str, bytes](), set[str]()
+    for materials in assignment.materials.values():
+        files = materials.public if seed is None else {**materials.public, **materials.hidden}
+        names = {*materials.locked} & files.keys() - (
+            {*assignment.editable} - {*assignment.starter}
+        )
+        locked |= {name: files[name] for name in sorted(names)}
+        modules |= {
+            part.removesuffix(".py") for n in files if n.endswith(".py") for part in n.split("/")
+        }
     return Suite(
         replace(assignment.about, max_score=worth),
         tasks,
@@ -50,8 +60,9 @@ def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
         assignment.rescue,
         assignment.submission_seconds,
         assignment.solution,
-        assignment.locked,
+        locked | assignment.framework,
         remarks,
+        sorted(modules),
     )
 
 
@@ -70,8 +81,7 @@ def _part(assignment: Assignment, ladder: ModelLadder, seed: str | None) -> Task
         task = replace(task, points={c: p for c, p in task.points.items() if c not in untested})
     else:
         cases = [
-            *domain.cases(Dice("hidden").split(seed).split(task.name)),
-            *domain.hidden_cases(),
+            *domain.graded_cases(Dice("hidden").split(seed).split(task.name)),
             *assignment.cases_written_for(domain, hidden_too=True),
         ]
         if not cases:

@@ -7,10 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, get_args
 
 from grader.assignment.handout import HANDOUT_FILE, own_prose
-from grader.assignment.loading import SETTINGS_FILE, SOLUTION_FOLDER, STARTER_FOLDER, Assignment
+from grader.assignment.loading import (
+    SETTINGS_FILE,
+    SOLUTION_FOLDER,
+    STARTER_FOLDER,
+    Assignment,
+    read_settings,
+)
 from grader.assignment.settings import AssignmentSettings
 from grader.assignment.starters import other_name
-from grader.assignment.toml import read_toml
 from grader.core.errors import InputError
 from grader.core.tasks import Reveal
 from grader.core.text import listing
@@ -108,6 +113,7 @@ def _settings(title: str, assignments: Sequence[Assignment], moved: _Moved) -> s
         "title": title,
         "reveal": min((each.about.reveal for each in assignments), key=get_args(Reveal).index),
         "packages": union("packages"),
+        "editable": union("editable"),
         "locked": union("locked"),
         "cases_per_student": any(each.cases_per_student for each in assignments),
         "rescue": all(each.rescue for each in assignments),
@@ -133,7 +139,7 @@ def _tasks(assignments: Sequence[Assignment], moved: _Moved) -> Iterator[dict[st
     """Each with its assignment's limits as its own, and a name that no earlier one has."""
     names: set[str] = set()
     for source, renamed in zip(assignments, moved, strict=True):
-        settings = AssignmentSettings.model_validate(read_toml(source.folder / SETTINGS_FILE))
+        settings = AssignmentSettings.model_validate(read_settings(source.folder))
         shared = settings.limits.model_dump(exclude_none=True, exclude={"submission_seconds"})
         code = {task.name: task for _, task in source.tasks}
         for table in settings.tasks:

@@ -46,6 +46,10 @@ def cautions(assignment: Assignment) -> Iterator[str]:
             f"{HANDOUT_FILE} tells students to `grader check` a bundled assignment, and not this "
             "one. The kit and `grader handout` leave that out"
         )
+    yield from task_cautions(assignment)
+
+
+def task_cautions(assignment: Assignment) -> Iterator[str]:
     for domain in assignment.domains():
         yield from (f"task {domain.task.name}: {each}" for each in domain.cautions())
 

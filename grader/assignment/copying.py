@@ -17,9 +17,9 @@ from grader.assignment.loading import (
     Assignment,
     bundled_folder,
     load_assignment,
+    settings_text,
 )
 from grader.assignment.seeds import SEED_FILE, new_seed
-from grader.assignment.toml import mended_text
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.privacy import ignore_in_git
@@ -40,7 +40,7 @@ def copy_assignments(sources: Sequence[Assignment], folder: Path) -> list[str]:
     for source in sources:
         if folder.resolve().is_relative_to(source.folder.resolve()):
             raise InputError(f"{folder} is inside an assignment to be copied; choose another place")
-        settings, dropped = _settings_for_a_new_term(source.folder / SETTINGS_FILE)
+        settings, dropped = _settings_for_a_new_term(source.folder)
         handout = render_handout(replace(source, late=None))
         own = {
             name: (source.folder / name).read_bytes() for name in _names_to_copy(source, handout)
@@ -63,11 +63,11 @@ def copy_assignments(sources: Sequence[Assignment], folder: Path) -> list[str]:
     return left_behind
 
 
-def _settings_for_a_new_term(path: Path) -> tuple[str, list[str]]:
+def _settings_for_a_new_term(folder: Path) -> tuple[str, list[str]]:
     """The text, with the instructor's comments and layout, and the keys that were dropped."""
     import tomlkit
 
-    document = tomlkit.parse(mended_text(path))
+    document = tomlkit.parse(settings_text(folder))
     dropped = [key for key in document if key.lower() in _KEYS_LEFT_BEHIND]
     for key in dropped:
         del document[key]
@@ -84,7 +84,9 @@ def _names_to_copy(source: Assignment, handout: str) -> list[str]:
         paths += (path.resolve() for path in linked)
         paths += (root / SOLUTION_FOLDER / name for name in source.solution)
         paths += (
-            root / n for each in source.materials.values() for n in (*each.public, *each.hidden)
+            root / each.root / n
+            for each in source.materials.values()
+            for n in (*each.public, *each.hidden)
         )
     names = (
         path.relative_to(root) for path in paths if path.is_relative_to(root) and path.is_file()

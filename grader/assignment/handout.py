@@ -69,8 +69,8 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         yield f"- {assignment.late.rule()}"
     packages = listing(["the standard library", *(f"`{name}`" for name in assignment.packages)])
     yield f"- You may import {packages}, and your own helper files."
-    if assignment.locked:
-        shown = [f"`{name}`" for name in assignment.locked]
+    if assignment.framework:
+        shown = [f"`{name}`" for name in assignment.framework]
         locked = listing(shown) if len(shown) <= _MOST_LISTED else "the starter's framework"
         yield f"- Grading uses the course's own copy of {locked}, whatever you hand in."
     yield "- Printing is harmless. There is no keyboard input or network, and no starting programs."
@@ -91,7 +91,8 @@ def _limits(assignment: Assignment) -> Iterator[str]:
         )
     yield (
         "`time.sleep` returns at once, unless other threads are running. Any other waiting has the "
-        "same limit as CPU time."
+        "same limit as CPU time. The clocks of `time` show your CPU time and your waiting, so a "
+        "busy machine does not move them."
     )
     yield (
         f"You may have {MOST_THREADS} threads and {wire.OPEN_FILES:,} open files, and write up to "

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from grader.assignment.complaints import suggestion, validated
+from grader.assignment.gradescope import implied_settings, is_autograder
 from grader.assignment.settings import AssignmentSettings
 from grader.assignment.tasks import TaskReader, WrittenCase, domain_class
-from grader.assignment.toml import read_toml
+from grader.assignment.toml import mended_text, parse_toml, read_toml
 from grader.core.case import Case
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
@@ -39,7 +40,8 @@ class Assignment:
     late     applied to scores afterwards, so it is no part of the digest
     own_cases  by task. They are not in the task, which goes to the child and into kits
     solution   the instructor's own files, if any
-    locked     the starter's files that no student's copy replaces
+    editable   the course's files that a student's copy replaces
+    locked     those that assignment.toml names as the course's
     materials  by task
     """
 
@@ -55,6 +57,7 @@ class Assignment:
     submission_seconds: float | None = None
     own_cases: Mapping[str, Sequence[WrittenCase]] = field(default_factory=dict)
     solution: Mapping[str, bytes] = field(default_factory=dict)
+    editable: tuple[str, ...] = ()
     locked: tuple[str, ...] = ()
     materials: Mapping[str, Materials] = field(default_factory=dict)
 
@@ -74,6 +77,11 @@ class Assignment:
         return {name: content for name, content in self.starter.items() if name not in starters}
 
     @property
+    def framework(self) -> dict[str, bytes]:
+        """The starter's files that are used whatever a student hands in."""
+        return {name: text for name, text in self.provided.items() if name not in self.editable}
+
+    @property
     def starters(self) -> dict[str, bytes]:
         """The starter's version of each file to hand in."""
         return {t.file: self.starter[t.file] for _, t in self.tasks if t.file in self.starter}
@@ -81,7 +89,7 @@ class Assignment:
     def digest(self) -> str:
         """Changes whenever anything that can change a result does."""
         parts = self.tasks, self.packages, self.cases_per_student, self.starter, self.scripts
-        more = self.rescue, self.submission_seconds, self.own_cases, self.solution, self.locked
+        more = self.rescue, self.submission_seconds, self.own_cases, self.solution, self.editable
         return hashlib.sha256(repr((*parts, *more, self.materials)).encode()).hexdigest()
 
 
@@ -108,7 +116,7 @@ def find_folder(name: str | Path) -> Path:
     path = Path(name)
     if path.name == SETTINGS_FILE and path.is_file():
         return path.parent
-    if (path / SETTINGS_FILE).is_file():
+    if (path / SETTINGS_FILE).is_file() or is_autograder(path):
         return path
     if str(name) in bundled_names():
         return bundled_folder() / name
@@ -117,21 +125,45 @@ def find_folder(name: str | Path) -> Path:
     raise InputError(f"`{name}` {what}, and no bundled assignment has that name; {hint}")
 
 
+def settings_text(folder: Path) -> str:
+    """That of its assignment.toml, or of the one that a Gradescope autograder implies."""
+    path = folder / SETTINGS_FILE
+    return mended_text(path) if path.is_file() else implied_settings(folder)
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    path = folder / SETTINGS_FILE
+    return read_toml(path) if path.is_file() else parse_toml(implied_settings(folder))
+
+
 def load_assignment(name: str | Path) -> Assignment:
-    """`name` is a folder with an assignment.toml, or a bundled assignment's name."""
+    """`name` is a folder with an assignment.toml or a Gradescope autograder, or a bundled
+    assignment's name."""
     folder = find_folder(name)
     path = folder / SETTINGS_FILE
-    settings = validated(AssignmentSettings, read_toml(path), str(path))
+    settings = validated(AssignmentSettings, read_settings(folder), str(path))
     scripts = {script.name: read_text(script) for script in sorted(folder.glob("*.py"))}
     starter = _files_in(folder / STARTER_FOLDER)
     solution = _files_in(folder / SOLUTION_FOLDER)
     handed_in = {str(table["file"]) for table in settings.tasks if "file" in table}
-    contents = Folder(folder, starter, solution, handed_in, settings.packages)
+    others = {name for table in settings.tasks for name in _other_files(table)}
+    contents = Folder(
+        folder, starter, solution, handed_in | others, settings.packages, settings.tasks
+    )
     reader = TaskReader(path, settings.limits, scripts, contents)
     tasks = reader.read(settings.tasks)
     total = round(sum(sum(task.points.values()) for _, task in tasks), 6)
     own_name = settings.name or folder.resolve().name
     title, about_code = settings.title or own_name, tuple(reader.about_code)
+    locked = _named("locked", settings.locked, starter.keys() - handed_in, path)
+    # A file that comes with the tests can be named outright, but no glob takes it in.
+    with_tests = {n for each in reader.materials.values() for n in each.locked} & {
+        *settings.editable
+    }
+    patterns = [each for each in settings.editable if each not in with_tests]
+    editable = (
+        _named("editable", patterns, starter.keys(), path) | with_tests | others & starter.keys()
+    )
     return Assignment(
         About(own_name, title, total, settings.reveal, reader.manual, about_code),
         tasks,
@@ -145,24 +177,32 @@ def load_assignment(name: str | Path) -> Assignment:
         settings.limits.submission_seconds,
         reader.own_cases,
         solution,
-        _locked(settings.locked, starter.keys() - handed_in, path),
+        tuple(sorted(editable - locked - handed_in)),
+        tuple(sorted(locked)),
         reader.materials,
     )
 
 
-def _locked(patterns: Sequence[str], provided: Collection[str], path: Path) -> tuple[str, ...]:
+def _other_files(table: Mapping[str, Any]) -> list[str]:
+    """The table has not been checked yet."""
+    names = table.get("other_files")
+    return list(map(str, names)) if isinstance(names, list) else []
+
+
+def _named(key: str, patterns: Sequence[str], provided: Collection[str], path: Path) -> set[str]:
     names = set()
     for pattern in patterns:
         plain = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
+        plain = plain.removeprefix(f"{STARTER_FOLDER}/")
         matches = {n for n in provided if fnmatchcase(n, plain) or n.startswith(f"{plain}/")}
         if not matches:
             hint = suggestion(plain, sorted(provided)) if provided else "put the file there"
             raise InputError(
-                f"{path}: `locked` names {pattern!r}, but no file in {STARTER_FOLDER}/ has that "
-                f"name, apart from those that students hand in; {hint}"
+                f"{path}: `{key}` names {pattern!r}, but no supporting file in {STARTER_FOLDER}/ "
+                f"has that name; {hint}"
             )
         names |= matches
-    return tuple(sorted(names))
+    return names
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

@@ -44,7 +44,10 @@ Identifier = Annotated[str, _shaped(r"[^\W\d]\w*", "a Python name, with no dots 
 Function = Annotated[
     str, _shaped(r"[^\W\d]\w*(\.[^\W\d]\w*)?", 'a name such as "search" or "Solver.search"')
 ]
-PythonFile = Annotated[str, _shaped(r"[^\W\d][\w-]*\.py", 'a file name such as "search.py"')]
+PythonFile = Annotated[
+    str,
+    _shaped(r"(\w[\w-]*/)*[^\W\d][\w-]*\.py", 'a file name such as "search.py" or "src/search.py"'),
+]
 
 
 def _spelled_as(typed: Any, known: Collection[Any]) -> Any:
@@ -180,7 +183,7 @@ class TaskSettings(Section):
     @classmethod
     def _known_criteria(cls, points: dict[str, float]) -> dict[str, float]:
         if not (criteria := cls.kind_settings.criteria):
-            if not points or not all(points.values()):
+            if not (points or cls.kind_settings.finds_points) or not all(points.values()):
                 raise ValueError("name at least one criterion, and give each some points")
             return points
         choices = listing([f"`{name}`" for name in criteria], "or")
@@ -233,6 +236,7 @@ class AssignmentSettings(Section):
     cases_per_student: bool = False
     packages: list[Identifier] = Field(default_factory=list)
     rescue: bool = True
+    editable: list[str] = Field(default_factory=list)
     locked: list[str] = Field(default_factory=list)
     limits: SharedLimitSettings = Field(default_factory=SharedLimitSettings)
     late: LateSettings | None = None

@@ -103,7 +103,8 @@ class TaskReader:
         except ValueError as error:
             raise InputError(f"{where}: {error}") from None
         judge = author.judge()
-        if not (settings.function or task.name.isidentifier() or judge.convention.runs_course_code):
+        convention = judge.convention
+        if not (settings.function or task.name.isidentifier() or convention.runs_course_code):
             raise InputError(f"{where}: add the key `function`, as `name` is not a Python name")
         if unknown := next((name for name in task.caps if name not in judge.lessons), None):
             hint = suggestion(unknown, judge.lessons)
@@ -111,7 +112,10 @@ class TaskReader:
         self._read_own_cases(settings, author, where)
         limits = self._limits(settings.limits, author.materials.cpu_seconds)
         return replace(
-            task, limits=limits, renamed=renamings(judge.convention, self.folder.starter)
+            task,
+            points=task.points or author.materials.points,
+            limits=replace(limits, imports_during_cases=convention.runs_course_code),
+            renamed=renamings(convention, self.folder.starter),
         )
 
     def _limits(self, own: LimitSettings, cpu_seconds: float) -> Limits:

@@ -35,6 +35,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     return _parsed(path)[1]
 
 
+def parse_toml(text: str) -> dict[str, Any]:
+    return tomllib.loads(text)
+
+
 def mended_text(path: Path) -> str:
     """The file as valid TOML."""
     return _parsed(path)[0]

@@ -86,7 +86,7 @@ class Outcome(str, Enum):
 
 
 class AdapterFailure(NamedTuple):
-    """An exception that came from a line of the instructor's adapter or tests.
+    """An exception that came from a line of the instructor's adapter.
 
     stage  "own" if the student's code has no part in it, "calling" if their code could not be
            called in that way, and "after" if their code had run

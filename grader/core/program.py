@@ -12,6 +12,8 @@ class Program:
 
     origins  for each file taken from the submission, the path under which it was handed in
     recoded  the files that Python could not have read as they were handed in
+    handed_in  the path that each file of the submission has or would have here, used or not
+    displaced  the course's files that were used in place of a different copy of the student's
     """
 
     files: Mapping[str, bytes]
@@ -19,6 +21,8 @@ class Program:
     notes: Sequence[str] = ()
     rescue: bool = True
     recoded: Collection[str] = ()
+    handed_in: Collection[str] = ()
+    displaced: Sequence[str] = ()
 
     def line(self, file: str, number: int) -> str:
         lines = self.files.get(file, b"").splitlines()

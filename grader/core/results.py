@@ -180,12 +180,14 @@ class Concern:
 
     cause   follows the task's name, and is the same for all who have the same failure
     detail  what is this student's own, such as a line's number
+    holds   whether there is no grade until staff have looked
     """
 
     task: str
     cause: str
     next_step: str
     detail: str = ""
+    holds: bool = False
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,12 @@ class EveryCase:
         """The share of its points that a family earns although it failed."""
         return 0
 
+    def score(self, points: float, families: Sequence[Sequence[Mark]]) -> float:
+        """A criterion's points are spread evenly over the families that bear on it."""
+        failed = [marks for marks in families if not all(mark.passed for mark in marks)]
+        credit = sum(self.part_credit(marks) if marks in failed else 1 for marks in families)
+        return round(points * credit / len(families), 2) if failed else points
+
 
 @dataclass(frozen=True)
 class AllBut(EveryCase):
@@ -80,6 +86,18 @@ class Bars(EveryCase):
 
     def part_credit(self, marks: Sequence[Mark]) -> float:
         return share(marks) if all(mark.passed or mark.possible for mark in marks) else 0
+
+
+@dataclass(frozen=True)
+class Weighted(EveryCase):
+    """Each case earns what it `achieved`, which may be more than was `possible`, or negative."""
+
+    def score(self, points: float, families: Sequence[Sequence[Mark]]) -> float:
+        achieved = total(mark.achieved for marks in families for mark in marks)
+        possible = total(mark.possible for marks in families for mark in marks)
+        if possible in (0, points):
+            return achieved
+        return points if achieved == possible else round(points * achieved / possible, 2)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,8 @@ class Limits:
     cpu_seconds_after_timeout: float = 1.0
     load_cpu_seconds: float = 2.0
     memory_mb: int = 512
+    # Whether `load_cpu_seconds` applies between cases too, where a course's tests import.
+    imports_during_cases: bool = False
 
 
 class Script(NamedTuple):

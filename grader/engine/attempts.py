@@ -8,7 +8,7 @@ from typing import Literal
 
 from grader.core.case import Run
 from grader.core.program import Program
-from grader.core.results import CriterionScore, TaskResult
+from grader.core.results import Concern, CriterionScore, TaskResult
 from grader.core.scoring import total
 from grader.core.text import listing
 from grader.core.verdicts import Verdict
@@ -25,6 +25,7 @@ class Attempt:
     loaded     None if the task's file was not handed in
     stand_ins  those that took the place of the student's other functions
     consulted  the tasks of those that were really called
+    notes, concerns  see `Review`
     """
 
     part: TaskSuite
@@ -34,6 +35,8 @@ class Attempt:
     verdicts: Sequence[Verdict] = ()
     stand_ins: Sequence[StandIn] = ()
     consulted: Collection[str] = ()
+    notes: Sequence[str] = ()
+    concerns: Sequence[Concern] = ()
 
     @property
     def replaced_functions(self) -> str:
@@ -72,7 +75,7 @@ class Attempter:
             broken = loaded.function == lookup.BROKEN
             return Attempt(part, _zero(part, "not loaded" if broken else "not attempted"), loaded)
         runs = self._run(part, kept or {})
-        if runs and all(run.error_type == "NotImplementedError" for run in runs):
+        if _is_unwritten(part, runs):
             return Attempt(part, _zero(part, "not attempted"), loaded)
         verdicts = settled_verdicts(part.judge, part.cases, runs)
         result = score_task(part, verdicts)
@@ -104,6 +107,16 @@ class Attempter:
         except OutOfTime as late:
             made = iter([late.runs.get(index, OUT_OF_TIME) for index in range(len(cases))])
         return [kept[index] if index in kept else next(made) for index in range(len(part.cases))]
+
+
+def _is_unwritten(part: TaskSuite, runs: Sequence[Run]) -> bool:
+    """Cases that bear on no criterion do not count."""
+    if not any(run.error_type == "NotImplementedError" for run in runs):
+        return False
+    return all(
+        run.error_type == "NotImplementedError" or not part.judge.stakes(case, run).marks
+        for case, run in zip(part.cases, runs, strict=True)
+    )
 
 
 def _zero(part: TaskSuite, state: Literal["not attempted", "not loaded"]) -> TaskResult:

@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.core.case import Case
 from grader.core.tasks import Task
-from grader.sandbox.child.world import Ask, World
+from grader.sandbox.child.world import Ask, Batch, World
 
 S = TypeVar("S")
 
@@ -48,11 +48,10 @@ class Convention(ABC, Generic[S]):
     support: Mapping[str, str] = MappingProxyType({})
     # Files of a project that students have already, which a kit must not overwrite.
     project_files: Collection[str] = ()
-    # Whether the instructor's own code does the calling. It is then handed the student's module.
+    # Whether the instructor's own code does the calling, through `run_batch`.
     runs_course_code = False
-    # Packages that `call` cannot do without, each with its name for pip; and any that they import.
+    # Packages that `call` cannot do without, each with its name for pip.
     requires: Mapping[str, str] = MappingProxyType({})
-    also_imports: Collection[str] = ()
     # Patterns of paths at which a student's file is left out.
     reserved_paths: Collection[str] = ()
     # A pattern for the name of each parameter whose value feedback shows. See `Run.sightings`.
@@ -67,8 +66,19 @@ class Convention(ABC, Generic[S]):
         """What the student's file defines, by which it is found under another name."""
         return [self.task.defined_name]
 
+    def preload(self) -> None:
+        """In the server, while the grader's modules can still be imported."""
+
     def install(self) -> None:
         """In the child, before the student's file is imported."""
+
+    def module_of(self, file: str) -> str:
+        """The name under which a file is imported before any case, or "" if it is not."""
+        return file.removesuffix(".py").replace("/", ".")
+
+    def run_batch(self, batch: Batch) -> None:
+        """In the child, where the convention `runs_course_code`."""
+        raise NotImplementedError
 
     @abstractmethod
     def call(self, function: Any, world: World) -> Any:

@@ -3,33 +3,76 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
 from grader.engine.attempts import Attempt
+from grader.engine.judge import Control
 from grader.engine.program.selection import Refused, select_program
+from grader.engine.scoring import score_task, settled_verdicts
 from grader.engine.suite import Suite, TaskSuite
 from grader.sandbox.launcher import Server
+from grader.sandbox.messages import Loaded
 from grader.sandbox.session import Session
 
 _MOST_TRIED = 5
 
 
-def require_working_course_code(suite: Suite, server: Server, attempts: Sequence[Attempt]) -> None:
-    """Where it is unclear whose fault a failure is, the course's own code is tried too."""
-    for attempt in (each for each in attempts if each.failed_a_case):
-        part = attempt.part
-        if own := next((r for r in attempt.runs if r.adapter and r.adapter.stage == "own"), None):
-            raise _error(part, own)
-        if part.judge.convention.runs_course_code:
-            _require_passable_tests(suite, server, attempt)
-        elif part.task.adapter:
-            _require_a_working_adapter(suite, server, attempt)
+def reviewed(suite: Suite, server: Server, attempt: Attempt) -> Attempt:
+    """Where it is unclear whose fault a failure is, the course's own code is tried too.
+    Raises `ScriptError` if it is the course's."""
+    part = attempt.part
+    if part.judge.convention.runs_course_code and attempt.runs:
+        return _with_tests_reviewed(suite, server, attempt)
+    if part.task.adapter and attempt.failed_a_case:
+        _require_a_working_adapter(suite, server, attempt)
+    return attempt
+
+
+def _with_tests_reviewed(suite: Suite, server: Server, attempt: Attempt) -> Attempt:
+    part = attempt.part
+
+    def control_runs() -> list[Run]:
+        """All are run, as one may depend on another, and the class shares the outcome."""
+        files = suite.solution if is_solution else part.judge.stand_in_files()
+        work = partial(_runs_on, suite, part, server, part.cases, files)
+        return part.cases[0].remembered("control", is_solution, work)
+
+    is_solution = _has_file(suite, suite.solution, part.task.file)
+    review = part.judge.review(part.cases, attempt.runs, Control(is_solution, control_runs))
+    verdicts = settled_verdicts(part.judge, part.cases, review.runs)
+    return replace(
+        attempt,
+        result=score_task(replace(part, task=replace(part.task, points=review.points)), verdicts),
+        loaded=attempt.loaded and _without_trial_problems(suite, attempt.loaded),
+        runs=review.runs,
+        verdicts=verdicts,
+        notes=review.notes,
+        concerns=review.concerns,
+    )
+
+
+def _has_file(suite: Suite, files: Mapping[str, bytes], file: str) -> bool:
+    try:
+        return bool(files) and file in select_program(suite, files).files
+    except Refused:
+        return False
+
+
+def _without_trial_problems(suite: Suite, loaded: Loaded) -> Loaded:
+    """The student's file is first imported alone, before the modules that come with the tests are
+    there. If it needs one of those, what failed then says nothing."""
+    if any(each.imports in suite.test_modules for each in loaded.problems):
+        return replace(loaded, problems=tuple(p for p in loaded.problems if p.is_syntax_error))
+    return loaded
 
 
 def _require_a_working_adapter(suite: Suite, server: Server, attempt: Attempt) -> None:
     part = attempt.part
+    if own := next((r for r in attempt.runs if r.adapter and r.adapter.stage == "own"), None):
+        raise _error(part, own)
     examples = {
         (run.adapter, run.ending): (case, run)
         for case, run in zip(part.cases, attempt.runs, strict=True)
@@ -46,20 +89,8 @@ def _require_a_working_adapter(suite: Suite, server: Server, attempt: Attempt) -
                     raise _error(part, started, " on the starter too")
 
 
-def _require_passable_tests(suite: Suite, server: Server, attempt: Attempt) -> None:
-    """All are run, as one may depend on another, and the class shares the outcome."""
-    part, lost = attempt.part, {family for _, family in attempt.result.losses}
-    work = partial(_runs_on, suite, part, server, part.cases, suite.solution)
-    runs = part.cases[0].remembered("the solution's runs", len(part.cases), work)
-    for case, run in zip(part.cases, runs, strict=False):
-        marks = part.judge.verdict(case, run).marks.values()
-        if case.family in lost and not all(mark.passed for mark in marks):
-            raise ScriptError(f"the course's solution fails {case.family} too", run.error_line)
-
-
 def _error(part: TaskSuite, run: Run, where: str = "") -> ScriptError:
-    if part.task.adapter is None:
-        return ScriptError(f"the tests of {part.task.name} cannot run", run.error_text)
+    assert part.task.adapter is not None
     line = f", line {run.adapter.line}" if run.adapter and run.adapter.line else ""
     return ScriptError(f"{part.task.adapter.file}{line}: {run.ending}{where}", run.error_text)
 

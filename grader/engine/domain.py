@@ -59,25 +59,33 @@ class Folder(NamedTuple):
     """An assignment's.
 
     task_files  what students hand in. A file of that name here may be the instructor's solution
+    tables      every task's, as assignment.toml has it
     """
 
     path: Path
     starter: Mapping[str, bytes]
     solution: Mapping[str, bytes]
     task_files: Collection[str]
-    packages: Collection[str]
+    packages: Sequence[str]
+    tables: Sequence[Mapping[str, Any]]
 
 
 class Materials(NamedTuple):
     """What a task needs from its assignment's folder, gathered once.
 
     public, hidden  files by relative path. The public ones go into the kit
+    locked          those of them that are used in place of a student's file at the same path
+    root            where they lie in the assignment's folder: "" or a path that ends in a slash
+    points          by criterion, where assignment.toml leaves them to the task's own files
     facts           whatever else the domain found out
     cpu_seconds     the limit, where assignment.toml sets none
     """
 
     public: Mapping[str, bytes] = {}
     hidden: Mapping[str, bytes] = {}
+    locked: Sequence[str] = ()
+    root: str = ""
+    points: Mapping[str, float] = {}
     facts: Any = None
     cpu_seconds: float = Limits.cpu_seconds
 
@@ -102,16 +110,16 @@ class Domain(ABC, Generic[S]):
         return Materials()
 
     def cautions(self) -> Iterator[str]:
-        """For `verify` and `kit`: what works, but may not be what the instructor meant."""
+        """What works, but may not be what the instructor meant."""
         return iter(())
 
     def hidden_criteria(self) -> Collection[str]:
-        """Those that only `hidden_cases` test."""
+        """Those that no public case tests."""
         return ()
 
-    def hidden_cases(self) -> list[Case]:
-        """Cases that no seed makes, and no student may see."""
-        return []
+    def graded_cases(self, dice: Dice) -> list[Case]:
+        """Those that a class is graded on, which may include some that no student may see."""
+        return self.cases(dice)
 
     def right_program(self) -> str | None:
         """For `verify` to run in the sandbox: a student's file that defines `right`, which is the

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.core.case import Case, Run, Trace
-from grader.core.results import Finding, Picture
+from grader.core.results import Concern, Finding, Picture
 from grader.core.scoring import EveryCase
 from grader.core.verdicts import PASS, Lesson, Verdict
 from grader.engine.convention import Convention, Source
@@ -19,6 +19,23 @@ C = TypeVar("C", bound=Convention[Any])
 Behaviour = Mapping[str, Any]
 
 _MOST_OBSERVED = 500
+
+
+class Control(NamedTuple):
+    """The same cases, run without the student's code: on the instructor's solution if there is
+    one, and otherwise on `Judge.stand_in_files`. They are run only if `runs` is called."""
+
+    is_solution: bool
+    runs: Callable[[], Sequence[Run]]
+
+
+class Review(NamedTuple):
+    """A task's runs and points as they are to be scored, with notes for the student."""
+
+    runs: Sequence[Run]
+    points: Mapping[str, float]
+    notes: Sequence[str] = ()
+    concerns: Sequence[Concern] = ()
 
 
 class Judge(ABC, Generic[C]):
@@ -119,6 +136,15 @@ class Judge(ABC, Generic[C]):
     def ruled_out(self, case: Case, run: Run) -> Collection[str]:
         """Of mistakes that look alike from outside, those that the run's `clues` speak against."""
         return ()
+
+    def stand_in_files(self) -> Mapping[str, bytes]:
+        """Where the convention `runs_course_code`: a submission that does nothing of its own."""
+        return {}
+
+    def review(self, cases: Sequence[Case], runs: Sequence[Run], control: Control) -> Review:
+        """Where the convention `runs_course_code`: tells what the student caused from what the
+        course's code did. Raises `ScriptError` if that cannot work here."""
+        return Review(runs, self.task.points)
 
     def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         """For staff: a sign that the code was written to other rules, and may be right by them."""

@@ -42,18 +42,42 @@ def rehearse(domains: Sequence[Domain[Any]], suite: Suite) -> Iterator[Rehearsal
         yield from _rehearsed(replace(suite, solution={}), suite.solution, INSTRUCTORS)
 
 
+def faults_in_tests(suite: Suite, public_suite: Suite) -> Iterator[str]:
+    """What keeps a course's tests from running in the sandbox, where `rehearse` cannot see it:
+    with no solution, or with the kit's files alone."""
+    for part, public in zip(suite.tasks, public_suite.tasks, strict=True):
+        if not part.judge.convention.runs_course_code:
+            continue
+        files = suite.solution or part.judge.stand_in_files()
+        graded = grade(replace(suite, tasks=[part], solution={}), files)
+        if graded.status == "error" and not suite.solution:
+            yield f"{part.task.name}: {_cause(graded)}"
+        elif graded.status == "graded" and public.cases:
+            in_kit = grade(replace(public_suite, tasks=[public], solution={}), files)
+            if in_kit.status == "error":
+                cause = _cause(in_kit)
+            else:
+                lost = {*in_kit.tasks[0].losses} - {*graded.tasks[0].losses}
+                cause = f"your solution fails {min(lost)[1]}" if lost and suite.solution else ""
+            if cause:
+                yield f"{part.task.name}: in the kit, {cause}; list what it reads under `data`"
+
+
+def _cause(result: Result) -> str:
+    return fault_log(result).rpartition("\n")[2].partition(": ")[2] or result.reason
+
+
 def _rehearsed(suite: Suite, files: Mapping[str, bytes], whose: str) -> Iterator[Rehearsal]:
     """What passes with a part of the time would pass with all of it."""
     hurried = grade(replace(suite, tasks=list(map(_hurried, suite.tasks))), files)
     result = hurried if hurried.passed else grade(suite, files)
     if result.status != "graded":
-        cause = fault_log(result).rpartition("\n")[2].partition(": ")[2] or result.reason
-        yield Rehearsal("", whose, f"could not be graded: {cause}")
+        yield Rehearsal("", whose, f"could not be graded: {_cause(result)}")
         return
-    slow = {each.name for each in hurried.tasks if not each.passed}
+    slow = {each.name for each in hurried.tasks if not _has_every_point(each)}
     for part, outcome in zip(suite.tasks, result.tasks, strict=True):
         seconds = part.task.limits.cpu_seconds
-        problem = "" if outcome.passed else _loss(outcome, result)
+        problem = "" if _has_every_point(outcome) else _loss(outcome, result)
         if not problem and seconds < LEAST_CPU_SECONDS:
             problem = (
                 f"passed by luck, as `cpu_seconds` under {LEAST_CPU_SECONDS} cannot be measured"
@@ -62,6 +86,13 @@ def _rehearsed(suite: Suite, files: Mapping[str, bytes], whose: str) -> Iterator
         yield Rehearsal(
             outcome.name, whose, problem, caution * (outcome.name in slow and not problem)
         )
+
+
+def _has_every_point(outcome: TaskResult) -> bool:
+    """A course's test may be worth none."""
+    return outcome.state == "run" and not any(
+        outcome.criteria[c].max_score for c, _ in outcome.losses
+    )
 
 
 def _hurried(part: TaskSuite) -> TaskSuite:

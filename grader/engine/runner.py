@@ -15,13 +15,14 @@ from grader.core.results import Note, Result
 from grader.core.scoring import total
 from grader.core.text import listing
 from grader.engine.attempts import Attempt, Attempter
-from grader.engine.course_code import require_working_course_code
+from grader.engine.course_code import reviewed
 from grader.engine.explain import wording
 from grader.engine.explain.concerns import concerns_of
 from grader.engine.explain.examples import Explainer
 from grader.engine.explain.load_notes import load_notes
 from grader.engine.explain.staff_evidence import staff_evidence
 from grader.engine.follow_through import followed_through
+from grader.engine.framework import framework_concerns
 from grader.engine.program.selection import Refused, select_program
 from grader.engine.suite import Suite, needs_of
 from grader.sandbox import scratch
@@ -46,7 +47,7 @@ def grade(suite: Suite, files: Mapping[str, bytes], clock_seconds: float | None 
                 raise GraderFault(absent)
             server = server_for(needs_of(suite))
             with sharing_a_core(server):
-                return _grade(suite, program, server, deadline, last_try)
+                return _grade(suite, files, program, server, deadline, last_try)
         except Refused as refusal:
             return Result("missing", None, suite.about.max_score, reason=str(refusal))
         except Exception as error:
@@ -66,7 +67,12 @@ def absent_requirements(suite: Suite) -> str:
 
 
 def _grade(
-    suite: Suite, program: Program, server: Server, deadline: Deadline, last_try: bool
+    suite: Suite,
+    files: Mapping[str, bytes],
+    program: Program,
+    server: Server,
+    deadline: Deadline,
+    last_try: bool,
 ) -> Result:
     attempts, faults = [], list[str]()
     with Session(server, program, deadline) as session:
@@ -79,19 +85,23 @@ def _grade(
         if not all(each.result.passed for each in attempts):
             _require_a_working_disk(session, server, attempts, last_try)
             _require_promised_packages(suite, server, attempts)
-            require_working_course_code(suite, server, attempts)
+        attempts = [reviewed(suite, server, each) for each in attempts]
         _explain(session, program, attempts, faults)
+    concerns = [concern for each in attempts for concern in each.concerns]
+    with logged_in(faults):
+        concerns += framework_concerns(suite, files, program, attempts, server, deadline)
     tasks = tuple(each.result for each in attempts)
+    notes = [*program.notes, *(note for each in attempts for note in each.notes)]
     staff = staff_evidence(program, attempts, faults)
     return Result(
         "graded",
         total(task.score for task in tasks),
         suite.about.max_score,
         tasks,
-        (*map(Note, program.notes), *load_notes(program, attempts), *map(Note, suite.remarks)),
+        (*map(Note, notes), *load_notes(program, attempts), *map(Note, suite.remarks)),
         sandbox=server.layers.active,
         staff=staff,
-        concerns=tuple(concerns_of(suite, program, attempts, staff)),
+        concerns=(*concerns, *concerns_of(suite, program, attempts, staff)),
     )
 
 
@@ -145,6 +155,5 @@ def _require_promised_packages(suite: Suite, server: Server, attempts: Sequence[
             for problem in loaded.problems:
                 raise GraderFault(
                     f"the assignment allows `{package}`, which cannot be imported here "
-                    f"({problem.error_text}); install it beside the grader, and list under "
-                    "`packages` whatever it imports"
+                    f"({problem.error_text}); install it beside the grader"
                 )

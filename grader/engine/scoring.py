@@ -47,7 +47,6 @@ def settled_verdicts(
 
 
 def score_task(part: TaskSuite, verdicts: Sequence[Verdict]) -> TaskResult:
-    """A criterion's points are spread evenly over the families that bear on it."""
     criteria = {name: _score(part, verdicts, name) for name in part.task.points}
     counted: dict[str, list[tuple[int, int]]] = {}
     for verdict in verdicts:
@@ -56,9 +55,9 @@ def score_task(part: TaskSuite, verdicts: Sequence[Verdict]) -> TaskResult:
     metrics = {name: Count(*map(sum, zip(*each, strict=True))) for name, each in counted.items()}
     return TaskResult(
         part.task.name,
-        total(criterion.score for criterion in criteria.values()),
+        max(0.0, total(criterion.score for criterion in criteria.values())),
         total(part.task.points.values()),
-        len(part.cases),
+        sum(bool(verdict.marks) for verdict in verdicts),
         criteria,
         pruned_nodes=metrics.pop("pruned_nodes", None),
         metrics=metrics,
@@ -66,19 +65,18 @@ def score_task(part: TaskSuite, verdicts: Sequence[Verdict]) -> TaskResult:
 
 
 def _score(part: TaskSuite, verdicts: Sequence[Verdict], criterion: str) -> CriterionScore:
-    families = _by_family(part.cases, [verdict.marks for verdict in verdicts], criterion)
+    by_family = _by_family(part.cases, [verdict.marks for verdict in verdicts], criterion)
+    families = {name: [each[criterion] for each in marks] for name, marks in by_family.items()}
+    points = part.task.points[criterion]
+    if not (families or points):
+        return CriterionScore(0.0, 0.0)
     if not families:
         raise GraderFault(
             f"no case of task {part.task.name} tests `{criterion}`, so its points can be "
             "neither given nor withheld; move them to another criterion"
         )
-    rule, points = part.judge.scoring.get(criterion, EveryCase()), part.task.points[criterion]
-    passed, credit = {}, 0.0
-    for name, family in families.items():
-        marks = [each[criterion] for each in family]
-        passed[name] = all(mark.passed for mark in marks)
-        credit += 1 if passed[name] else rule.part_credit(marks)
-    score = points if all(passed.values()) else round(points * credit / len(families), 2)
+    score = part.judge.scoring.get(criterion, EveryCase()).score(points, list(families.values()))
+    passed = {name: all(each.passed for each in marks) for name, marks in families.items()}
     return CriterionScore(score, points, passed)
 
 

@@ -79,8 +79,9 @@ class Suite:
     rescue    whether slips in files and names are mended
     submission_seconds  the deadline for all tasks together, if there is one
     solution  the instructor's own files, if any; no kit or package holds them
-    locked    the starter's files that no student's copy replaces
+    locked    the course's files that no student's copy replaces
     remarks   for every student, on the points that this suite cannot give
+    test_modules  the top-level modules that come with the course's tests
     """
 
     about: About
@@ -91,8 +92,9 @@ class Suite:
     rescue: bool = True
     submission_seconds: float | None = None
     solution: Mapping[str, bytes] = field(default_factory=dict)
-    locked: Collection[str] = ()
+    locked: Mapping[str, bytes] = field(default_factory=dict)
     remarks: Sequence[str] = ()
+    test_modules: Collection[str] = ()
 
     @property
     def requires(self) -> dict[str, str]:
@@ -114,7 +116,7 @@ def needs_of(suite: Suite) -> Needs:
 
 def needs_of_judges(judges: Sequence[Judge[Any]], packages: Sequence[str]) -> Needs:
     conventions = {judge.task.name: judge.convention for judge in judges}
-    tools = [name for each in conventions.values() for name in (*each.requires, *each.also_imports)]
+    tools = [name for each in conventions.values() for name in each.requires]
     return Needs(
         parcel_of(conventions),
         tuple(dict.fromkeys([*packages, *tools])),

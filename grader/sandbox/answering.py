@@ -46,8 +46,11 @@ class Answerer:
         self.glimpse = b""
         self.statement: int | None = None
 
-    def await_message(self, seconds: float, case: Case | None = None) -> bytes:
+    def await_message(
+        self, seconds: float, case: Case | None = None, load_seconds: float = 0
+    ) -> bytes:
         """Answer questions until a message comes. Raises `Died` or `Garbled` if none will.
+        With `load_seconds`, top-level statements may come first, each with that long to run.
 
         This is the grader's inner loop: a right submission passes through it for every leaf.
         """
@@ -57,17 +60,17 @@ class Answerer:
         trace = self.trace = []
         buffer, self.glimpse = self._buffer, b""
         watch.begin(seconds)
-        renewable_until = self._deadline.spent + _LIMITS_PER_LOAD * seconds
+        renewable_until = self._deadline.spent + _LIMITS_PER_LOAD * load_seconds
         while True:
             while asked := take_unread(buffer[:header_size], None):
                 trace.append(asked[0])
                 buffer = buffer[header_size:] + exchange(asked[1])
             if len(buffer) >= header_size:
                 tag, number = wire.HEADER.unpack_from(buffer)
-                if tag == wire.STATEMENT and case is None:
+                if tag == wire.STATEMENT and load_seconds:
                     self.statement, buffer = number, buffer[header_size:]
                     if self._deadline.spent < renewable_until:
-                        watch.begin(seconds)
+                        watch.begin(seconds if number == wire.CASE_BEGINS else load_seconds)
                     continue
                 if tag not in _WITH_PAYLOAD or number > wire.MESSAGE_BYTES:
                     raise Garbled

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import glob
-import importlib.util
 import os
 import shutil
 import socket
@@ -17,6 +15,7 @@ from typing import Any, NamedTuple
 from grader.core.errors import GraderFault
 from grader.sandbox import scratch
 from grader.sandbox.child import wire
+from grader.sandbox.packages import folders_of, locate
 from grader.sandbox.parcels import Parcel, code_for, parcel_of
 from grader.sandbox.pipes import Pipes, PolledPipes
 from grader.sandbox.unforked import Unforked
@@ -30,6 +29,8 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MALLOC_ARENA_MAX": "1",
+    # There is no screen.
+    "MPLBACKEND": "Agg",
 }
 # Windows looks for libraries on PATH, and conda's NumPy keeps its own there.
 _NEEDED_TO_START = ("SYSTEMROOT", "PATH") if os.name == "nt" else ("LD_LIBRARY_PATH",)
@@ -164,18 +165,12 @@ class Server:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def _settings(self) -> dict[str, Any]:
-        allowed = _locate(self.needs.packages)
-        readable = [
-            path
-            for name, folder in allowed.items()
-            # A wheel keeps its shared libraries beside the package, in NAME.libs.
-            for pattern in (name, f"{name}.*")
-            for path in glob.glob(os.path.join(glob.escape(folder), pattern))
-        ]
+        allowed = locate(self.needs.packages)
         return {
             "callers": self.needs.callers.pickled,
-            "packages": allowed | _locate(("py_landlock", "pyseccomp")),
-            "readable": readable,
+            "packages": allowed.modules | folders_of(("py_landlock", "pyseccomp")),
+            "metadata": allowed.metadata,
+            "readable": allowed.paths,
             "scratch": self.scratch,
             "memory_mb": self.needs.memory_mb,
             "off": self._off,
@@ -271,14 +266,3 @@ def _as_fault(what: str) -> Iterator[None]:
         yield
     except (OSError, EOFError) as error:
         raise GraderFault(f"{what}: {error or 'its process ended'}") from error
-
-
-def _locate(packages: Sequence[str]) -> dict[str, str]:
-    """For each of the packages that is installed, the folder that holds it."""
-    folders = {}
-    for name in packages:
-        spec = importlib.util.find_spec(name)
-        if spec is not None and spec.has_location and spec.origin is not None:
-            inside = os.path.dirname(spec.origin)
-            folders[name] = os.path.dirname(inside) if spec.submodule_search_locations else inside
-    return folders

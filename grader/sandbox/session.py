@@ -99,7 +99,7 @@ class Session:
             child.pipes.send(wire.command("load", *what, [*self._skipped], seconds))
             try:
                 loaded = messages.to_loaded(
-                    messages.parse(answerer.await_message(seconds)), task.file
+                    messages.parse(answerer.await_message(seconds, None, seconds)), task.file
                 )
                 return replace(loaded, problems=(*self._skipped.values(), *loaded.problems))
             except (Died, Garbled) as death:
@@ -159,11 +159,13 @@ class Session:
     def _run_batch(
         self, cases: dict[int, Case], seconds: float, runs: dict[int, Run], closely: bool
     ) -> None:
-        assert self._child is not None
+        assert self._child is not None and self._loaded is not None
+        limits = self._loaded[0].limits
+        load_seconds = limits.load_cpu_seconds if limits.imports_during_cases else 0
         visibles = list(map(_encoded, cases.values()))
         self._child.pipes.send(wire.command("run", visibles, seconds, closely))
         for index, case in cases.items():
-            message = self._answerer.await_message(seconds, case)
+            message = self._answerer.await_message(seconds, case, load_seconds)
             run = _run_from(case, message, tuple(self._answerer.trace))
             if run.outcome is Outcome.MEMORY:
                 raise Died(Stop.MEMORY)
@@ -178,8 +180,8 @@ class Session:
         self._answerer = Answerer(child.pipes, watch, self._deadline)
         try:
             self._answerer.await_message(_START_SECONDS)
-            files = dict(program.files)
-            child.pipes.send(wire.command(files, program.rescue))
+            whose = [*program.origins], [*program.handed_in]
+            child.pipes.send(wire.command(dict(program.files), program.rescue, *whose))
             self._answerer.await_message(_START_SECONDS)
         except (Died, Garbled) as error:
             # None of the student's code has run yet.

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from grader.assignment.contradictions import task_cautions
 from grader.assignment.loading import load_assignment
 from grader.assignment.seeds import chosen_seed
 from grader.cli import BAD_INPUT, GRADER_FAULT, INTERRUPTED
@@ -58,6 +59,8 @@ def command(
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs is for this machine's cores; leave it out with --scheduler")
     assignment = load_assignment(name)
+    for caution in task_cautions(assignment):
+        print(printable(f"warning: {caution}."), file=sys.stderr)
     seed = chosen_seed(seed, assignment.folder)
     with progress("Reading the submissions"):
         run = ClassRun(assignment, submissions, out, seed, roster, adjustments)

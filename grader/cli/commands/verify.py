@@ -21,7 +21,7 @@ from grader.core.progress import progress
 from grader.core.text import number, plural, printable
 from grader.engine.program.reading import read_submission
 from grader.engine.program.selection import Refused, select_program
-from grader.engine.rehearsal import INSTRUCTORS, Rehearsal, rehearse
+from grader.engine.rehearsal import INSTRUCTORS, Rehearsal, faults_in_tests, rehearse
 from grader.engine.verification import Row, verify
 
 
@@ -46,12 +46,14 @@ def command(
         except Refused as refusal:
             raise InputError(f"{solution}: {refusal}") from None
     with progress("Trying every right style and known mistake"):
-        rows = list(verify(domains, suite, build_suite(assignment)))
+        public_suite = build_suite(assignment)
+        rows = list(verify(domains, suite, public_suite))
     _print_tables(rows)
     with progress("Trying solutions in the sandbox"):
         rehearsals = list(rehearse(domains, suite))
+        faults = [*omissions(assignment), *contradictions(assignment)]
+        faults += faults_in_tests(suite, public_suite)
     warnings = [*cautions(assignment), *_unchecked(assignment, rows, rehearsals)]
-    faults = [*omissions(assignment), *contradictions(assignment)]
     for task, whose, problem, caution in rehearsals:
         subject = f"{task}: {whose}" if task else whose
         if problem:

@@ -27,7 +27,7 @@ def shared_concerns(graded: Mapping[str, Sequence[Concern]]) -> tuple[SharedConc
     """`graded` has the concerns of every graded submission, by id."""
     holders: dict[tuple[str, str], list[tuple[Concern, str]]] = defaultdict(list)
     for student_id in sorted(graded):
-        for concern in graded[student_id]:
+        for concern in (each for each in graded[student_id] if not each.holds):
             holders[concern.task, concern.cause].append((concern, student_id))
     return tuple(
         SharedConcern(*alike[0], len(alike), len(graded))

@@ -16,7 +16,7 @@ from grader.course.decisions.mends import Mend
 from grader.course.decisions.standing import Standing, partner_terms, standing, standing_flags
 from grader.course.store.concerns import class_flags
 from grader.course.store.facts import facts_of
-from grader.course.store.flags import fingerprint, record_flags
+from grader.course.store.flags import fingerprint, holding_flags, record_flags
 from grader.course.store.folder import OutputFolder
 from grader.course.store.history import later_report, upload_name
 from grader.course.store.records import Record, RunSettings, digest_of, file_stem
@@ -86,6 +86,9 @@ class Entries:
         untimed = untimed_flag(work, settings, terms, shared.lapsed)
         if untimed:
             terms = replace(terms, waiting=(*terms.waiting, "submitted"))
+        is_held = any(shared.desk.keys().isdisjoint(each.settles) for each in holding_flags(work))
+        if is_held and terms.decision.score is None:
+            terms = replace(terms, waiting=(*terms.waiting, "doubt"))
         ruling = ruled(work.student, work.result, terms, marking, settings.late, reasons)
         flags = [*standing_flags(own, settings.late)]
         if not uploader:

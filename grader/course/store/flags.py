@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from grader.core.faults import fault_log
 from grader.core.results import Flag
@@ -56,7 +57,8 @@ def record_flags(
             yield Flag("points", cause, "" if decision.adjust else "Nothing was deducted for it.")
         if not (zero and result.status == "missing"):
             yield from _why_no_result(record, decision)
-        yield from own_flags(result.concerns, settings.shared)
+        yield from holding_flags(record)
+        yield from own_flags([c for c in result.concerns if not c.holds], settings.shared)
     if result.status != "graded":
         return
     if stale := _stale_parts(record.basis, settings.basis):
@@ -67,6 +69,12 @@ def record_flags(
     if best > (result.score or 0):
         heading = "An earlier upload scored more."
         yield Flag("points", f"{heading[:-1]}: {number(best)}.", heading=heading)
+
+
+def holding_flags(record: Record) -> Iterator[Flag]:
+    """The grade waits until each is settled, which keeps the score, or a final score is set."""
+    for flag in own_flags([each for each in record.result.concerns if each.holds], ()):
+        yield replace(flag, settles={f"settled/{fingerprint(flag, record.upload)}": flag.cause})
 
 
 def _why_no_result(record: Record, decision: Decision) -> Iterator[Flag]:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from grader.engine.settings import Settings
 
 
 @dataclass(frozen=True)
 class PytestSettings(Settings):
+    finds_points = True
+
     tests: Sequence[str] = ()
     hidden_tests: Sequence[str] = ()
-    # With None, the files that the tests seem to name.
     data: Sequence[str] | None = None
     hidden_data: Sequence[str] = ()
+    # What students hand in beside the task's `file`.
+    other_files: Sequence[str] = ()
+
+    @classmethod
+    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"points": {}}

@@ -108,6 +108,8 @@ class Explainer:
         """For code that passes the ladder."""
         graded_runs, cases = self._attempt.runs, self._ladder.public_cases
         runs = graded_runs if cases is self._part.cases else self._run(cases)
+        if self._judge.convention.runs_course_code:
+            runs = self._of_lost_families(cases, runs)
         if (failure := first_failure(self._judge, cases, runs, self._lost)) is None:
             if (failure := self._from_hidden_cases(graded_runs, self._lost)) is None:
                 return None
@@ -115,6 +117,14 @@ class Explainer:
         if failure.run.outcome is Outcome.TIMEOUT:
             return self._overrun(failure)
         return self._example(Witness(failure)) or self._after_another_call(failure, cases)
+
+    def _of_lost_families(self, cases: Sequence[Case], runs: Sequence[Run]) -> list[Run]:
+        """A public test is graded as it is, so one that cost nothing explains nothing."""
+        lost = {family for _, family in self._attempt.result.losses}
+        return [
+            run if case.family in lost else Run(Outcome.SKIPPED)
+            for case, run in zip(cases, runs, strict=True)
+        ]
 
     def _run(self, cases: Sequence[Case], *, closely: bool = False) -> list[Run]:
         """On a freshly imported file, as a snippet will meet it."""

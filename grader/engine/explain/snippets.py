@@ -77,7 +77,7 @@ def _before_the_call(task: Task[Any], run: Run) -> Iterator[str]:
 
 
 def import_lines(task: Task[Any], spelling: str = "") -> Iterator[str]:
-    module, name = task.file.removesuffix(".py"), task.defined_name
+    module, name = task.file.removesuffix(".py").replace("/", "."), task.defined_name
     own, _, method = (spelling or task.function).partition(".")
     if module.isidentifier():
         yield f"from {module} import {own}" + f" as {name}" * (own != name)

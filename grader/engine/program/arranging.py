@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from grader.core.program import Program
 from grader.engine.program.items import Refused
 from grader.engine.program.modules import Module, without_copy_mark
-from grader.engine.program.reading import MB, Contents, is_code, quoted
+from grader.engine.program.reading import MB, Contents, is_code, quoted, quoted_list
 from grader.engine.program.source import python_text
 from grader.engine.suite import Suite
 
@@ -21,6 +21,7 @@ MOST_BYTES = 24 * MB
 MOST_FILE_BYTES = 12 * MB
 
 _MOST_PARTS, _LONGEST_PATH_BYTES = 8, 160
+_WRITE_UPS = (".md", ".rst", ".tex")
 _DEVICE = r"(?:aux|con|nul|prn|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$)"
 _UNSAFE_PART = re.compile(rf'[\x00-\x1f<>:"\\|?*]|[. ]$|^$|^{_DEVICE} *(\.|$)', re.IGNORECASE)
 _DEVICE_MODULE = re.compile(rf"{_DEVICE}\.py", re.IGNORECASE)
@@ -74,7 +75,7 @@ def arrange(
     provided = suite.provided
     placed, renamed, notes = _with_helpers(chosen, _Finder(suite, modules, contents))
     folder = _Folder()
-    for path in suite.locked:
+    for path in filter(suite.locked.__contains__, provided):
         folder.add(path, provided[path])
     for name, module in placed.items():
         text = module.text if "/" in name else _with_absolute_imports(module.text)
@@ -85,13 +86,16 @@ def arrange(
                 f"{quoted(module.origin)} cannot be used: its name is not valid on every system "
                 "or differs from another only in case, or the program is past the size limit"
             )
-    extras = []
+    extras, displaced = [], []
     for path, content, origin in _extras(chosen, modules, contents):
         if not _is_the_courses(suite, path):
             extras.append((path, content, origin))
-        elif path in provided and _text_of(content) != _text_of(provided[path]):
-            notes.append(f"The course's own {quoted(path)} was used, and not yours.")
-    # The student's own copy of a supporting file comes first, and the assignment's next.
+        elif _is_another_version(path, content, suite.locked):
+            displaced.append(path)
+    if displaced:
+        verb = "was" if len(displaced) == 1 else "were"
+        notes.append(f"The course's own {quoted_list(displaced)} {verb} used, and not yours.")
+    # The student's own copy of an editable file comes first, and the assignment's next.
     for extra in extras:
         if extra[0] in provided:
             folder.add(*extra)
@@ -99,7 +103,10 @@ def arrange(
         folder.add(path, content)
     for extra in extras:
         folder.add(*extra)
-    return Program(folder.files, folder.origins, notes)
+    roots = {_root(file, module) for file, module in chosen.items()}
+    paths = [*contents, *contents.unused, *contents.unopened]
+    handed_in = {*folder.origins, *(p.removeprefix(f"{root}/") for root in roots for p in paths)}
+    return Program(folder.files, folder.origins, notes, handed_in=handed_in, displaced=displaced)
 
 
 def _is_the_courses(suite: Suite, path: str) -> bool:
@@ -111,8 +118,11 @@ def _is_the_courses(suite: Suite, path: str) -> bool:
     )
 
 
-def _text_of(content: bytes) -> list[str]:
-    return python_text(content).split()
+def _is_another_version(path: str, content: bytes, locked: Mapping[str, bytes]) -> bool:
+    """A write-up that was filled in is for staff to read, and no part of the program."""
+    if path not in locked or path.lower().endswith(_WRITE_UPS):
+        return False
+    return python_text(content).split() != python_text(locked[path]).split()
 
 
 def _root(file: str, module: Module) -> str:
@@ -159,7 +169,8 @@ class _Finder:
             self._by_name.setdefault(f"{without_copy_mark(module.stem)}.py", []).append(module)
 
     def find(self, path: str, root: str) -> Module | None:
-        if _is_the_courses(self._suite, path):
+        homes = {"", *map(posixpath.dirname, self._suite.files)}
+        if any(_is_the_courses(self._suite, posixpath.join(home, path)) for home in homes):
             return None
         if beside := self._at(posixpath.join(root, path)):
             return beside

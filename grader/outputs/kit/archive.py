@@ -64,10 +64,11 @@ def archive_members(
     *,
     confining: bool = False,
     freezer: Freezer | None = None,
+    libraries: Mapping[str, bytes] = {},
 ) -> dict[str, bytes]:
     """`entry` is the module whose `main` runs. Pass the `freezer` that has stored any other
     cases, so that the archive can read those too. Of the instructor's `scripts`, only those that
-    a judge holds as text go along."""
+    a judge holds as text go along. `libraries` are files for the sandbox to import."""
     freezer = freezer or Freezer()
     frozen = freezer.cargo(cargo, tables)
     members = {f"grader/outputs/kit/{DATA_FOLDER}/{n}": data for n, data in frozen.items()}
@@ -78,7 +79,7 @@ def archive_members(
     modules = {entry, *freezer.modules, *named}
     held = [value for part in cargo.suite.tasks for value in vars(part.judge).values()]
     carried = {file: source for file, source in scripts.items() if source in held}
-    members |= contents.grader_sources(modules, carried) | contents.templates(
+    members |= contents.grader_sources(modules, carried, cargo.suite.requires) | contents.templates(
         ["grader.engine", "grader.outputs.feedback", *domains]
     )
     members |= contents.licences("search-grader")
@@ -88,7 +89,7 @@ def archive_members(
         sources = contents.library_sources(name, distribution)
         members |= {f"{CONFINING_FOLDER}/{path}": source for path, source in sources.items()}
         members |= contents.licences(distribution)
-    return members
+    return members | {f"{CONFINING_FOLDER}/{path}": data for path, data in libraries.items()}
 
 
 def as_archive(members: Mapping[str, bytes]) -> File:

@@ -13,6 +13,8 @@ from functools import cache
 from pathlib import Path
 
 from grader.core.errors import InputError
+from grader.engine.program.reading import is_built
+from grader.sandbox.packages import entries_of
 
 _ROOT = Path(__file__).resolve().parents[3]
 _INSTRUCTOR_SIDE = re.compile(
@@ -25,9 +27,12 @@ LIBRARIES = {"chardet": "chardet", "jinja2": "Jinja2", "markupsafe": "MarkupSafe
 CONFINING_LIBRARIES = {"py_landlock": "py-landlock", "pyseccomp": "pyseccomp"}
 
 
-def grader_sources(modules: Iterable[str], scripts: Mapping[str, str]) -> dict[str, bytes]:
-    """These modules, and all of the grader's that they or the instructor's scripts import."""
-    available = {*sys.stdlib_module_names, *LIBRARIES}
+def grader_sources(
+    modules: Iterable[str], scripts: Mapping[str, str], required: Iterable[str] = ()
+) -> dict[str, bytes]:
+    """These modules, and all of the grader's that they or the instructor's scripts import.
+    `required` are the packages that users of the archive are told to install."""
+    available = {*sys.stdlib_module_names, *LIBRARIES, *required}
     sources: dict[str, bytes] = {}
     pending = [(name, "the assignment", True) for name in sorted(modules)]
     for file, script in scripts.items():
@@ -84,6 +89,16 @@ def library_sources(name: str, distribution: str) -> dict[str, bytes]:
         for path in origin.parent.rglob("*")
         if path.suffix in (".py", ".bin")
     }
+
+
+def distribution_files(distribution: importlib.metadata.Distribution) -> dict[str, bytes]:
+    """All of it, with its metadata, by path within site-packages. Empty if any of it is compiled,
+    as that runs on only one system."""
+    entries = entries_of(distribution)
+    files = [f for f in distribution.files or () if f.parts[0] in entries and f.suffix != ".pyc"]
+    if any(is_built(file.name) for file in files):
+        return {}
+    return {file.as_posix(): file.read_binary() for file in files}
 
 
 def licences(distribution: str) -> dict[str, bytes]:

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import base64
-import importlib.metadata
 import json
 import math
 import shlex
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,13 +20,22 @@ from grader.core.text import listing, number, plural
 from grader.outputs.kit.archive import archive_members, as_archive, refuse_seeds
 from grader.outputs.kit.behaviour_table import tabulate
 from grader.outputs.kit.building import known_seeds
+from grader.outputs.kit.contents import distribution_files
 from grader.outputs.kit.freezing import Freezer
 from grader.outputs.kit.frozen import Cargo
 from grader.outputs.kit.writing import File, zipped
 from grader.outputs.packaging.hosted import ARCHIVE_FILE, HIDDEN_FILE
+from grader.sandbox.child.imports import plain_name
+from grader.sandbox.packages import installed, name_for_pip, with_requirements
 
 # Gradescope's default, and the most that PrairieLearn allows.
 USUAL_TIME_LIMIT = 600
+# The compiled packages of prairielearn/grader-python, and the large ones. It has Python 3.13.
+_IN_PRAIRIELEARNS_IMAGE = {
+    *("bokeh", "matplotlib", "networkx", "nltk", "numpy", "pandas", "pillow", "pulp", "pyarrow"),
+    *("pygraphviz", "requests", "scikit_image", "scikit_learn", "scipy", "seaborn", "sympy"),
+    *("markupsafe", "pyyaml"),
+}
 
 _TEMPLATES = Environment(
     loader=PackageLoader("grader.outputs.packaging"),
@@ -61,7 +68,7 @@ class Order:
     def requirements(self) -> list[str]:
         """What to ask pip for."""
         tools = build_suite(self.assignment).requires.values()
-        return list(dict.fromkeys([*_distributions(self.assignment.packages), *tools]))
+        return list(dict.fromkeys([*map(name_for_pip, self.assignment.packages), *tools]))
 
     def render(self, template: str, *, executable: bool = False) -> File:
         text = _TEMPLATES.get_template(template).render(
@@ -76,7 +83,9 @@ class Order:
         )
         return File(text.encode(), executable)
 
-    def grading_files(self, platform: str, folder: str = "") -> dict[str, File]:
+    def grading_files(
+        self, platform: str, folder: str = "", libraries: Mapping[str, bytes] = {}
+    ) -> dict[str, File]:
         """The archive, which holds nothing secret, and beside it any hidden cases."""
         freezer, files = Freezer(), {}
         if self.seed is not None:
@@ -87,7 +96,13 @@ class Order:
         cargo = Cargo(build_suite(self.assignment), None, self.allow_unconfined, time_limit)
         entry, tables = f"grader.outputs.packaging.{platform}", tabulate(self.assignment)
         members = archive_members(
-            entry, cargo, tables, self.assignment.scripts, confining=True, freezer=freezer
+            entry,
+            cargo,
+            tables,
+            self.assignment.scripts,
+            confining=True,
+            freezer=freezer,
+            libraries=libraries,
         )
         refuse_seeds(
             {**self.assignment.provided, **members}, [self.seed, *known_seeds(self.assignment)]
@@ -129,7 +144,8 @@ def _gradescope(order: Order) -> Package:
 def _prairielearn(order: Order) -> Package:
     handout = render_handout(order.assignment).encode()
     refuse_seeds({HANDOUT_FILE: handout}, [order.seed, *known_seeds(order.assignment)])
-    files = order.grading_files("prairielearn", "tests/") | {
+    libraries, lacking = _beyond_prairielearns_image(order)
+    files = order.grading_files("prairielearn", "tests/", libraries) | {
         "tests/run.sh": order.render("prairielearn/run.sh", executable=True),
         "info.json": order.render("prairielearn/info.json"),
         "question.html": order.render("prairielearn/question.html"),
@@ -142,7 +158,26 @@ def _prairielearn(order: Order) -> Package:
         f"In the question's preview, hand in a right {listing(order.files)}: it should earn 100%.",
         "Add it to an assessment, with few attempts: each shows its score on the hidden cases.",
     ]
+    if lacking:
+        steps.insert(
+            0, f"In info.json, name an image that has {listing(lacking)}: the usual one does not."
+        )
     return Package(files, steps)
+
+
+def _beyond_prairielearns_image(order: Order) -> tuple[dict[str, bytes], list[str]]:
+    """The files of the packages that the image lacks, as nothing can be installed there; and the
+    packages that cannot be carried, as they are compiled or are not installed here."""
+    wanted = [
+        name for name in order.requirements if plain_name(name) not in _IN_PRAIRIELEARNS_IMAGE
+    ]
+    files, lacking = dict[str, bytes](), [name for name in wanted if installed(name) is None]
+    # pytest needs tomli only before Python 3.11.
+    for distribution in with_requirements(wanted, {*_IN_PRAIRIELEARNS_IMAGE, "tomli"}):
+        files |= (own := distribution_files(distribution))
+        if not own:
+            lacking.append(distribution.name)
+    return files, lacking
 
 
 def _vpl(order: Order) -> Package:
@@ -182,13 +217,6 @@ def _repository_steps(what: str, shown: str) -> list[str]:
         f"Commit and push: {shown}. Students can edit a workflow, so it has public cases only.",
         "To grade, clone the class's repositories into one folder and run `grader grade` on it.",
     ]
-
-
-@cache
-def _distributions(packages: tuple[str, ...]) -> list[str]:
-    """`sklearn` is imported, but `scikit-learn` is installed."""
-    known = importlib.metadata.packages_distributions() if packages else {}
-    return [known.get(name, [name])[0] for name in packages]
 
 
 PLATFORMS = {

@@ -6,14 +6,14 @@ import _thread
 import contextlib
 import os
 import sys
-import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
+from time import monotonic
 from traceback import walk_stack
 from types import FrameType
 from typing import Any
 
-from grader.sandbox.child import surroundings
+from grader.sandbox.child import clock
 
 Stack = list[tuple[FrameType, int]]
 
@@ -77,11 +77,11 @@ class CloseUp:
         return file[:200], line, frame.f_code.co_name[:100]
 
     def _keep_looking(self) -> None:
-        started, told = time.monotonic(), None
-        surroundings.own_threads += 1
+        started, told = monotonic(), None
+        clock.own_threads += 1
         with contextlib.suppress(Exception):
             while not self._calling.acquire(
-                timeout=max(_SHORTEST_PAUSE_SECONDS, (time.monotonic() - started) / _PAUSE_SHARE)
+                timeout=max(_SHORTEST_PAUSE_SECONDS, (monotonic() - started) / _PAUSE_SHARE)
             ):
                 # Where the student has started a thread, the first one only waits for it.
                 threads = sys._current_frames().values()
@@ -90,5 +90,5 @@ class CloseUp:
                     # Saying the same again would hide from the worker that the call is asleep.
                     if (glimpse := self.glimpse(self._looks)) != told:
                         self._tell(told := glimpse)
-        surroundings.own_threads -= 1
+        clock.own_threads -= 1
         self._looking.release()

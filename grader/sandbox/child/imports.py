@@ -5,21 +5,33 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader, all_suffixes
 from importlib.util import spec_from_file_location
 from types import ModuleType
+from typing import Any
 
 
 class Packages:
     """Finds the named packages without putting their folder, site-packages, on the path.
 
     `seed` runs as soon as NumPy's generator exists, before the student's code can draw from it.
+    `metadata` has the paths of the packages' `.dist-info` folders.
     """
 
-    def __init__(self, folders: Mapping[str, str], seed: Callable[[], None]) -> None:
-        self.folders = dict(folders)
+    def __init__(
+        self, folders: Mapping[str, str], seed: Callable[[], None], metadata: Sequence[str] = ()
+    ) -> None:
+        self.folders, self.metadata = dict(folders), list(metadata)
         self._seed = seed
+
+    def find_distributions(self, context: Any) -> Iterator[Any]:
+        """For `importlib.metadata`, which packages ask for their own versions."""
+        from importlib.metadata import Distribution
+
+        for distribution in map(Distribution.at, self.metadata):
+            if not context.name or plain_name(context.name) == plain_name(distribution.name):
+                yield distribution
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -48,7 +60,14 @@ def _installed(name: str, folder: str) -> ModuleSpec | None:
         for suffix in all_suffixes():
             if os.path.isfile(stem + suffix):
                 return spec_from_file_location(name, stem + suffix)
-    return None
+    namespace = ModuleSpec(name, None, is_package=True)
+    namespace.submodule_search_locations = [os.path.join(folder, name)]
+    return namespace
+
+
+def plain_name(distribution: str) -> str:
+    """The same for all the ways in which pip lets it be spelled."""
+    return distribution.lower().replace("-", "_").replace(".", "_")
 
 
 def others_can(permission: int, path: str) -> bool:
@@ -80,6 +99,7 @@ def reroute_private_folders(packages: Packages) -> list[int]:
 
     sys.path[:] = map(reroute, sys.path)
     packages.folders = {name: reroute(folder) for name, folder in packages.folders.items()}
+    packages.metadata = list(map(reroute, packages.metadata))
     for module in list(sys.modules.values()):
         search_path = getattr(module, "__dict__", {}).get("__path__")
         if isinstance(search_path, list):

@@ -43,7 +43,8 @@ def prepare(scratch: str, packages: Iterable[str]) -> tuple[int, Callable[[], No
             allow(folder, AccessFs.READ_DIR)
     allow(os.devnull, read_file | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
     write = AccessFs.WRITE_FILE | AccessFs.TRUNCATE | AccessFs.MAKE_REG | AccessFs.MAKE_DIR
-    allow(scratch, read_folder | write | AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR)
+    move = AccessFs.REMOVE_FILE | AccessFs.REMOVE_DIR | AccessFs.REFER
+    allow(scratch, read_folder | write | move)
     return ruleset, lambda: landlock.restrict_self(ruleset, None)
 
 

@@ -10,7 +10,13 @@ import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from importlib import import_module
-from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    SourceFileLoader,
+    SourcelessFileLoader,
+)
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
@@ -42,6 +48,8 @@ class Loader:
     notes    the statements that failed in the latest import
     unbound  the names that failed or skipped statements would have defined
     mends    (file, line, kind of slip)
+    tolerated     the files that are imported in this way. Any other is left to Python
+    after_import  is handed each module of the folder, once it has been imported
     """
 
     def __init__(
@@ -58,17 +66,32 @@ class Loader:
         modules = {name[:-3] for name in files if name.endswith(".py") and "/" not in name}
         packages = {name.partition("/")[0] for name in files if "/" in name}
         self._own_modules = (modules | packages - sys.stdlib_module_names) - _ALWAYS_LOADED
-        execute = self._execute
+        self.tolerated: Collection[str] = files
+        self.after_import: Callable[[ModuleType], None] = lambda module: None
+        sys.path.insert(0, folder)
+        sys.path_hooks.insert(0, self._finder)
+        sys.path_importer_cache.pop(folder, None)
+
+    def _finder(self, path: str) -> FileFinder:
+        path = os.path.abspath(path)
+        if not ((path + os.sep).startswith(self._folder + os.sep) and os.path.isdir(path)):
+            raise ImportError(path)
+        loader = self
 
         class Tolerant(SourceFileLoader):
             def exec_module(self, module: ModuleType) -> None:
-                execute(self.path, module)
+                file = os.path.relpath(self.path, loader._folder).replace(os.sep, "/")
+                if file in loader.tolerated:
+                    loader._execute(file, self.path, module)
+                else:
+                    super().exec_module(module)
+                loader.after_import(module)
 
-        sys.path.insert(0, folder)
-        sys.path_importer_cache[folder] = FileFinder(folder, (Tolerant, [".py"]))
+        compiled = (ExtensionFileLoader, EXTENSION_SUFFIXES), (SourcelessFileLoader, [".pyc"])
+        return FileFinder(path, (Tolerant, [".py"]), *compiled)
 
     def load(
-        self, file: str, skip: Collection[int], replacements: Mapping[str, Callable[[Any], Any]]
+        self, name: str, skip: Collection[int], replacements: Mapping[str, Callable[[Any], Any]]
     ) -> ModuleType:
         """Import afresh, so that no global of the student's survives from an earlier task.
 
@@ -76,18 +99,18 @@ class Loader:
         what to use instead. That happens as soon as it is defined, so that aliases and tables
         made at import get the replacement too.
         """
-        if slow := self._slow.get(key := (file, *replacements)):
+        if slow := self._slow.get(key := (name, *replacements)):
             return slow
         self._skip, self._replacements, self.notes, self.unbound = skip, replacements, [], set()
-        for name in self._own_modules & sys.modules.keys():
-            if hasattr(sys.modules.pop(name), "__path__"):
-                for inner in [each for each in sys.modules if each.startswith(f"{name}.")]:
+        for own in self._own_modules & sys.modules.keys():
+            if hasattr(sys.modules.pop(own), "__path__"):
+                for inner in [each for each in sys.modules if each.startswith(f"{own}.")]:
                     del sys.modules[inner]
         started = time.process_time()
-        module = import_module(file.removesuffix(".py").replace("/", "."))
-        for name in replacements:
-            if name.partition(".")[0] not in vars(module):
-                self._replace(module, name)
+        module = import_module(name)
+        for function in replacements:
+            if function.partition(".")[0] not in vars(module):
+                self._replace(module, function)
         self._slow = {key: module} if time.process_time() - started > _SLOW_IMPORT_SECONDS else {}
         return module
 
@@ -95,11 +118,10 @@ class Loader:
         """The top-level statements of a file that has been imported."""
         return [each.node for each in self._compiled.get(path, ()) if isinstance(each, Statement)]
 
-    def _execute(self, path: str, module: ModuleType) -> None:
-        file = os.path.relpath(path, self._folder).replace(os.sep, "/")
+    def _execute(self, file: str, path: str, module: ModuleType) -> None:
         if path not in self._compiled:
             self._compiled[path] = self._compile(file, path)
-        base = (self._files.index(file) if file in self._files else 0) * LINES_PER_FILE
+        base = self._files.index(file) * LINES_PER_FILE
         for statement in self._compiled[path]:
             if isinstance(statement, Broken):
                 line, error, binds = statement
@@ -121,6 +143,8 @@ class Loader:
             for name in self._replacements:
                 if name.partition(".")[0] in _bound_by(node):
                     self._replace(module, name)
+        if sys.version_info >= (3, 14):
+            _join_annotations(self._compiled[path], path, module)
 
     def _replace(self, module: ModuleType, function: str) -> None:
         """`function` is a name, or `Class.method`."""
@@ -160,6 +184,9 @@ def _compile_each(nodes: Sequence[ast.stmt | Broken], path: str) -> Iterator[Sta
         if isinstance(whole, Broken):
             yield whole
             continue
+        is_constant = isinstance(whole, ast.Expr) and isinstance(whole.value, ast.Constant)
+        if is_constant and whole is not nodes[0]:
+            continue  # Compiled alone, it would pass for the module's docstring.
         if isinstance(whole, ast.ImportFrom) and whole.module == "__future__":
             for alias in whole.names:
                 flags |= getattr(getattr(__future__, alias.name, None), "compiler_flag", 0)
@@ -209,6 +236,21 @@ def _finish_guarded_imports(guard: ast.Try, flags: int, path: str, module: Modul
         if (names := _bound_by(node)) and vars(module).keys().isdisjoint(names):
             with contextlib.suppress(BaseException):
                 exec(_code(node, path, flags), module.__dict__)
+
+
+def _join_annotations(
+    statements: Sequence[Statement | Broken], path: str, module: ModuleType
+) -> None:
+    """From Python 3.14 on, each statement's annotations replace those of the one before."""
+    declared: list[ast.stmt] = []
+    flags = 0
+    for statement in statements:
+        match statement:
+            case Statement(ast.AnnAssign(ast.Name() as name, annotation) as node, _, flags):
+                declared.append(ast.copy_location(ast.AnnAssign(name, annotation, None, 1), node))
+    if declared:
+        whole = compile(ast.Module(declared, []), path, "exec", flags, dont_inherit=True)
+        exec(whole, vars(module))
 
 
 def _bound_by(node: ast.stmt) -> list[str]:

@@ -12,9 +12,9 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from traceback import clear_frames, walk_tb
 from types import ModuleType
+from typing import Any
 
-from grader.core.case import AdapterFailure
-from grader.sandbox.child import surroundings
+from grader.sandbox.child import clock, surroundings, wire
 from grader.sandbox.child.adapting import Adapter
 from grader.sandbox.child.asking import Connection
 from grader.sandbox.child.close_up import CloseUp
@@ -23,7 +23,7 @@ from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.lookup import FOUND, look_up, respell_method
 from grader.sandbox.child.plain import describe_error, plain
 from grader.sandbox.child.streams import Streams
-from grader.sandbox.child.world import Caller, CourseFault, World, unadapted
+from grader.sandbox.child.world import Batch, Caller, World, unadapted
 
 # Bound now, because student code may replace what the modules hold.
 _seed_random = random.seed
@@ -60,8 +60,9 @@ class Child:
             # Says where the student's code was when the CPU limit ended it.
             faulthandler.register(signal.SIGPROF, last_words, all_threads=False, chain=True)
             surroundings.own_up_to_signals(last_words)
+        clock.install()
         self._worker.finish({"ready": True})
-        files, self._rescue = self._worker.receive()
+        files, self._rescue, self._own, self._handed_in = self._worker.receive()
         self._unpack(files)
         self._worker.finish({"unpacked": True})
         self._loader = Loader(self._folder, list(files), self._announce, rescue=self._rescue)
@@ -109,7 +110,8 @@ class Child:
             for function, whose in stand_ins.items()
         }
         try:
-            self._module = loader.load(file, skip, replacements)
+            if module := caller.module_of(file):
+                self._module = loader.load(module, skip, replacements)
             report = self._find(caller)
         except Exception as error:
             report = {"unreadable": describe_error(error, self._folder)}
@@ -129,44 +131,72 @@ class Child:
         return report
 
     def _callee(self, caller: Caller, world: World) -> object:
-        if caller.runs_course_code:
-            return self._module
         named = getattr(self._module, self._name)
         if caller.builds_class:
             return named
         return world.adapt(getattr(named(), caller.method) if caller.method else named)
 
     def _run(self, visibles: list[bytes], seconds: float, closely: bool) -> None:
-        caller, module, adapter = self._callers[self._task], self._module, self._adapter
-        adapt, streams = adapter.adapt if adapter else unadapted, self._streams
-        for visible in map(marshal.loads, visibles):
-            limit_cpu(seconds)
+        caller, decoded = self._callers[self._task], map(marshal.loads, visibles)
+        if caller.runs_course_code:
+            caller.run_batch(self._batch(list(decoded), seconds, closely))
+            return
+        callee = partial(self._callee, caller)
+        for visible in decoded:
             seed()
-            streams.before_call()
-            world = World(module, visible, *self._worker.begin_case(), adapt, streams.printed_by)
-            message: dict[str, object] = {}
-            try:
-                if closely:
-                    self._call_closely(caller, world, message)
-                else:
-                    message["answer"] = plain(caller.call(self._callee(caller, world), world))
-            except MemoryError:
-                message = {"memory": True}
-            except BaseException as error:
-                message["error"] = describe_error(error, self._folder)
-                own = isinstance(error, CourseFault) and AdapterFailure(0, "own")
-                message["adapter"] = own or (adapter and adapter.failure(error))
-            if output := streams.take():
-                message["output"] = output
-            self._worker.finish(message)
+            self._run_case(visible, callee, seconds, closely)
 
-    def _call_closely(self, caller: Caller, world: World, message: dict[str, object]) -> None:
+    def _batch(self, visibles: list[Any], seconds: float, closely: bool) -> Batch:
+        pending = iter(visibles)
+
+        def prepare() -> None:
+            self._announce(wire.SETTING_UP)
+            seed()
+
+        def run_next(function: Callable[[], Any]) -> None:
+            self._worker.announce(wire.CASE_BEGINS)
+            self._streams.take()
+            self._run_case(next(pending), lambda world: function, seconds, closely)
+
+        files, ask = (self._folder, self._own, self._handed_in), partial(self._worker.ask, "")
+        return Batch(visibles, *files, self._loader, ask, prepare, run_next)
+
+    def _run_case(
+        self, visible: Any, callee: Callable[[World], object], seconds: float, closely: bool
+    ) -> None:
+        caller, adapter, streams = self._callers[self._task], self._adapter, self._streams
+        adapt = adapter.adapt if adapter else unadapted
+        limit_cpu(seconds)
+        streams.before_call()
+        world = World(self._module, visible, *self._worker.begin_case(), adapt, streams.printed_by)
+        message: dict[str, object] = {}
+        try:
+            if closely:
+                self._call_closely(caller, callee, world, message)
+            else:
+                message["answer"] = plain(caller.call(callee(world), world))
+        except MemoryError:
+            message = {"memory": True}
+        except BaseException as error:
+            message["error"] = describe_error(error, self._folder)
+            message["adapter"] = adapter and adapter.failure(error)
+        if output := streams.take():
+            message["output"] = output
+        self._worker.finish(message)
+
+    def _call_closely(
+        self,
+        caller: Caller,
+        callee: Callable[[World], object],
+        world: World,
+        message: dict[str, object],
+    ) -> None:
         close_up = CloseUp(self._folder, self._streams.end, self._worker.tell)
         detective = Detective(self._folder, world.module, caller.watched)
         world = world._replace(read=detective.noting(world.read))
         try:
             with close_up, detective:
-                answer = caller.call(self._callee(caller, world), world)
+                answer = caller.call(callee(world), world)
         except MemoryError as error:
             clear_frames(error.__traceback__)  # Their variables are what fills the memory.
             if stack := close_up.own(walk_tb(error.__traceback__)):

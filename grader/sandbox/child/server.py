@@ -29,13 +29,13 @@ _CONFINING_LIBRARIES = ("py_landlock", "pyseccomp")
 
 def main(setup: Mapping[str, Any]) -> None:
     callers = pickle.loads(setup["callers"])
-    packages = Packages(setup["packages"], seed)
+    packages = Packages(setup["packages"], seed, setup["metadata"])
     sys.meta_path.insert(0, packages)
     if setup["forks"]:
         for name in _POPULAR:
             import_module(name)
-    for name in {name for caller in callers.values() for name in caller.requires}:
-        import_module(name)
+    for caller in callers.values():
+        caller.preload()
     confinement = Confinement(setup, packages)
     surroundings.adapt(setup["scratch"], setup["memory_mb"])
     _forget(packages)

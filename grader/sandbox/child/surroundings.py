@@ -10,51 +10,32 @@ import copy
 import errno
 import io
 import os
+import shutil
 import signal
 import sys
-import time
 import weakref
 from collections.abc import Callable
 from typing import Any
 
 from grader.sandbox.child import scratch_size, wire
 
-# So many sleeps running in one function are a wait for something, and not for show.
-_SLEEPS_SKIPPED = 100_000
 _LARGEST_STACK_SHARE = 8
 _MEASURE_EVERY_BYTES = 1 << 20
-
-# How many of the running threads are the grader's.
-own_threads = 0
 
 
 def adapt(folder: str, memory_mb: int) -> None:
     """Once, in the server. Its children inherit the changes."""
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
-    _skip_sleeps_for_show()
     _cap_thread_stacks((memory_mb << 20) // _LARGEST_STACK_SHARE)
     _drop_writes_past_the_limits(folder)
+    _copy_files_without_their_modes()
     _copy_boards_quickly()
 
 
-def _replace(name: str, function: Callable[..., Any], *owners: object) -> None:
+def replace(name: str, function: Callable[..., Any], *owners: object) -> None:
     for owner in filter(None, owners):
         # Like the built-in that it replaces, it must not become a method when a class holds it.
         setattr(owner, name, staticmethod(function))
-
-
-def _skip_sleeps_for_show() -> None:
-    real_sleep, caller, repeats = time.sleep, None, 0
-
-    def sleep(seconds: float, /) -> None:
-        nonlocal caller, repeats
-        frame = sys._getframe(1)
-        caller, repeats = frame, repeats + 1 if frame is caller else 0
-        # Beside other threads, a sleep may be what gives them their time.
-        if _thread._count() > own_threads or repeats > _SLEEPS_SKIPPED or seconds < 0:
-            real_sleep(seconds)
-
-    _replace("sleep", sleep, time)
 
 
 def _cap_thread_stacks(most_bytes: int) -> None:
@@ -64,7 +45,7 @@ def _cap_thread_stacks(most_bytes: int) -> None:
     def stack_size(size: int = 0, /) -> int:
         return real_stack_size(min(size, most_bytes))
 
-    _replace("stack_size", stack_size, _thread, sys.modules.get("threading"))
+    replace("stack_size", stack_size, _thread, sys.modules.get("threading"))
 
 
 def _drop_writes_past_the_limits(folder: str) -> None:
@@ -94,7 +75,21 @@ def _drop_writes_past_the_limits(folder: str) -> None:
 
     # Python 3.10's pathlib keeps an `open` of its own.
     in_pathlib = getattr(sys.modules.get("pathlib"), "_NormalAccessor", None)
-    _replace("open", forgiving_open, builtins, io, in_pathlib)
+    replace("open", forgiving_open, builtins, io, in_pathlib)
+
+
+def _copy_files_without_their_modes() -> None:
+    """No mode or time may be changed here, and a copy is of use without them."""
+
+    def forgiving(copy_details: Callable[..., None]) -> Callable[..., None]:
+        def copy_if_allowed(*arguments: Any, **named: Any) -> None:
+            with contextlib.suppress(PermissionError):
+                copy_details(*arguments, **named)
+
+        return copy_if_allowed
+
+    for name in ("copymode", "copystat"):
+        replace(name, forgiving(getattr(shutil, name)), shutil)
 
 
 def _copy_boards_quickly() -> None:
@@ -132,4 +127,4 @@ def own_up_to_signals(last_words: int) -> None:
 
     for module, names in ((os, ("kill", "killpg")), (signal, ("raise_signal", "pthread_kill"))):
         for name in names:
-            _replace(name, owning_up(getattr(module, name)), module)
+            replace(name, owning_up(getattr(module, name)), module)

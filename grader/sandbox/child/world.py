@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from grader.core.tasks import Task
+from grader.sandbox.child.loader import Loader
 
 Ask = Callable[[Any], Any]
 
@@ -20,10 +21,6 @@ def _unheard(call: Callable[[], object]) -> str:
 
 def unadapted(function: Any) -> Any:
     return function
-
-
-class CourseFault(Exception):
-    """The instructor's code cannot work here, whatever the student wrote."""
 
 
 class World(NamedTuple):
@@ -44,6 +41,26 @@ class World(NamedTuple):
     printed_by: Callable[[Callable[[], object]], str] = _unheard
 
 
+class Batch(NamedTuple):
+    """Cases that the course's own code runs, in order, from a loop of its own.
+
+    own        the files in `folder` that are the student's
+    handed_in  the paths of all that they handed in, used or not
+    ask        reaches the oracle of the next case
+    prepare    starts the limit on work between cases, such as collecting tests, and seeds `random`
+    run_next   makes the next case's call, with this function, and reports how it ended
+    """
+
+    visibles: Sequence[Any]
+    folder: str
+    own: Collection[str]
+    handed_in: Collection[str]
+    loader: Loader
+    ask: Ask
+    prepare: Callable[[], None]
+    run_next: Callable[[Callable[[], Any]], None]
+
+
 class Caller(Protocol):
     """The half of a convention that runs in the child. See `grader.engine.convention`."""
 
@@ -51,10 +68,15 @@ class Caller(Protocol):
     method: str
     builds_class: bool
     runs_course_code: bool
-    requires: Mapping[str, str]
     watched: Sequence[str]
 
+    def preload(self) -> None: ...
+
     def install(self) -> None: ...
+
+    def module_of(self, file: str) -> str: ...
+
+    def run_batch(self, batch: Batch) -> None: ...
 
     def call(self, function: Any, world: World) -> Any: ...
 

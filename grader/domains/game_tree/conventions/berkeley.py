@@ -24,7 +24,7 @@ _DEFAULT_EVALUATION = "scoreEvaluationFunction"
 class BerkeleyConvention(TreeConvention):
     builds_class, method = True, "getAction"
     support: Mapping[str, str] = {"treegame.py": TreeState.__module__, **SUPPORT}
-    project_files = ("multiAgents.py", "game.py", "util.py")
+    project_files = ("multiAgents.py", "game.py", "pacman.py", "util.py")
     excludes = ("min_root", "finished_root", "repeated_turns", "deals", "shared_states")
     hints = HINTS_WITHOUT_A_GAME
     lessons: Mapping[str, Lesson] = {

@@ -2,33 +2,59 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from difflib import get_close_matches
-from fnmatch import fnmatchcase
-from importlib.util import find_spec
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.core.case import Case, Lookup
 from grader.core.dice import Dice
-from grader.core.text import listing
-from grader.domains.pytest_tasks.authoring.gathering import Files, imports_of, sounds_secret
-from grader.domains.pytest_tasks.authoring.listing import Listed, list_tests
-from grader.domains.pytest_tasks.convention import PytestConvention
+from grader.domains.pytest_tasks.authoring.finding import Findings
+from grader.domains.pytest_tasks.authoring.points import (
+    Share,
+    key_for,
+    shares_by_key,
+    shares_by_weight,
+)
+from grader.domains.pytest_tasks.convention import Layout, PytestConvention
 from grader.domains.pytest_tasks.judge import Expected, PytestJudge
+from grader.domains.pytest_tasks.messages import FILES, Listed, Test, function_of
 from grader.domains.pytest_tasks.settings import PytestSettings
 from grader.engine.domain import Domain, Folder, Materials
+from grader.engine.program.arranging import is_safe
+from grader.engine.program.reading import quoted_list
 
 _USUAL_CPU_SECONDS = 10.0
+# Tests that must fail. They run last, and with none of the course's settings or fixtures.
+_PLANTED_FILE = "checks_/test_results.py"
+_PLANTED = b"""\
+import unittest
+
+
+def test_result():
+    assert sorted([2, 1]) == [2, 1]
+
+
+class TestResults(unittest.TestCase):
+    def test_result(self):
+        self.assertEqual(sorted([2, 1]), [2, 1])
+"""
+_PLANTED_TESTS = ("test_result", "TestResults::test_result")
+
+
+class _Planned(NamedTuple):
+    """A case, but for its files."""
+
+    family: str
+    test: Test
+    expected: Expected
 
 
 class _Facts(NamedTuple):
-    """`names` are those that the public tests take from the student's module."""
-
-    public: Sequence[Listed]
-    hidden: Sequence[Listed]
-    names: Sequence[str]
+    layout: Layout
+    criteria: Sequence[str]
+    public: Sequence[_Planned]
+    graded: Sequence[_Planned]
+    cautions: Sequence[str]
 
 
 class CourseTests(Domain[PytestSettings]):
@@ -40,114 +66,140 @@ class CourseTests(Domain[PytestSettings]):
             yield "list a file under `tests` or `hidden_tests`"
         if self.task.adapter or self.task.function != self.task.name:
             yield "the tests call the student's code themselves; remove `function` and `adapter`"
+        for name in self.settings.other_files:
+            if not is_safe(name):
+                yield f'`other_files` cannot have {name!r}; write a path such as "data/words.txt"'
 
     def gather(self, folder: Folder) -> Materials:
-        files, settings = Files(folder), self.settings
-        secret = files.matching("hidden_tests", settings.hidden_tests)
-        tests = [name for name in files.matching("tests", settings.tests) if name not in secret]
-        if exposed := next((name for name in secret if name in folder.starter), None):
-            raise ValueError(f"{exposed} is hidden, but students get the starter; move it out")
-        public, hidden = map(files.read, self._sorted_files(files, tests, secret))
-        self._require_packages({**public, **hidden}, folder)
-        listed = self._listed([*tests, *secret], {**public, **hidden}, folder)
-        module = self.task.file.removesuffix(".py")
-        names = [n for test in tests for n in imports_of(test, public[test]).get(module, ())]
-        facts = _Facts(
-            [each for each in listed if each.path in tests],
-            [each for each in listed if each.path in secret],
-            [name for name in dict.fromkeys(names) if name != "*"],
+        found = Findings(folder, self.task.file, self.settings)
+        tests = self._own_tests(found.tests, folder.tables)
+        families = _families(tests, found)
+        if self.task.points:
+            shares, points = shares_by_key(tests, self.task.points), self.task.points
+        else:
+            shares = shares_by_weight(tests, families)
+            tests = [test for test in tests if test.id in shares]
+            points = {criterion: max(weight, 0) for criterion, weight in shares.values()}
+        graded, public = [], []
+        for test in tests:
+            expected = _expected(test, shares.get(test.id, Share("", 0)), found)
+            graded.append(_Planned(families[test.id], _visible(test, found, found.names), expected))
+            if as_public := found.public_tests.get(test.id):
+                public.append(
+                    graded[-1]._replace(test=_visible(as_public, found, found.public_names))
+                )
+        cautions = [
+            *found.cautions,
+            *_unscored(found.tests if not self.task.points else tests, shares),
+        ]
+        return Materials(
+            found.public,
+            found.hidden,
+            found.locked,
+            found.root,
+            points,
+            _Facts(found.layout, list(points), public, graded, cautions),
+            max(_USUAL_CPU_SECONDS, *(test.timeout + 1 for test in tests)),
         )
-        for key in self.task.points.keys() - set(map(self._criterion, listed)):
-            close = get_close_matches(key, [each.name.rpartition("::")[2] for each in listed], 1)
-            hint = f"did you mean `{close[0]}`?" if close else "use a test's name, or a glob"
-            raise ValueError(f"under `points`, `{key}` is left with no test; {hint}")
-        longest = max(each.timeout for each in listed)
-        return Materials(public, hidden, facts, max(_USUAL_CPU_SECONDS, longest + 1))
 
-    def _sorted_files(
-        self, files: Files, tests: Sequence[str], secret: Sequence[str]
-    ) -> tuple[set[str], set[str]]:
-        """The public ones and the hidden ones."""
-        (code, named, near), theirs = files.needed_by(tests), files.needed_by(secret)
-        if leak := next((name for name in secret if name in code), None):
-            raise ValueError(f"a public test imports {leak}, which is hidden; move what they share")
-        kept = {*files.matching("hidden_data", self.settings.hidden_data), *secret}
-        if self.settings.data is not None:
-            public = code | {*files.matching("data", self.settings.data)} - kept
-            return public, (kept | theirs[0] | theirs[1]) - public
-        unnamed = {name for name in near - theirs[1] if not sounds_secret(name)}
-        public = code | (named | unnamed) - kept
-        return public, kept.union(*theirs) - public
-
-    def _require_packages(self, files: Mapping[str, bytes], folder: Folder) -> None:
-        """What can be imported here, but not in the sandbox."""
-        own = {part.removesuffix(".py") for n in (*files, *folder.starter) for part in n.split("/")}
-        known = {*own, *sys.stdlib_module_names, *folder.packages, *PytestConvention.requires, ""}
-        known |= {*PytestConvention.also_imports, *(name[:-3] for name in folder.task_files)}
-        for file in (name for name in files if name.endswith(".py")):
-            for package in {
-                name.partition(".")[0] for name in imports_of(file, files[file])
-            } - known:
-                if find_spec(package) is not None:
-                    raise ValueError(f"{file} imports `{package}`; add that to `packages`")
-
-    def _listed(
-        self, tests: Sequence[str], files: Mapping[str, bytes], folder: Folder
+    def _own_tests(
+        self, tests: Sequence[Listed], tables: Sequence[Mapping[str, Any]]
     ) -> list[Listed]:
-        """Beside the solution, else the starter, else modules that have whatever is asked for."""
-        blank = {**folder.starter, **dict.fromkeys(folder.task_files, b""), **files}
-        module = self.task.file.removesuffix(".py")
-        try:
-            return list_tests(
-                tests, {**blank, **folder.starter, **folder.solution, **files}, module
+        """Without those that only another task with the same files gives points for."""
+        files = {*self.settings.tests, *self.settings.hidden_tests}
+        others = [
+            key
+            for table in tables
+            if table.get("name") != self.task.name and isinstance(table.get("points"), dict)
+            if any(
+                repr(file) in repr((table.get("tests"), table.get("hidden_tests")))
+                for file in files
             )
-        except ValueError:
-            if self.task.file in folder.solution or self.task.file not in folder.starter:
-                raise
-            return list_tests(tests, blank, module)
-
-    def _criterion(self, test: Listed) -> str | None:
-        """The key that names it outright, or else the first glob that it matches."""
-        *classes, function = test.name.split("::")
-        names = [test.label, f"{test.path}::{test.name}", test.name, ".".join([*classes, function])]
-        names += [function, *classes, test.path, test.path.rpartition("/")[2]]
-        keys = [name for name in names if name in self.task.points]
-        keys += [key for key in self.task.points if any(fnmatchcase(n, key) for n in names)]
-        return next(iter(keys), None)
+            for key in table["points"]
+        ]
+        return [t for t in tests if key_for(t, self.task.points) or not key_for(t, others)]
 
     def judge(self) -> PytestJudge:
-        return PytestJudge(PytestConvention(self.task, self.materials.facts.names))
+        facts = self.materials.facts
+        return PytestJudge(PytestConvention(self.task, facts.layout), facts.criteria)
 
     def cases(self, dice: Dice) -> list[Case]:
-        tests = self.materials.facts.public
-        uses = Counter(each.label for each in tests)
-        families = [f"{t.path}::" * (uses[t.label] > 1) + t.label for t in tests]
-        return self._cases(tests, families, self.materials.public)
+        return _cases(self.materials.facts.public, self.materials.public)
 
-    def hidden_cases(self) -> list[Case]:
-        """A family's name is shown to students, and a test's may hold its parameters."""
-        tests = [each for each in self.materials.facts.hidden if self._criterion(each)]
-        families = [f"hidden test {number}" for number, _ in enumerate(tests, 1)]
-        return self._cases(tests, families, {**self.materials.public, **self.materials.hidden})
-
-    def _cases(
-        self, tests: Sequence[Listed], families: Sequence[str], files: Mapping[str, bytes]
-    ) -> list[Case]:
-        oracle, needed = Lookup(files), tuple(files)
-        return [
-            Case(family, (*test[:3], needed), oracle, Expected(key, f"{test.path}::{test.label}"))
-            for test, family in zip(tests, families, strict=True)
-            if (key := self._criterion(test))
-        ]
+    def graded_cases(self, dice: Dice) -> list[Case]:
+        materials = self.materials
+        return _cases(materials.facts.graded, {**materials.public, **materials.hidden})
 
     def hidden_criteria(self) -> Collection[str]:
-        return self.task.points.keys() - set(map(self._criterion, self.materials.facts.public))
+        public = {each.expected.criterion for each in self.materials.facts.public}
+        return self.task.points.keys() - public
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         return ()
 
     def cautions(self) -> Iterator[str]:
-        facts = self.materials.facts
-        idle = [f"`{t.name}`" for t in (*facts.public, *facts.hidden) if not self._criterion(t)]
-        if idle:
-            yield f"no points are given for {listing(list(dict.fromkeys(idle)))}, so not run"
+        yield from self.materials.facts.cautions
+
+
+def _families(tests: Sequence[Listed], found: Findings) -> dict[str, str]:
+    """By id, what students know each test as. A hidden test's name may hold its parameters."""
+    names, hidden = {}, 0
+    for test in tests:
+        if test.id in found.public_tests:
+            names[test.id] = test.label
+        elif found.visibility_of(test) == "visible" and "hide_errors" in test.details:
+            parameter = f"[{test.position + 1}]" if test.siblings > 1 else ""
+            names[test.id] = function_of(test.id).partition("::")[2] + parameter
+        else:
+            hidden += 1
+            names[test.id] = f"hidden test {hidden}"
+    uses = Counter(names.values())
+    return {
+        t.id: names[t.id] if uses[names[t.id]] == 1 else f"{t.path}::{names[t.id]}" for t in tests
+    }
+
+
+def _expected(test: Listed, share: Share, found: Findings) -> Expected:
+    is_visible = found.visibility_of(test) == "visible"
+    return Expected(
+        test.id,
+        *share,
+        may_fail=test.may_fail,
+        is_public=test.id in found.public_tests,
+        hint=test.details.get("hide_errors", "") if is_visible else "",
+        is_for_pytest=test.is_for_pytest,
+    )
+
+
+def _visible(test: Listed, found: Findings, names: Mapping[str, Sequence[str]]) -> Test:
+    options = ["-c", test.ini, *found.plugins] if test.ini else [*found.plugins]
+    return Test(test.id, test.position, test.siblings, options, names)
+
+
+def _unscored(tests: Sequence[Listed], shares: Mapping[str, Share]) -> Iterator[str]:
+    def names(some: Iterator[Listed]) -> list[str]:
+        return list(dict.fromkeys(function_of(test.id).partition("::")[2] for test in some))
+
+    if skipped := names(test for test in tests if test.is_skipped):
+        yield f"the course skips {quoted_list(skipped)}, which then earns and costs nothing"
+    running = (test for test in tests if not test.is_skipped)
+    if idle := names(t for t in running if t.id not in shares or not shares[t.id].weight):
+        yield f"no points are given for {quoted_list(idle, most=20)}"
+
+
+def _cases(planned: Sequence[_Planned], files: Mapping[str, bytes]) -> list[Case]:
+    if not any(each.expected.criterion for each in planned):
+        return []
+    planted = [
+        _Planned(
+            f"the grader's own test {number}",
+            Test(f"{_PLANTED_FILE}::{name}", 0, 1, ["--noconftest"], {}),
+            Expected(name, is_public=False, is_planted=True),
+        )
+        for number, name in enumerate(_PLANTED_TESTS, 1)
+    ]
+    oracle = Lookup({FILES: {**files, _PLANTED_FILE: _PLANTED}})
+    return [
+        Case(family, tuple(test), oracle, expected)
+        for family, test, expected in (*planned, *planted)
+    ]

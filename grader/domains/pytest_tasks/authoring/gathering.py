@@ -1,138 +1,242 @@
-"""Which of an assignment's files its tests need. The folder may also hold the seed, a solution,
-submissions and grades, so a file is taken only for a reason."""
+"""Which of an assignment's files its tests get, and which of those students may see.
+
+Grading has all of them but what is plainly something else: the folder may also hold the seed, a
+solution, submissions and grades. A file is public only if a public test names it.
+"""
 
 from __future__ import annotations
 
-import ast
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from grader.domains.pytest_tasks.authoring.sources import Source, read_source
 from grader.engine.domain import Folder
+from grader.engine.program import source as scanning
+from grader.engine.program.reading import is_code
 
 MOST_BYTES = 24 << 20
-_NEVER = {"assignment.toml", "seed.txt", "adjustments.csv", "handout.md", "__pycache__"}
-_NEVER |= {"starter", "solution", "submissions"}
-_SECRET = re.compile("hidden|secret|private", re.IGNORECASE)
+# With the student's files, they must fit in the child's folder.
+MOST_FILES = 1200
+
+_NEVER = {"assignment.toml", "seed.txt", "handout.md", "__pycache__"}
+_NEVER |= {"adjustments.csv", "adjustments.xlsx", "starter", "solution", "submissions"}
+# Of an output folder, a virtual environment, a kit and a package.
+_OTHER_FOLDERS = ("staff", "pyvenv.cfg", "check.pyz", "autograder.pyz", "hidden-cases.bin")
+_NOT_DATA = (".zip", ".pyz", ".ipynb", ".pdf", ".docx", ".html", ".xlsx", ".ods", ".sqlite3")
+_SECRET = re.compile(r"hidden|secret|private|solution|soln|answer|reference|(\b|_)sol(\b|_)", re.I)
+_ABOUT_PEOPLE = re.compile(rb"name|e-?mail|student|login", re.IGNORECASE)
+_GRADESCOPE_FOLDERS = re.compile(rb"/autograder/(source|submission)(?![\w.-])")
 
 
 class Files:
-    """Those that tests may have, read as they are asked for."""
+    """By their paths from `root`, where the tests run: the assignment's folder, or the Gradescope
+    autograder within it that holds the tests."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, test_patterns: Sequence[str]) -> None:
         self._folder = folder
+        self.root = _root_of(folder.path, [_plain(each) for each in test_patterns])
+        self.path = folder.path / self.root
+        self._everything = sorted(_walk(self.path, ""))
         theirs = {*folder.task_files, *folder.starter}
-        self.names = sorted({*_walk(folder.path, "")} - theirs)
+        self.names = [name for name in self._everything if name not in theirs]
+        self._known = {*self.names, *folder.starter} - {*folder.task_files}
+        self._read: dict[str, bytes] = {}
 
     def read(self, names: Iterable[str]) -> dict[str, bytes]:
-        starter, root = self._folder.starter, self._folder.path
-        on_disk = [root / name for name in names if name not in starter]
-        if sum(path.stat().st_size for path in on_disk) > MOST_BYTES:
-            raise ValueError(
-                f"the tests' files are over {MOST_BYTES >> 20} MB; list fewer in `data`"
-            )
-        return {n: starter[n] if n in starter else (root / n).read_bytes() for n in sorted(names)}
+        names = sorted(names)
+        if sum(map(self._size, names)) > MOST_BYTES:
+            raise ValueError(f"the tests' files are over {MOST_BYTES >> 20} MB; make them smaller")
+        return {name: self.content(name) for name in names}
 
-    def matching(self, key: str, patterns: Iterable[str]) -> list[str]:
-        """Each pattern is a file, a folder or a glob, here or in the starter."""
-        found: list[str] = []
-        names = [*self.names, *self._folder.starter.keys() - {*self._folder.task_files}]
+    def content(self, name: str) -> bytes:
+        """Gradescope's folders are, here, the one in which the tests run."""
+        if name not in self._read:
+            starter = self._folder.starter
+            content = starter[name] if name in starter else (self.path / name).read_bytes()
+            is_python = name.endswith(".py")
+            self._read[name] = _GRADESCOPE_FOLDERS.sub(b".", content) if is_python else content
+        return self._read[name]
+
+    def source(self, name: str, copies: Mapping[str, bytes] = {}) -> Source:
+        return read_source(name, copies[name] if name in copies else self.content(name))
+
+    def matching(self, key: str, patterns: Iterable[str]) -> dict[str, bool]:
+        """Each pattern is a file, a folder or a glob, here or in the starter. A file has True if it
+        is named by itself, and not by its folder."""
+        found: dict[str, bool] = {}
         for pattern in patterns:
-            plain = pattern.replace("\\", "/").removeprefix("./").removeprefix("starter/")
-            in_folder = [name for name in names if name.startswith(f"{plain.rstrip('/')}/")]
-            if key.endswith("tests"):
-                in_folder = [name for name in in_folder if _is_named_as_a_test(name)]
-            if not (matches := in_folder or [n for n in names if fnmatchcase(n, plain)]):
+            plain = f"{_plain(pattern)}/".removeprefix(self.root).removeprefix("starter/")
+            names = sorted(self._known)
+            in_folder = [name for name in names if plain in ("", "./") or name.startswith(plain)]
+            named = [name for name in names if fnmatchcase(name, plain[:-1])]
+            if not (in_folder or named):
                 raise ValueError(f"`{key}` names {pattern!r}; put that beside assignment.toml")
-            found += sorted(matches)
-        return list(dict.fromkeys(found))
+            found = found | {name: found.get(name, False) for name in in_folder}
+            found |= dict.fromkeys(named, True)
+        return found
 
-    def needed_by(self, tests: Collection[str]) -> tuple[set[str], set[str], set[str]]:
-        """Three sets: the tests with the modules that they import; the other files that those
-        name; and the files that lie in a folder which they name, or beside a test."""
-        pending = [*tests, *(name for test in tests for name in self._above(test))]
-        code, named, near = set[str](), set[str](), set[str]()
+    def around(self, tests: Iterable[str]) -> set[str]:
+        """The files that pytest imports on its way to these."""
+        folders = {folder for test in tests for folder in PurePosixPath(test).parents}
+        paths = {
+            str(folder / name) for folder in folders for name in ("conftest.py", "__init__.py")
+        }
+        return paths & self._known - {"__init__.py"}
+
+    def imported_by(
+        self, files: Iterable[str], homes: Collection[str] = (), copies: Mapping[str, bytes] = {}
+    ) -> set[str]:
+        """The files, with the course's modules that they import, from `homes` or a folder above
+        them. `copies` are read in place of the files of their names."""
+        found, pending = set[str](), list(files)
         while pending:
-            if (file := pending.pop()) in code:
+            if (file := pending.pop()) in found:
                 continue
-            code.add(file)
-            source = self.read([file])[file]
-            modules, words = imports_of(file, source), _path_parts(file, source)
-            for name in self.names:
-                path = PurePosixPath(name)
-                if name.endswith(".py") and _is_imported(path, file, modules):
-                    pending.append(name)
-                elif path.name in words:
-                    named.add(name)
-                elif not name.endswith(".py") and _is_near(path, file, words):
-                    near.add(name)
-        return code, named, near
+            found.add(file)
+            imports = self.source(file, copies).imports
+            wanted = [f"{m}.{n}".strip(".") for m, names in imports.items() for n in ("", *names)]
+            for home in (*homes, *map(str, PurePosixPath(file).parents)):
+                for module in filter(None, wanted):
+                    path = PurePosixPath(home, *module.split("."))
+                    stems = (path, *path.parents)
+                    paths = (f"{stem}{end}" for stem in stems for end in (".py", "/__init__.py"))
+                    pending += self._known.intersection(paths)
+        return found
 
-    def _above(self, test: str) -> Iterator[str]:
-        known = {*self.names, *self._folder.starter}
-        for folder in PurePosixPath(test).parents:
-            paths = (str(folder / name) for name in ("conftest.py", "__init__.py"))
-            yield from (path for path in paths if path in known and path != "__init__.py")
+    def named_by(self, code: Iterable[str], copies: Mapping[str, bytes] = {}) -> set[str]:
+        """Those whose name and folders the code spells out, in one string or in a few."""
+        words, folders = self._words(code, copies)
+        return {
+            name
+            for name in self.names
+            if _is_spelled(PurePosixPath(name).name, words) and _is_within(name, words, folders)
+        }
+
+    def swept_up_by(
+        self, tests: Collection[str], named: Collection[str], copies: Mapping[str, bytes]
+    ) -> set[str]:
+        """What tests reach with no name: by a glob, or by a folder in which they name no file."""
+        sources = [self.source(test, copies) for test in tests]
+        words, homes = self._words(tests, copies)
+        endings = {ending for source in sources for ending in source.endings}
+        reachable = [PurePosixPath(n) for n in self.names if _is_within(n, words, homes)]
+        found = set[PurePosixPath]()
+        for pattern in {pattern for source in sources for pattern in source.patterns}:
+            matches = [path for path in reachable if fnmatchcase(path.name, pattern)]
+            found.update([path for path in matches if path.parent not in homes] or matches)
+        in_use = {
+            folder for path in (*found, *map(PurePosixPath, named)) for folder in path.parents
+        }
+        folders = {path.parent for path in reachable if path.parent.name in endings}
+        found.update(path for path in reachable if path.parent in folders - in_use - homes)
+        return {str(path) for path in found if path.suffix != ".py"}
+
+    def _words(
+        self, code: Iterable[str], copies: Mapping[str, bytes]
+    ) -> tuple[set[str], set[PurePosixPath]]:
+        """With the folders that need no naming, as the code lies in them."""
+        code = list(code)
+        words = {word for file in code for word in self.source(file, copies).words}
+        return words, {folder for file in code for folder in PurePosixPath(file).parents}
+
+    def unnamed(
+        self, needed: Collection[str], tests: Collection[str], names: Collection[str]
+    ) -> tuple[list[str], list[str]]:
+        """The other files that grading has, and those that it has no room for. `names` are those
+        that the tests take from the student's files."""
+        others_work = self._folders_of_others(tests)
+        scripts = self._scripts_of_other_tasks()
+        spare = [
+            name
+            for name in self.names
+            if name not in needed and name not in scripts
+            if others_work.isdisjoint(PurePosixPath(name).parents)
+            if not self._is_something_else(name, names)
+        ]
+        spare.sort(key=self._size)
+        room, count = MOST_BYTES - sum(map(self._size, needed)), 0
+        for name in spare[: max(0, MOST_FILES - len(needed))]:
+            room -= self._size(name)
+            count += room >= 0
+        return spare[:count], spare[count:]
+
+    def _size(self, name: str) -> int:
+        return 0 if name in self._folder.starter else (self.path / name).stat().st_size
+
+    def _is_like_the_students(self, name: str) -> bool:
+        """As `ada_12_345_hw.py`, `hw (1).py` and `hw_solution.py` are like `hw.py`."""
+        stems = (PurePosixPath(file).stem for file in self._folder.task_files)
+        own = PurePosixPath(name)
+        is_alike = any(re.search(rf"(\b|_){re.escape(s)}(\b|_)", own.stem, re.I) for s in stems)
+        return is_code(name) and is_alike and "test" not in own.stem.lower()
+
+    def _folders_of_others(self, tests: Collection[str]) -> set[PurePosixPath]:
+        """Those that hold submissions or solutions."""
+        wanted = [PurePosixPath(file) for file in self._folder.task_files]
+        ours = {folder for path in (*map(PurePosixPath, tests), *wanted) for folder in path.parents}
+        copies = (n for n in self._everything if self._is_like_the_students(n))
+        return {folder for name in copies for folder in PurePosixPath(name).parents} - ours
+
+    def _scripts_of_other_tasks(self) -> set[str]:
+        values = (value for table in self._folder.tables for value in table.values())
+        return self.imported_by(v for v in values if isinstance(v, str) and v in self.names)
+
+    def _is_something_else(self, name: str, names: Collection[str]) -> bool:
+        """A document, a table of people, or code that may be a solution."""
+        if name.lower().endswith(_NOT_DATA) or self._size(name) > MOST_BYTES:
+            return name.lower().endswith(_NOT_DATA)
+        if "/" not in name and name.lower().endswith((".csv", ".tsv")):
+            opening = self.content(name)[:2000].replace(b"\0", b"").splitlines()[:3]
+            return bool(_ABOUT_PEOPLE.search(b" ".join(opening)))
+        if not is_code(name) or is_named_as_a_test(name):
+            return False
+        defined = scanning.definitions(scanning.bare(scanning.python_text(self.content(name))))
+        solves = bool(names) and 2 * sum(each in defined for each in names) >= len(names)
+        return solves or sounds_secret(PurePosixPath(name).name) or self._is_like_the_students(name)
 
 
 def sounds_secret(name: str) -> bool:
     return bool(_SECRET.search(name))
 
 
-def imports_of(file: str, source: bytes) -> Mapping[str, list[str]]:
-    """For each module, the names that the file takes from it."""
-    found: dict[str, list[str]] = {}
-    aliases: dict[str, str] = {}
-    for node in ast.walk(_parsed(file, source)):
-        match node:
-            case ast.Import(names):
-                aliases |= {each.asname or each.name: each.name for each in names}
-                found |= {each.name: found.get(each.name, []) for each in names}
-            case ast.ImportFrom(module, names):
-                found.setdefault(module or "", []).extend(each.name for each in names)
-            case ast.Attribute(ast.Name(alias), attribute) if alias in aliases:
-                found[aliases[alias]].append(attribute)
-    return found
+def is_named_as_a_test(name: str) -> bool:
+    return any(fnmatchcase(PurePosixPath(name).name, each) for each in ("test*.py", "*_test.py"))
 
 
-def _parsed(file: str, source: bytes) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except SyntaxError as error:
-        raise ValueError(f"{file}, line {error.lineno}: SyntaxError: {error.msg}") from None
+def _is_spelled(name: str, words: Collection[str], most_pieces: int = 3) -> bool:
+    if name in words or most_pieces == 1:
+        return name in words
+    ends = (end for end in range(1, len(name)) if name[:end] in words)
+    return any(_is_spelled(name[end:], words, most_pieces - 1) for end in ends)
 
 
-def _path_parts(file: str, source: bytes) -> set[str]:
-    nodes = (node for node in ast.walk(_parsed(file, source)) if isinstance(node, ast.Constant))
-    return {part for n in nodes if type(n.value) is str for part in re.split(r"[/\\]", n.value)}
-
-
-def _is_imported(path: PurePosixPath, file: str, modules: Mapping[str, list[str]]) -> bool:
-    """From the top, or from the importing file's own folder."""
-    wanted = [f"{m}.{name}".strip(".") for m, names in modules.items() for name in ("", *names)]
-    stem = str(path.with_suffix("")).removesuffix("/__init__")
-    homes = "", f"{PurePosixPath(file).parent}/"
-    return any(
-        f"{h}{each.replace('.', '/')}/".startswith(f"{stem}/") for h in homes for each in wanted
+def _is_within(name: str, words: Collection[str], homes: Collection[PurePosixPath]) -> bool:
+    return all(
+        each in homes or _is_spelled(each.name, words) for each in PurePosixPath(name).parents
     )
 
 
-def _is_near(path: PurePosixPath, file: str, words: Collection[str]) -> bool:
-    home = PurePosixPath(file).parent
-    return (home.name != "" and home in path.parents) or path.parts[0] in words
+def _plain(pattern: str) -> str:
+    return pattern.replace("\\", "/").removeprefix("./").rstrip("/")
 
 
-def _is_named_as_a_test(name: str) -> bool:
-    return any(fnmatchcase(PurePosixPath(name).name, each) for each in ("test*.py", "*_test.py"))
+def _root_of(folder: Path, patterns: Sequence[str]) -> str:
+    first = PurePosixPath(patterns[0] if patterns else ".")
+    for each in (first, *first.parents):
+        holds_all = each.name and all(f"{pattern}/".startswith(f"{each}/") for pattern in patterns)
+        if holds_all and (folder / each / "run_autograder").is_file():
+            return f"{each}/"
+    return ""
 
 
 def _walk(folder: Path, prefix: str) -> Iterator[str]:
     for path in folder.iterdir():
-        if path.name in _NEVER or path.name.startswith(".") or path.name.endswith(".seed.txt"):
+        is_hidden = path.name.startswith(".") and not path.name.startswith(".pytest.")
+        if path.name.lower() in _NEVER or is_hidden or path.name.endswith(".seed.txt"):
             continue
         if path.is_file():
             yield prefix + path.name
-        # Neither an output folder nor a virtual environment.
-        elif path.is_dir() and not any((path / sign).exists() for sign in ("staff", "pyvenv.cfg")):
+        elif path.is_dir() and not any((path / sign).exists() for sign in _OTHER_FOLDERS):
             yield from _walk(path, f"{prefix}{path.name}/")

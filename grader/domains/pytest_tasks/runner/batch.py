@@ -1,0 +1,251 @@
+"""Running a batch of tests in the child, and reporting on each as it ends."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import posixpath
+import shutil
+import signal
+from collections import deque
+from collections.abc import Collection, Generator, Mapping, Sequence
+from functools import partial
+from importlib import import_module
+from itertools import takewhile
+from numbers import Real
+from pathlib import Path
+from traceback import extract_tb
+from typing import Any
+
+import pytest
+
+from grader.domains.pytest_tasks import messages
+from grader.domains.pytest_tasks.messages import Report, Test, function_of
+from grader.domains.pytest_tasks.runner import forgery
+from grader.domains.pytest_tasks.runner.blame import Blame, record_refused_processes
+from grader.domains.pytest_tasks.runner.session import Session
+from grader.sandbox.child.world import Batch
+
+_LONGEST_MESSAGE = 2000
+_MOST_ALTERED = 20
+
+
+class BatchRunner:
+    """Made in the server, before any student's code. `wanted` are the files that students hand in.
+
+    starters  the files that were refused a new process, since the latest test began
+    """
+
+    def __init__(self, wanted: Collection[str]) -> None:
+        for name in ("doctest", "pytest_timeout"):
+            import_module(name)
+        self.folder, self.wanted = os.getcwd(), wanted
+        self.framework = forgery.Framework()
+        self.starters: list[str] = []
+        self._is_installed = False
+
+    def install(self) -> None:
+        if not self._is_installed:
+            record_refused_processes(self.starters)
+            self._is_installed = True
+
+    def run(self, batch: Batch) -> None:
+        """Each folder of tests gets a run of pytest to itself."""
+        pending = deque(Test(*visible) for visible in batch.visibles)
+        batch.prepare()
+        os.chdir(batch.folder)
+        tolerated = batch.loader.tolerated
+        written = self._lay_out(batch.ask(messages.FILES), {t.path for t in pending}, batch.own)
+        batch.loader.tolerated = set(tolerated) - written
+        while pending:
+            batch.prepare()
+            home = posixpath.dirname(pending[0].path)
+            tests = [*takewhile(lambda test: posixpath.dirname(test.path) == home, pending)]  # noqa: B023
+            for _ in range(_GradedSession(self, batch, tests).run_tests()):
+                pending.popleft()
+        batch.loader.tolerated = tolerated
+
+    def _lay_out(
+        self, files: Mapping[str, bytes], tests: set[str], own: Collection[str]
+    ) -> set[str]:
+        """Writes the course's files, and returns their paths. Where the student has a file at such
+        a path, it is one that they may replace, unless it is a test."""
+        folders = {each.as_posix() for path in tests for each in Path(path).parents} - {"."}
+        folders -= {each.as_posix() for path in self.wanted for each in Path(path).parents}
+        for path in own:
+            # It would come before the course's module of that name, or make the tests a package.
+            if path.endswith(".py") and posixpath.dirname(path) in folders:
+                Path(path).unlink(missing_ok=True)
+        written = {n for n in files if n in tests or n not in own or not os.path.exists(n)}
+        for name in written:
+            _write(Path(name), files[name])
+        return written
+
+
+def _write(path: Path, content: bytes) -> None:
+    """In place of whatever is there."""
+    for above in (each for each in path.parents if each.is_file()):
+        above.unlink()
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+
+
+class _GradedSession(Session):
+    def __init__(self, runner: BatchRunner, batch: Batch, tests: Sequence[Test]) -> None:
+        super().__init__(batch.folder, batch.loader, tests[0].names, [*batch.own])
+        self._runner, self._batch, self._tests = runner, batch, tests
+        self._blame = Blame(self.path_of, batch.own, runner.wanted)
+        self._wildcards = forgery.Wildcards(self._is_own, self._is_courses)
+        self._finished, self._can_go_on = 0, True
+        self._reports: list[pytest.TestReport] = []
+        self._raised: list[BaseException] = []
+        self._overrun: BaseException | None = None
+
+    def run_tests(self) -> int:
+        """How many were reported on: at least one, and fewer than all if a test ended pytest."""
+        self._runner.starters.clear()
+        # pytest would look for settings in the student's files, and above the folder.
+        options = ["-c", os.devnull, *self._tests[0].options]
+        self.run(options, list(dict.fromkeys(test.path for test in self._tests)))
+        if not self._finished:
+            self.use([])
+        return self._finished
+
+    def use(self, items: Sequence[pytest.Item]) -> None:
+        by_function: dict[str, dict[str, pytest.Item]] = {}
+        for item in items:
+            by_function.setdefault(function_of(item.nodeid), {})[self.id_of(item)] = item
+        chosen = [_items_for(t, by_function.get(function_of(t.id), {})) for t in self._tests]
+        queue = deque(item for each in chosen for item in each)
+        for test, own_items in zip(self._tests, chosen, strict=True):
+            self._finished += 1
+            self._batch.run_next(partial(self._run_test, test, len(own_items), queue))
+            if not self._can_go_on:
+                break
+        self._batch.prepare()
+
+    def _run_test(self, test: Test, count: int, queue: deque[pytest.Item]) -> Report:
+        """Its items are the first `count` of the queue."""
+        if not count:
+            return self._uncollected(test)
+        self._reports, self._raised, self._overrun = [], [], None
+        self._runner.starters.clear()
+        for _ in range(count):
+            item = queue.popleft()
+            function = getattr(item, "obj", None)
+            # What escapes from pytest, as `pytest.exit` does, leaves it unfit for another test.
+            self._can_go_on = False
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=queue[0] if queue else None)
+            self._can_go_on = True
+            if missing := self.missing.error_in(item):
+                raise missing
+        score = getattr(function, "__score__", None)
+        report = self._ending(item, float(score) if isinstance(score, Real) else None)
+        altered = [
+            *self._runner.framework.altered(),
+            *forgery.hooks_from(item.config, self._is_own),
+        ]
+        wildcard = self._wildcards.after_test()
+        return report._replace(wildcard=wildcard, altered=altered[:_MOST_ALTERED])
+
+    def _ending(self, item: pytest.Item, score: float | None) -> Report:
+        failed = [report for report in self._reports if report.failed]
+        # A subtest has a `context`, and its skip is not the whole test's.
+        skipped = [r for r in self._reports if r.skipped and not hasattr(r, "context")]
+        if skipped and not failed:
+            outcome = messages.XFAILED if hasattr(skipped[0], "wasxfail") else messages.SKIPPED
+            reason = skipped[0].longrepr[2] if type(skipped[0].longrepr) is tuple else ""
+            blame = self._blame.for_skip(next(iter(self._raised), None))
+            return Report(outcome, reason[:_LONGEST_MESSAGE], blame=blame)
+        errors = [each for each in self._raised if not isinstance(each, pytest.skip.Exception)]
+        if error := self._overrun or (failed and errors and errors[0]):
+            if isinstance(item, pytest.DoctestItem):
+                text = str(item.repr_failure(pytest.ExceptionInfo.from_exception(error)))
+                return Report(messages.FAILED, text[text.rfind(">>> ") :][:_LONGEST_MESSAGE])
+            return self._failure(error, item.path, score)
+        if failed:
+            return Report(messages.FAILED, failed[0].longreprtext[:_LONGEST_MESSAGE], score=score)
+        return Report(messages.PASSED, score=score)
+
+    def _uncollected(self, test: Test) -> Report:
+        error = self.error_for(test.path)
+        if error is None:
+            return Report(messages.SKIPPED, "it was not found", blame=messages.STUDENT)
+        if isinstance(error, pytest.skip.Exception):
+            return Report(messages.SKIPPED, str(error), blame=self._blame.for_skip(error))
+        return self._failure(error, Path(self.folder, test.path), None)
+
+    def _failure(self, error: BaseException, file: Path, score: float | None) -> Report:
+        """An ordinary exception is raised again, so that it is explained as in any other task."""
+        notes = (note for note in self._batch.loader.notes if note["file"] not in self._batch.own)
+        unimported = [name for note in notes if note.get("imports") for name in note["binds"]]
+        blame, cause = self._blame.for_failure(error, self._runner.starters, unimported)
+        if isinstance(error, pytest.FixtureLookupError):
+            blame, message = messages.SETUP, f"no fixture is called {error.argname}"
+        elif isinstance(error, AssertionError | pytest.fail.Exception):
+            message = cause if blame in (messages.COURSE, messages.SANDBOX) else str(error)
+        elif isinstance(error, MemoryError) or not (blame or score is not None):
+            raise error
+        else:
+            message = cause or f"{type(error).__name__}: {error}"
+        frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]
+        place = f"{frames[-1].lineno}: {frames[-1].line}" if frames else ""
+        message = message.replace(self.folder + os.sep, "")[:_LONGEST_MESSAGE]
+        return Report(messages.FAILED, message, place, score, blame)
+
+    def after_own_import(self, module: Any) -> None:
+        self._wildcards.after_import(module)
+
+    def _is_own(self, file: str) -> bool:
+        return self.path_of(file) in self._batch.own
+
+    def _is_courses(self, file: str) -> bool:
+        return os.path.isabs(file) and bool(self.path_of(file)) and not self._is_own(file)
+
+    def _unsubmitted(self, paths: Sequence[str], base: str = ".") -> list[str]:
+        """In place of Gradescope's check, which looks in a folder that only Gradescope has."""
+        handed_in = self._batch.handed_in
+        return [path for path in paths if self.path_of(os.path.join(base, path)) not in handed_in]
+
+    def pytest_sessionstart(self) -> None:
+        with contextlib.suppress(ImportError):
+            files = import_module("gradescope_utils.autograder_utils.files")
+            vars(files).update(check_submitted_files=self._unsubmitted)
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+        report = yield
+        if call.excinfo is not None:
+            self._raised.append(call.excinfo.value)
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reports.append(report)
+
+    def pytest_timeout_set_timer(self, settings: Any) -> bool:
+        """An alarm whatever the mark asks for, as pytest-timeout's thread would end the child."""
+
+        def overrun(*_: object) -> None:
+            # Remembered, as a bare `except:` would swallow it.
+            self._overrun = pytest.fail.Exception(f"Timeout: over {settings.timeout:g} s")
+            raise self._overrun
+
+        if hasattr(signal, "setitimer"):
+            signal.signal(signal.SIGALRM, overrun)
+            signal.setitimer(signal.ITIMER_REAL, settings.timeout)
+        return True
+
+    def pytest_timeout_cancel_timer(self) -> bool:
+        if hasattr(signal, "setitimer"):
+            signal.setitimer(signal.ITIMER_REAL, 0)
+        return True
+
+
+def _items_for(test: Test, siblings: Mapping[str, pytest.Item]) -> list[pytest.Item]:
+    """Parameters that come from the student's code can have other names here, or be more."""
+    items = list(siblings.values())
+    own = [siblings[test.id]] if test.id in siblings else items[test.position : test.position + 1]
+    extra = items[test.siblings :] if test.position == test.siblings - 1 else []
+    return list(dict.fromkeys([*own, *extra]))
