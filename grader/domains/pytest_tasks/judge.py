@@ -19,11 +19,13 @@ from grader.engine.judge import Control, Judge, Review
 LEFT_OUT, VOID = "left out", "void"
 
 _MOST_LINES = 8
-# A file of the student's that does nothing, and ends any test that comes to use it.
-# Its doctest stands for all of theirs.
+# A file of the student's that does nothing, and ends any test that comes to use it. A fixture
+# may call it, but not look at what it returns. Its doctest stands for all of theirs.
 _STAND_IN = b"""\
 '>>> pass'
 import os
+import sys
+import traceback
 from unittest.mock import MagicMock
 
 import pytest
@@ -34,9 +36,16 @@ def _end_the_test():
         pytest.fail("the test has reached the student's code")
 
 
+def _is_setting_up():
+    frames = traceback.walk_stack(sys._getframe())
+    in_set_up = any(frame.f_code.co_name == "setUp" for frame, _ in frames)
+    return in_set_up or os.environ.get("PYTEST_CURRENT_TEST", "").endswith("(setup)")
+
+
 class _Anything(MagicMock):
     def __call__(self, /, *arguments, **named):
-        _end_the_test()
+        if ".__" in repr(self) or not _is_setting_up():
+            _end_the_test()
         return super().__call__(*arguments, **named)
 
 
@@ -57,6 +66,7 @@ class Expected(NamedTuple):
     criterion  "" for one that earns no points, and is run as others may depend on it
     weight     its share of the criterion's points
     may_fail   the course expects it to
+    is_skipped  by a mark that holds whatever the student's code does
     hint       all that a student is told of its failure, if it is hidden
     is_for_pytest  plain pytest would show its failure
     """
@@ -65,6 +75,7 @@ class Expected(NamedTuple):
     criterion: str = ""
     weight: float = 0
     may_fail: bool = False
+    is_skipped: bool = False
     is_public: bool = True
     is_planted: bool = False
     hint: str = ""

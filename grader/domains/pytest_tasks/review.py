@@ -75,6 +75,8 @@ class Reviewer:
     def _is_left_out(self, case: Case) -> bool:
         report = self._report(case)
         if report.outcome in _SKIPS and report.blame != messages.STUDENT:
+            if case.expected.is_skipped:
+                return True
             control = self._control_report(case)
             if control.outcome in _SKIPS and control.blame != messages.STUDENT:
                 return True
@@ -160,7 +162,7 @@ class Reviewer:
             case
             for case in self._cases
             if case.expected.is_public and not case.expected.criterion
-            if self._report(case).outcome == messages.FAILED
+            if self._report(case).outcome == messages.FAILED and not self._report(case).blame
         ]
         if unscored:
             self._notes.append(

@@ -39,7 +39,9 @@ class Explainer:
         self._session, self._attempt, self._program = session, attempt, program
         self._faults, self._part = faults, attempt.part
         self._judge, self._ladder = attempt.part.judge, attempt.part.ladder
-        self._lost = list(dict.fromkeys(criterion for criterion, _ in attempt.result.losses))
+        lost = dict.fromkeys(criterion for criterion, _ in attempt.result.losses)
+        # A course's test may be worth no points, and then the others come first.
+        self._lost = sorted(lost, key=lambda name: not attempt.result.criteria[name].max_score)
         self._leaks = False
 
     @cached_property

@@ -79,10 +79,10 @@ def _before_the_call(task: Task[Any], run: Run) -> Iterator[str]:
 def import_lines(task: Task[Any], spelling: str = "") -> Iterator[str]:
     module, name = task.file.removesuffix(".py").replace("/", "."), task.defined_name
     own, _, method = (spelling or task.function).partition(".")
-    if module.isidentifier():
+    if all(map(str.isidentifier, module.split("."))):
         yield f"from {module} import {own}" + f" as {name}" * (own != name)
     else:
-        yield f"{name} = __import__({module!r}).{own}"
+        yield f"{name} = __import__({module!r}, fromlist=[{own!r}]).{own}"
     if method != task.method:
         yield f"{task.function} = {name}.{method}"
 

@@ -165,6 +165,7 @@ def _expected(test: Listed, share: Share, found: Findings) -> Expected:
         test.id,
         *share,
         may_fail=test.may_fail,
+        is_skipped=test.is_skipped,
         is_public=test.id in found.public_tests,
         hint=test.details.get("hide_errors", "") if is_visible else "",
         is_for_pytest=test.is_for_pytest,

@@ -88,11 +88,18 @@ class Findings:
 
     def _list_all(self) -> Listing:
         files, wanted = self._files, self._open | self._secret
+        # Listing runs outside the sandbox, so no student's own test file may take part.
+        if strays := [name for name in wanted if files.is_others_work(name)]:
+            wanted = {name: wanted[name] for name in wanted if name not in strays}
+        if strays := list(filter(is_named_as_a_test, strays)):
+            self.cautions.append(
+                f"beside a submission or a solution, {quoted_list(strays)} is not run"
+            )
         likely = [name for name in wanted if wanted[name] or is_named_as_a_test(name)]
         code = self._code_of(likely)
         needed = code | files.named_by(code) | self._data | self._hidden_data
         taken = self.names_taken(code, at_import=False).values()
-        spare, left_out = files.unnamed(needed, likely, [name for each in taken for name in each])
+        spare, left_out = files.unnamed(needed, [name for each in taken for name in each])
         if left_out:
             self.cautions.append(f"there is no room in the sandbox for {quoted_list(left_out)}")
         self._all = files.read(needed | {*spare})

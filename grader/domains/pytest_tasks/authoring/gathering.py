@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from grader.domains.pytest_tasks.authoring.sources import Source, read_source
 from grader.engine.domain import Folder
 from grader.engine.program import source as scanning
+from grader.engine.program.modules import stem_of, without_copy_mark
 from grader.engine.program.reading import is_code
 
 MOST_BYTES = 24 << 20
@@ -26,6 +27,7 @@ _NEVER |= {"adjustments.csv", "adjustments.xlsx", "starter", "solution", "submis
 _OTHER_FOLDERS = ("staff", "pyvenv.cfg", "check.pyz", "autograder.pyz", "hidden-cases.bin")
 _NOT_DATA = (".zip", ".pyz", ".ipynb", ".pdf", ".docx", ".html", ".xlsx", ".ods", ".sqlite3")
 _SECRET = re.compile(r"hidden|secret|private|solution|soln|answer|reference|(\b|_)sol(\b|_)", re.I)
+_TESTING = re.compile("test|check|spec", re.IGNORECASE)
 _ABOUT_PEOPLE = re.compile(rb"name|e-?mail|student|login", re.IGNORECASE)
 _GRADESCOPE_FOLDERS = re.compile(rb"/autograder/(source|submission)(?![\w.-])")
 
@@ -38,11 +40,24 @@ class Files:
         self._folder = folder
         self.root = _root_of(folder.path, [_plain(each) for each in test_patterns])
         self.path = folder.path / self.root
-        self._everything = sorted(_walk(self.path, ""))
+        everything = sorted(_walk(self.path, ""))
         theirs = {*folder.task_files, *folder.starter}
-        self.names = [name for name in self._everything if name not in theirs]
+        self.names = [name for name in everything if name not in theirs]
         self._known = {*self.names, *folder.starter} - {*folder.task_files}
         self._read: dict[str, bytes] = {}
+        wanted = [*map(self._from_root, test_patterns), *folder.task_files]
+        ours = {each for path in map(PurePosixPath, wanted) for each in (path, *path.parents)}
+        copies = map(PurePosixPath, filter(self._is_a_copy, everything))
+        self._others_folders = {each for path in copies for each in path.parents} - ours
+
+    def is_others_work(self, name: str) -> bool:
+        """Whether it lies in a folder of submissions or solutions."""
+        return not self._others_folders.isdisjoint(PurePosixPath(name).parents)
+
+    def _from_root(self, pattern: str) -> str:
+        """It ends in a slash, or is empty for the root itself."""
+        path = f"{_plain(pattern)}/".removeprefix(self.root).removeprefix("starter/")
+        return path.removeprefix("./")
 
     def read(self, names: Iterable[str]) -> dict[str, bytes]:
         names = sorted(names)
@@ -67,9 +82,8 @@ class Files:
         is named by itself, and not by its folder."""
         found: dict[str, bool] = {}
         for pattern in patterns:
-            plain = f"{_plain(pattern)}/".removeprefix(self.root).removeprefix("starter/")
-            names = sorted(self._known)
-            in_folder = [name for name in names if plain in ("", "./") or name.startswith(plain)]
+            plain, names = self._from_root(pattern), sorted(self._known)
+            in_folder = [name for name in names if name.startswith(plain)]
             named = [name for name in names if fnmatchcase(name, plain[:-1])]
             if not (in_folder or named):
                 raise ValueError(f"`{key}` names {pattern!r}; put that beside assignment.toml")
@@ -142,18 +156,16 @@ class Files:
         return words, {folder for file in code for folder in PurePosixPath(file).parents}
 
     def unnamed(
-        self, needed: Collection[str], tests: Collection[str], names: Collection[str]
+        self, needed: Collection[str], names: Collection[str]
     ) -> tuple[list[str], list[str]]:
         """The other files that grading has, and those that it has no room for. `names` are those
         that the tests take from the student's files."""
-        others_work = self._folders_of_others(tests)
         scripts = self._scripts_of_other_tasks()
         spare = [
             name
             for name in self.names
             if name not in needed and name not in scripts
-            if others_work.isdisjoint(PurePosixPath(name).parents)
-            if not self._is_something_else(name, names)
+            if not (self.is_others_work(name) or self._is_something_else(name, names))
         ]
         spare.sort(key=self._size)
         room, count = MOST_BYTES - sum(map(self._size, needed)), 0
@@ -165,19 +177,11 @@ class Files:
     def _size(self, name: str) -> int:
         return 0 if name in self._folder.starter else (self.path / name).stat().st_size
 
-    def _is_like_the_students(self, name: str) -> bool:
-        """As `ada_12_345_hw.py`, `hw (1).py` and `hw_solution.py` are like `hw.py`."""
-        stems = (PurePosixPath(file).stem for file in self._folder.task_files)
-        own = PurePosixPath(name)
-        is_alike = any(re.search(rf"(\b|_){re.escape(s)}(\b|_)", own.stem, re.I) for s in stems)
-        return is_code(name) and is_alike and "test" not in own.stem.lower()
-
-    def _folders_of_others(self, tests: Collection[str]) -> set[PurePosixPath]:
-        """Those that hold submissions or solutions."""
-        wanted = [PurePosixPath(file) for file in self._folder.task_files]
-        ours = {folder for path in (*map(PurePosixPath, tests), *wanted) for folder in path.parents}
-        copies = (n for n in self._everything if self._is_like_the_students(n))
-        return {folder for name in copies for folder in PurePosixPath(name).parents} - ours
+    def _is_a_copy(self, name: str) -> bool:
+        """Of a file that students hand in, as `ada_12_345_hw.py` and `hw (1).py` are of `hw.py`."""
+        stem = "_" + without_copy_mark(stem_of(PurePosixPath(name).name)).lower()
+        ends = tuple(f"_{PurePosixPath(file).stem.lower()}" for file in self._folder.task_files)
+        return is_code(name) and stem.endswith(ends) and not _TESTING.search(stem)
 
     def _scripts_of_other_tasks(self) -> set[str]:
         values = (value for table in self._folder.tables for value in table.values())
@@ -185,16 +189,18 @@ class Files:
 
     def _is_something_else(self, name: str, names: Collection[str]) -> bool:
         """A document, a table of people, or code that may be a solution."""
-        if name.lower().endswith(_NOT_DATA) or self._size(name) > MOST_BYTES:
-            return name.lower().endswith(_NOT_DATA)
+        if name.lower().endswith(_NOT_DATA):
+            return True
+        if self._size(name) > MOST_BYTES:
+            return False  # It is not read, and there will be no room for it.
         if "/" not in name and name.lower().endswith((".csv", ".tsv")):
             opening = self.content(name)[:2000].replace(b"\0", b"").splitlines()[:3]
             return bool(_ABOUT_PEOPLE.search(b" ".join(opening)))
-        if not is_code(name) or is_named_as_a_test(name):
+        if not is_code(name) or _TESTING.search(PurePosixPath(name).name):
             return False
         defined = scanning.definitions(scanning.bare(scanning.python_text(self.content(name))))
         solves = bool(names) and 2 * sum(each in defined for each in names) >= len(names)
-        return solves or sounds_secret(PurePosixPath(name).name) or self._is_like_the_students(name)
+        return solves or sounds_secret(PurePosixPath(name).name) or self._is_a_copy(name)
 
 
 def sounds_secret(name: str) -> bool:
