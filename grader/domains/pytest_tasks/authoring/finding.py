@@ -11,7 +11,12 @@ from pathlib import PurePosixPath
 
 from grader.core.decoding import decode
 from grader.domains.pytest_tasks.authoring import hiding
-from grader.domains.pytest_tasks.authoring.gathering import Files, is_named_as_a_test, sounds_secret
+from grader.domains.pytest_tasks.authoring.gathering import (
+    Files,
+    is_named_as_a_test,
+    may_be_a_test,
+    sounds_secret,
+)
 from grader.domains.pytest_tasks.authoring.listing import list_tests
 from grader.domains.pytest_tasks.convention import GRADESCOPE_TOOLS, TOOLS, Layout
 from grader.domains.pytest_tasks.judge import stand_ins
@@ -96,7 +101,10 @@ class Findings:
                 f"beside a submission or a solution, {quoted_list(strays)} is not run"
             )
         likely = [name for name in wanted if wanted[name] or is_named_as_a_test(name)]
-        code = self._code_of(likely)
+        # Until they have been collected, it is not known from which folders they import.
+        folders = {posixpath.dirname(name) for name in files.names if name.endswith(".py")}
+        self._import_paths = [each for each in folders if not files.is_others_work(f"{each}/_")]
+        code = self._code_of([name for name in wanted if wanted[name] or may_be_a_test(name)])
         needed = code | files.named_by(code) | self._data | self._hidden_data
         taken = self.names_taken(code, at_import=False).values()
         spare, left_out = files.unnamed(needed, [name for each in taken for name in each])

@@ -196,7 +196,7 @@ class Files:
         if "/" not in name and name.lower().endswith((".csv", ".tsv")):
             opening = self.content(name)[:2000].replace(b"\0", b"").splitlines()[:3]
             return bool(_ABOUT_PEOPLE.search(b" ".join(opening)))
-        if not is_code(name) or _TESTING.search(PurePosixPath(name).name):
+        if not is_code(name) or may_be_a_test(name):
             return False
         defined = scanning.definitions(scanning.bare(scanning.python_text(self.content(name))))
         solves = bool(names) and 2 * sum(each in defined for each in names) >= len(names)
@@ -205,6 +205,11 @@ class Files:
 
 def sounds_secret(name: str) -> bool:
     return bool(_SECRET.search(name))
+
+
+def may_be_a_test(name: str) -> bool:
+    """pytest's settings can give test files any name."""
+    return name.endswith(".py") and bool(_TESTING.search(PurePosixPath(name).name))
 
 
 def is_named_as_a_test(name: str) -> bool:
