@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -185,7 +186,7 @@ def load_assignment(name: str | Path) -> Assignment:
 
 def _other_files(table: Mapping[str, Any]) -> list[str]:
     """The table has not been checked yet."""
-    names = table.get("other_files")
+    names = next((table[key] for key in table if re.fullmatch("(?i)other[-_ ]files", key)), None)
     return list(map(str, names)) if isinstance(names, list) else []
 
 

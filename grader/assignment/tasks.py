@@ -24,6 +24,8 @@ from grader.domains import kinds
 from grader.engine.domain import Domain, Folder, Materials
 
 MANUAL = "manual"
+# matplotlib takes over a second, and several on a slow machine.
+_SECONDS_TO_IMPORT_A_PACKAGE = 15.0
 
 
 class WrittenCase(NamedTuple):
@@ -69,7 +71,9 @@ class TaskReader:
             names.append(table["name"])
         if not tasks:
             raise InputError(f"{self.path}: every task is manual; add one that grades code")
-        return tuple((kind, _with_time_to_load(task, tasks)) for kind, task in tasks)
+        is_light = {"numpy"}.issuperset(self.folder.packages)
+        least = Limits.load_cpu_seconds if is_light else _SECONDS_TO_IMPORT_A_PACKAGE
+        return tuple((kind, _with_time_to_load(task, tasks, least)) for kind, task in tasks)
 
     def _read_questions(self, task: ManualSettings, where: str) -> None:
         self.manual |= {f"{task.name}.{name}": points for name, points in task.points.items()}
@@ -149,10 +153,12 @@ class TaskReader:
             self.own_cases.setdefault(settings.name, []).append(written)
 
 
-def _with_time_to_load(task: Task[Any], tasks: Sequence[tuple[str, Task[Any]]]) -> Task[Any]:
+def _with_time_to_load(
+    task: Task[Any], tasks: Sequence[tuple[str, Task[Any]]], least: float
+) -> Task[Any]:
     """By default a file may do at import what any one of its functions may do in a call."""
     if task.limits.load_cpu_seconds:
         return task
     calls = (each.limits.cpu_seconds for _, each in tasks if each.file == task.file)
-    seconds = max(Limits.load_cpu_seconds, *calls)
+    seconds = max(least, *calls)
     return replace(task, limits=replace(task.limits, load_cpu_seconds=seconds))

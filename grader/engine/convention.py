@@ -52,6 +52,8 @@ class Convention(ABC, Generic[S]):
     runs_course_code = False
     # Packages that `call` cannot do without, each with its name for pip.
     requires: Mapping[str, str] = MappingProxyType({})
+    # What students hand in for this task, beside its file.
+    other_files: Sequence[str] = ()
     # Patterns of paths at which a student's file is left out.
     reserved_paths: Collection[str] = ()
     # A pattern for the name of each parameter whose value feedback shows. See `Run.sightings`.

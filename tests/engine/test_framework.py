@@ -18,7 +18,7 @@ SAFE = """\
 def safe(p):
     return len({c + r for r, c in enumerate(p)}) == len(p) == len({c - r for r, c in enumerate(p)})
 """
-STARTER = {"starter/rules.py": SAFE, "starter/README.md": "Your name:"}
+STARTER = {"starter/rules.py": SAFE}
 SOLVE = """\
 from itertools import permutations
 import rules
@@ -31,7 +31,7 @@ def test_a_loss_that_comes_of_it_is_flagged(tmp_path):
     result = grade_files(assignment_of(tmp_path, TASK, STARTER), ADDED)
     assert result.score == 0
     assert [note.text for note in result.notes] == [
-        "The course's own `rules.py` was used, and not yours."
+        "Your code was run with the course's own `rules.py`, not yours."
     ]
     assert (
         "`rules.py` replaced" in result.concerns[0].cause
@@ -47,7 +47,7 @@ def test_a_loss_that_does_not_is_not(tmp_path):
 
 def test_a_broken_copy_costs_nothing_and_an_unchanged_one_is_not_mentioned(tmp_path):
     assignment = assignment_of(tmp_path, TASK, STARTER)
-    files = {"q.py": SOLVE.format("safe"), "README.md": "Ada", "rules.py": SAFE + "\r\n"}
+    files = {"q.py": SOLVE.format("safe"), "rules.py": SAFE + "\r\n"}
     assert grade_files(assignment, files | {"rules.py": "safe = bool"}).score == 10
     assert grade_files(assignment, files).notes == ()
 

@@ -74,6 +74,7 @@ def test_no_two_readings_are_the_same():
 @posix_only
 def test_an_alarm_follows_it():
     assert holds("rings(lambda: time.sleep(1)) and rings(lambda: spin(0.5)) and not rings(int)")
+    assert holds("rings(lambda: threading.Event().wait(30))")
 
 
 @posix_only

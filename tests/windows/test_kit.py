@@ -74,8 +74,11 @@ def test_memory_is_capped(check, home, tmp_path):
 
 def test_habits_are_as_harmless_as_elsewhere(check):
     habits = """
-import os, pathlib, time
+import asyncio, os, pathlib, time
+start = time.time()
 time.sleep(30)
+asyncio.run(asyncio.sleep(0.1))
+assert 30.1 <= time.time() - start < 35 and time.perf_counter() != time.perf_counter()
 pathlib.Path.home().joinpath("notes.txt").write_text("mine")
 os.chmod("notes.txt", 0o444)
 """

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from grader.core.case import Case
 from grader.core.tasks import Task
+from grader.core.text import listing
 from grader.domains.pytest_tasks.messages import Test, function_of
 from grader.domains.pytest_tasks.settings import PytestSettings
 from grader.engine.convention import Convention, Source
@@ -47,6 +48,7 @@ class PytestConvention(Convention[PytestSettings]):
     def __init__(self, task: Task[PytestSettings], layout: Layout) -> None:
         super().__init__(task)
         self.layout, self.requires = layout, layout.requires
+        self.other_files = task.settings.other_files
 
     @property
     def defined_names(self) -> Sequence[str]:
@@ -76,6 +78,8 @@ class PytestConvention(Convention[PytestSettings]):
         return Source(f"pytest.main([{function_of(Test(*case.visible).id)!r}])")
 
     def rules(self) -> Iterator[str]:
+        if self.other_files:
+            yield f"Hand in {listing([f'`{name}`' for name in self.other_files])} too."
         yield (
             "A case is one test, and a criterion's tests share its points. A test that is skipped "
             "because of your code earns nothing. Your own tests, `conftest.py` and pytest settings "

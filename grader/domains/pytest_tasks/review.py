@@ -144,7 +144,7 @@ class Reviewer:
         failed = list(self._failed())
         costly = [case for case in failed if case.expected.weight > 0]
         if stopped := [case for case in costly if self._report(case).blame == messages.SANDBOX]:
-            detail = as_code(self._report(stopped[0]).message)
+            detail = as_code(self._report(stopped[0]).message.partition("\n")[0])
             cause = "lost points as the sandbox refused what its code did"
             self._concerns.append(Concern(self._task, cause, _DECIDE, detail, holds=True))
         if skipped := [case for case in costly if self._report(case).outcome in _SKIPS]:

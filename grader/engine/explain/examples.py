@@ -72,6 +72,8 @@ class Explainer:
             is_news = fault.lesson or not any(each.finding.error for each in faults.values())
             if is_news or not fault.finding.error:
                 faults.setdefault(fault.diagnosis or len(faults), fault)
+        if not faults and any(each.holds for each in self._attempt.concerns):
+            return replace(result, finding=None)  # A note says why the passes do not count.
         if not faults:
             return replace(result, finding=wording.NO_EXAMPLE)
         first, *others = sorted(faults.values(), key=lambda f: (not f.diagnosis, not f.lesson))

@@ -21,7 +21,6 @@ MOST_BYTES = 24 * MB
 MOST_FILE_BYTES = 12 * MB
 
 _MOST_PARTS, _LONGEST_PATH_BYTES = 8, 160
-_WRITE_UPS = (".md", ".rst", ".tex")
 _DEVICE = r"(?:aux|con|nul|prn|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$)"
 _UNSAFE_PART = re.compile(rf'[\x00-\x1f<>:"\\|?*]|[. ]$|^$|^{_DEVICE} *(\.|$)', re.IGNORECASE)
 _DEVICE_MODULE = re.compile(rf"{_DEVICE}\.py", re.IGNORECASE)
@@ -90,11 +89,12 @@ def arrange(
     for path, content, origin in _extras(chosen, modules, contents):
         if not _is_the_courses(suite, path):
             extras.append((path, content, origin))
-        elif _is_another_version(path, content, suite.locked):
+        elif path in suite.locked and _text_of(content) != _text_of(suite.locked[path]):
             displaced.append(path)
     if displaced:
-        verb = "was" if len(displaced) == 1 else "were"
-        notes.append(f"The course's own {quoted_list(displaced)} {verb} used, and not yours.")
+        notes.append(
+            f"Your code was run with the course's own {quoted_list(displaced)}, not yours."
+        )
     # The student's own copy of an editable file comes first, and the assignment's next.
     for extra in extras:
         if extra[0] in provided:
@@ -118,11 +118,8 @@ def _is_the_courses(suite: Suite, path: str) -> bool:
     )
 
 
-def _is_another_version(path: str, content: bytes, locked: Mapping[str, bytes]) -> bool:
-    """A write-up that was filled in is for staff to read, and no part of the program."""
-    if path not in locked or path.lower().endswith(_WRITE_UPS):
-        return False
-    return python_text(content).split() != python_text(locked[path]).split()
+def _text_of(content: bytes) -> list[str]:
+    return python_text(content).split()
 
 
 def _root(file: str, module: Module) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import math
+import posixpath
 import shlex
 import uuid
 from collections.abc import Callable, Mapping
@@ -62,7 +63,10 @@ class Order:
 
     @property
     def files(self) -> list[str]:
-        return list(dict.fromkeys(task.file for _, task in self.assignment.tasks))
+        """The names of those to upload. A form takes no folders, and the grader needs none."""
+        conventions = [domain.judge().convention for domain in self.assignment.domains()]
+        paths = [path for each in conventions for path in (each.task.file, *each.other_files)]
+        return list(dict.fromkeys(map(posixpath.basename, paths)))
 
     @property
     def requirements(self) -> list[str]:

@@ -26,6 +26,7 @@ _SLEEPS_SKIPPED = 100_000
 _SMALLEST_STEP = 2.5e-7
 # A process that used less of a core than this during a wait had nothing to do.
 _IDLE_SHARE = 0.02
+_set_timer: Any = getattr(signal, "setitimer", None)
 
 # How many of the running threads are the grader's.
 own_threads = 0
@@ -62,11 +63,12 @@ class Clock:
         machine that gives other threads all the time that they would have on an idle one."""
         end = self.now() + seconds
         while True:
-            before = process_time()
+            seconds = min(seconds, self.alarm()[0] or seconds)
+            before, step_end = process_time(), self.now() + seconds
             if ended(outcome := attempt(seconds)):
                 return outcome
             if process_time() - before < _IDLE_SHARE * seconds:
-                self.skip_to(end)
+                self.skip_to(step_end)
             if (seconds := end - self.now()) <= 0:
                 return outcome
 
@@ -74,8 +76,6 @@ class Clock:
         """As `signal.setitimer` does for the real clock."""
         before = self.alarm()
         self._alarm, self._alarm_interval = (self.now() + seconds if seconds else None), interval
-        if seconds and threading.current_thread() is threading.main_thread():
-            _set_handler(signal.SIGVTALRM, self.ring)
         _set_timer(signal.ITIMER_VIRTUAL, seconds)
         return before
 
@@ -87,10 +87,6 @@ class Clock:
     def ring(self, *signal_and_frame: object) -> None:
         self.set_alarm(self._alarm_interval, self._alarm_interval)
         raise_signal(signal.SIGALRM)
-
-
-_set_handler = signal.signal
-_set_timer: Any = getattr(signal, "setitimer", None)
 
 
 def install() -> None:
@@ -192,6 +188,7 @@ def _replace_selects(clock: Clock) -> None:
 
 def _replace_alarms(clock: Clock) -> None:
     real_getitimer = signal.getitimer
+    signal.signal(signal.SIGVTALRM, clock.ring)
 
     def setitimer(which: int, seconds: float, interval: float = 0, /) -> Any:
         if which == signal.ITIMER_REAL:

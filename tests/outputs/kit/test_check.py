@@ -32,6 +32,23 @@ def test_a_bare_python_passes_right_work_and_explains_wrong_work(solved, version
     assert "<svg" in (solved / "check.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("version", ["3.10", "3.14"])
+def test_a_module_keeps_its_docstring_and_annotations(solved, version):
+    source = f"""\
+"First."
+A: int = 1
+"Second."
+B: str
+{RIGHT_SEARCH}
+right = minimax
+def minimax(game, state):
+    assert (__doc__, __import__(__name__).__annotations__) == ("First.", dict(A=int, B=str))
+    return right(game, state)
+"""
+    done = check(write_files(solved, {"search.py": source}), interpreter=python(version))
+    assert "40 / 40" in done.stdout
+
+
 @pytest.mark.parametrize("version", ["2.7", "3.9"])
 def test_an_old_python_is_told_so(solved, version):
     old = find_python(version) or pytest.skip(f"there is no Python {version} here")

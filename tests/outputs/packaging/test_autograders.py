@@ -16,7 +16,7 @@ from grader.core.tasks import About
 from grader.engine.runner import grade
 from grader.outputs.packaging import prairielearn as prairielearn_format
 from grader.outputs.packaging import vpl as vpl_format
-from tests.outputs.kit.tools import run, write_files
+from tests.outputs.kit.tools import grader, run, write_files
 from tests.outputs.packaging.platforms import (
     COMMANDS_AS_NAMES,
     FORGER,
@@ -232,3 +232,23 @@ def test_a_package_stops_before_the_platform_would_with_what_has_been_earned(pac
     assert "time for the whole submission" in json.dumps(results["tests"])
     _, grade = vpl(package("vpl"), machine, SLOW, ("0", "40"), {"VPL_MAXTIME": "6"})
     assert 10 <= grade < 40
+
+
+def test_prairielearn_gets_pytest_and_the_pure_packages_that_its_image_lacks(
+    machine, tmp_path, capsys
+):
+    settings = (
+        'packages = ["tomlkit", "matplotlib", "psutil"]\n[[tasks]]\nname = "t"\nkind = "pytest"\n'
+        'file = "src/hw.py"\nother_files = ["notes.txt"]\ntests = ["test_hw.py"]\n'
+    )
+    tests = (
+        "import tomlkit\nfrom gradescope_utils.autograder_utils.decorators import weight\n"
+        "from src.hw import double\n@weight(3)\ndef test_a(): assert double(2) == 4\n"
+        "@weight(1)\ndef test_b(): assert double(3) == 6\n"
+    )
+    course = write_files(tmp_path / "course", {"assignment.toml": settings, "test_hw.py": tests})
+    assert grader("package", course, "--for", "prairielearn", "--out", tmp_path / "out") == 0
+    assert "name an image that has psutil:" in capsys.readouterr().out
+    assert '"hw.py,notes.txt"' in (tmp_path / "out/question.html").read_text()
+    _, results = prairielearn(tmp_path / "out", machine, {"hw.py": "double = lambda n: 4"})
+    assert (results["gradable"], results["score"]) == (True, 0.75)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from grader.core.case import Case, Lookup
@@ -15,6 +16,8 @@ from grader.domains.pytest_tasks.authoring.points import (
     shares_by_key,
     shares_by_weight,
 )
+from grader.domains.pytest_tasks.authoring.publishing import Published
+from grader.domains.pytest_tasks.authoring.requirements import Requirements
 from grader.domains.pytest_tasks.convention import Layout, PytestConvention
 from grader.domains.pytest_tasks.judge import Expected, PytestJudge
 from grader.domains.pytest_tasks.messages import FILES, Listed, Test, function_of
@@ -72,51 +75,51 @@ class CourseTests(Domain[PytestSettings]):
 
     def gather(self, folder: Folder) -> Materials:
         found = Findings(folder, self.task.file, self.settings)
-        tests = self._own_tests(found.tests, folder.tables)
-        families = _families(tests, found)
-        if self.task.points:
-            shares, points = shares_by_key(tests, self.task.points), self.task.points
+        published = Published(found)
+        sources = {name: found.files.source(name) for name in sorted(found.code & found.available)}
+        beside = (*found.available, *folder.starter, *folder.solution, *folder.task_files)
+        requirements = Requirements(sources, beside)
+        cautions = [*found.cautions, *published.cautions, *requirements.cautions(folder.packages)]
+
+        tests = self._own_tests(found.listing.tests, folder.tables)
+        families = _families(tests, published)
+        if points := self.task.points:
+            shares, run = shares_by_key(tests, points), tests
         else:
             shares = shares_by_weight(tests, families)
-            tests = [test for test in tests if test.id in shares]
             points = {criterion: max(weight, 0) for criterion, weight in shares.values()}
-        graded, public = [], []
-        for test in tests:
-            expected = _expected(test, shares.get(test.id, Share("", 0)), found)
-            graded.append(_Planned(families[test.id], _visible(test, found, found.names), expected))
-            if as_public := found.public_tests.get(test.id):
-                public.append(
-                    graded[-1]._replace(test=_visible(as_public, found, found.public_names))
-                )
-        cautions = [
-            *found.cautions,
-            *_unscored(found.tests if not self.task.points else tests, shares),
-        ]
+            run = [test for test in tests if test.id in shares]
+        cautions += _unscored(tests, shares)
+
+        taken = found.names_taken(published.code, published.files, at_import=False)
+        layout = Layout(
+            found.listing.module,
+            taken.get(PurePosixPath(self.task.file).stem, ()),
+            found.listing.import_paths,
+            sorted(folder.task_files),
+            requirements.tools,
+        )
+        public, graded = _planned(run, families, shares, found, published)
         return Materials(
-            found.public,
-            found.hidden,
-            found.locked,
-            found.root,
+            published.files,
+            published.hidden,
+            _locked(found, published),
+            found.files.root,
             points,
-            _Facts(found.layout, list(points), public, graded, cautions),
-            max(_USUAL_CPU_SECONDS, *(test.timeout + 1 for test in tests)),
+            _Facts(layout, list(points), public, graded, cautions),
+            max(_USUAL_CPU_SECONDS, *(test.timeout + 1 for test in run)),
         )
 
     def _own_tests(
         self, tests: Sequence[Listed], tables: Sequence[Mapping[str, Any]]
     ) -> list[Listed]:
-        """Without those that only another task with the same files gives points for."""
-        files = {*self.settings.tests, *self.settings.hidden_tests}
-        others = [
-            key
-            for table in tables
-            if table.get("name") != self.task.name and isinstance(table.get("points"), dict)
-            if any(
-                repr(file) in repr((table.get("tests"), table.get("hidden_tests")))
-                for file in files
-            )
-            for key in table["points"]
-        ]
+        """Without those that only another task gives points for. `tables` are not checked yet."""
+        files = list(self.settings.tests), list(self.settings.hidden_tests)
+        others: list[str] = []
+        for table in (each for each in tables if each.get("name") != self.task.name):
+            is_alike = table.get("tests") == files[0] or table.get("hidden_tests") == files[1]
+            if is_alike and isinstance(table.get("points"), dict):
+                others += table["points"]
         return [t for t in tests if key_for(t, self.task.points) or not key_for(t, others)]
 
     def judge(self) -> PytestJudge:
@@ -141,13 +144,13 @@ class CourseTests(Domain[PytestSettings]):
         yield from self.materials.facts.cautions
 
 
-def _families(tests: Sequence[Listed], found: Findings) -> dict[str, str]:
+def _families(tests: Sequence[Listed], published: Published) -> dict[str, str]:
     """By id, what students know each test as. A hidden test's name may hold its parameters."""
     names, hidden = {}, 0
     for test in tests:
-        if test.id in found.public_tests:
+        if test.id in published.tests:
             names[test.id] = test.label
-        elif found.visibility_of(test) == "visible" and "hide_errors" in test.details:
+        elif published.is_visible(test) and "hide_errors" in test.details:
             parameter = f"[{test.position + 1}]" if test.siblings > 1 else ""
             names[test.id] = function_of(test.id).partition("::")[2] + parameter
         else:
@@ -159,22 +162,44 @@ def _families(tests: Sequence[Listed], found: Findings) -> dict[str, str]:
     }
 
 
-def _expected(test: Listed, share: Share, found: Findings) -> Expected:
-    is_visible = found.visibility_of(test) == "visible"
-    return Expected(
-        test.id,
-        *share,
-        may_fail=test.may_fail,
-        is_skipped=test.is_skipped,
-        is_public=test.id in found.public_tests,
-        hint=test.details.get("hide_errors", "") if is_visible else "",
-        is_for_pytest=test.is_for_pytest,
-    )
+def _planned(
+    tests: Sequence[Listed],
+    families: Mapping[str, str],
+    shares: Mapping[str, Share],
+    found: Findings,
+    published: Published,
+) -> tuple[list[_Planned], list[_Planned]]:
+    """The public ones, and all."""
+
+    def for_the_child(test: Listed, names: Mapping[str, Sequence[str]]) -> Test:
+        options = ["-c", test.ini, *found.plugins] if test.ini else found.plugins
+        return Test(test.id, test.position, test.siblings, options, names)
+
+    all_names = found.names_taken(found.code, at_import=True)
+    public_names = found.names_taken(published.code, published.files, at_import=True)
+    public, graded = [], []
+    for test in tests:
+        expected = Expected(
+            test.id,
+            *shares.get(test.id, Share("", 0)),
+            may_fail=test.may_fail,
+            is_skipped=test.is_skipped,
+            is_public=test.id in published.tests,
+            hint=test.details.get("hide_errors", "") if published.is_visible(test) else "",
+            is_for_pytest=test.is_for_pytest,
+        )
+        graded.append(_Planned(families[test.id], for_the_child(test, all_names), expected))
+        if in_kit := published.tests.get(test.id):
+            public.append(graded[-1]._replace(test=for_the_child(in_kit, public_names)))
+    return public, graded
 
 
-def _visible(test: Listed, found: Findings, names: Mapping[str, Sequence[str]]) -> Test:
-    options = ["-c", test.ini, *found.plugins] if test.ini else [*found.plugins]
-    return Test(test.id, test.position, test.siblings, options, names)
+def _locked(found: Findings, published: Published) -> list[str]:
+    """A student's helper is not lost to a module that no test uses. The tests themselves always
+    replace a student's files, with no note."""
+    used = found.code | published.files.keys()
+    paths = {*published.files, *published.hidden} - {*found.test_files}
+    return sorted(path for path in paths if path in used or not path.endswith(".py"))
 
 
 def _unscored(tests: Sequence[Listed], shares: Mapping[str, Share]) -> Iterator[str]:

@@ -23,12 +23,12 @@ MOST_FILES = 1200
 
 _NEVER = {"assignment.toml", "seed.txt", "handout.md", "__pycache__"}
 _NEVER |= {"adjustments.csv", "adjustments.xlsx", "starter", "solution", "submissions"}
-# Of an output folder, a virtual environment, a kit and a package.
-_OTHER_FOLDERS = ("staff", "pyvenv.cfg", "check.pyz", "autograder.pyz", "hidden-cases.bin")
+# Of an output folder, an export, a virtual environment, a kit and a package.
+_OTHER_FOLDERS = ("staff", ".search-grader-files", "pyvenv.cfg", "check.pyz", "autograder.pyz")
 _NOT_DATA = (".zip", ".pyz", ".ipynb", ".pdf", ".docx", ".html", ".xlsx", ".ods", ".sqlite3")
 _SECRET = re.compile(r"hidden|secret|private|solution|soln|answer|reference|(\b|_)sol(\b|_)", re.I)
 _TESTING = re.compile("test|check|spec", re.IGNORECASE)
-_ABOUT_PEOPLE = re.compile(rb"name|e-?mail|student|login", re.IGNORECASE)
+_ABOUT_PEOPLE = re.compile(rb"e-?mail|student|login|\w@\w", re.IGNORECASE)
 _GRADESCOPE_FOLDERS = re.compile(rb"/autograder/(source|submission)(?![\w.-])")
 
 
@@ -129,7 +129,7 @@ class Files:
         }
 
     def swept_up_by(
-        self, tests: Collection[str], named: Collection[str], copies: Mapping[str, bytes]
+        self, tests: Collection[str], named: Collection[str], copies: Mapping[str, bytes] = {}
     ) -> set[str]:
         """What tests reach with no name: by a glob, or by a folder in which they name no file."""
         sources = [self.source(test, copies) for test in tests]
@@ -188,14 +188,20 @@ class Files:
         return self.imported_by(v for v in values if isinstance(v, str) and v in self.names)
 
     def _is_something_else(self, name: str, names: Collection[str]) -> bool:
-        """A document, a table of people, or code that may be a solution."""
+        """A document, a table of people, a key to a repository, or what may be a solution."""
         if name.lower().endswith(_NOT_DATA):
             return True
         if self._size(name) > MOST_BYTES:
             return False  # It is not read, and there will be no room for it.
-        if "/" not in name and name.lower().endswith((".csv", ".tsv")):
-            opening = self.content(name)[:2000].replace(b"\0", b"").splitlines()[:3]
-            return bool(_ABOUT_PEOPLE.search(b" ".join(opening)))
+        with (self.path / name).open("rb") as file:
+            opening = file.read(500).replace(b"\0", b"")
+        if name.lower().endswith((".csv", ".tsv")):
+            # Deeper down, a column of names is more likely of towns or mazes.
+            return bool(
+                _ABOUT_PEOPLE.search(opening) or ("/" not in name and b"name" in opening.lower())
+            )
+        if b"PRIVATE KEY" in opening:
+            return True
         if not is_code(name) or may_be_a_test(name):
             return False
         defined = scanning.definitions(scanning.bare(scanning.python_text(self.content(name))))

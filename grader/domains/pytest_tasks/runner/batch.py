@@ -185,7 +185,8 @@ class _GradedSession(Session):
         if isinstance(error, pytest.FixtureLookupError):
             blame, message = messages.SETUP, f"no fixture is called {error.argname}"
         elif isinstance(error, AssertionError | pytest.fail.Exception):
-            message = cause if blame in (messages.COURSE, messages.SANDBOX) else str(error)
+            is_caused = blame in (messages.COURSE, messages.SANDBOX)
+            message = f"{cause}\n{error}" if is_caused else str(error)
         elif isinstance(error, MemoryError) or not (blame or score is not None):
             raise error
         else:

@@ -16,6 +16,7 @@ from grader.domains.pytest_tasks.messages import COURSE, SANDBOX, SETUP, STUDENT
 _REFUSALS = (errno.EPERM, errno.EACCES, errno.EXDEV)
 # What `os.system` gives where no shell can be started.
 _NO_SHELL = (-1, 127 << 8)
+_FOR_SHOW = [("",), ("clear",), ("cls",), ("pause",), ("cls||clear",), ("cls || clear",)]
 _STARTERS = ("subprocess", "os", "multiprocessing", "concurrent", "asyncio", __name__)
 
 
@@ -97,7 +98,7 @@ def record_refused_processes(starters: list[str]) -> None:
             except PermissionError:
                 record()
                 raise
-            if start is system and status in _NO_SHELL:
+            if start is system and status in _NO_SHELL and arguments not in _FOR_SHOW:
                 record()
             return status
 
