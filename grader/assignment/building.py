@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
 
@@ -41,29 +42,45 @@ def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
         remarks.append(
             f"Only hidden cases test {number(unseen)} of the points, which are left out."
         )
-    locked, modules = dict[str, bytes](), set[str]()
-    for materials in assignment.materials.values():
-        files = materials.public if seed is None else {**materials.public, **materials.hidden}
-        names = {*materials.locked} & files.keys() - (
-            {*assignment.editable} - {*assignment.starter}
-        )
-        locked |= {name: files[name] for name in sorted(names)}
-        modules |= {
-            part.removesuffix(".py") for n in files if n.endswith(".py") for part in n.split("/")
-        }
+    with_tests = _files_with_tests(assignment, hidden_too=seed is not None)
+    provided = _provided(assignment)
+    code = (path[:-3] for path in with_tests if path.endswith(".py") and path not in provided)
     return Suite(
         replace(assignment.about, max_score=worth),
         tasks,
         assignment.packages,
-        assignment.provided,
+        provided,
         assignment.starters,
         assignment.rescue,
         assignment.submission_seconds,
         assignment.solution,
-        locked | assignment.framework,
+        _locked(assignment, with_tests),
         remarks,
-        sorted(modules),
+        sorted({part for path in code for part in path.split("/")}),
     )
+
+
+def _files_with_tests(assignment: Assignment, *, hidden_too: bool) -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for materials in assignment.materials.values():
+        files |= materials.public
+        if hidden_too:
+            files |= materials.hidden
+    return files
+
+
+def _provided(assignment: Assignment) -> dict[str, bytes]:
+    """A student's file may need what comes with the public tests, as it is first imported."""
+    public = _files_with_tests(assignment, hidden_too=False)
+    names = (name for each in assignment.materials.values() for name in each.locked)
+    return assignment.provided | {name: public[name] for name in names if name in public}
+
+
+def _locked(assignment: Assignment, with_tests: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The starter's ini file and conftest.py come with the tests too, and are never editable."""
+    editable = {*assignment.editable} - {*assignment.starter}
+    names = {name for each in assignment.materials.values() for name in each.locked} - editable
+    return {name: with_tests[name] for name in with_tests if name in names} | assignment.framework
 
 
 def staff_remarks(about: About) -> list[str]:

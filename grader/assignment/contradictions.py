@@ -16,6 +16,7 @@ from grader.assignment.loading import (
 )
 from grader.assignment.toml import read_toml
 from grader.core.decoding import decode, read_text
+from grader.core.text import listing
 
 _COMMAND = re.compile(r"(?:\bgrader\s+(?:check|grade)\s+|--assignment[ =])([\w-]+)")
 
@@ -50,6 +51,10 @@ def cautions(assignment: Assignment) -> Iterator[str]:
 
 
 def task_cautions(assignment: Assignment) -> Iterator[str]:
+    if not (assignment.folder / SETTINGS_FILE).is_file():
+        ((_, task),) = assignment.tasks
+        files = listing([task.file, *task.settings.other_files])
+        yield f"there is no {SETTINGS_FILE}, so students are taken to hand in {files}"
     for domain in assignment.domains():
         yield from (f"task {domain.task.name}: {each}" for each in domain.cautions())
 

@@ -15,6 +15,10 @@ from grader.engine.program import source
 from grader.sandbox.packages import installed, modules_of
 
 _COPY = re.compile(r"^\s*(?:cp|mv)\s+([^;&|#\n]*submission/[^;&|#\n]*)", re.MULTILINE)
+# From one Python file to another of a different name, neither of them in the submission.
+_OWN_COPY = re.compile(
+    r"(?m)^\s*(?:cp|mv)\b(?!.*submission).*?([\w-]+\.py)\S*\s+(?!\S*\1)\S+\.py\b"
+)
 _CHECKED = re.compile(r"check_submitted_files\(\s*[\[(]([^\])]*)")
 _DISCOVER = re.compile(r"""discover\(\s*(?:start_dir\s*=\s*)?['"]([^'"]+)['"]([^)]*)""")
 _QUOTED = re.compile(r"""['"]([^'"]+)['"]""")
@@ -39,6 +43,11 @@ def implied_settings(folder: Path) -> str:
     """The assignment.toml that its scripts and tests imply."""
     import tomlkit
 
+    if copy := _OWN_COPY.search(_text(folder / "run_autograder")):
+        raise InputError(
+            f"{folder}/run_autograder makes Python files of its own (`{copy[0].strip()}`), which "
+            "the grader cannot do; have the tests import the student's file by its name"
+        )
     tests = _tests(folder)
     home = folder / (posixpath.dirname(tests) if "*" in tests else tests)
     texts = [read_text(path) for path in sorted(home.rglob("*test*.py"))]

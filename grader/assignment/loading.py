@@ -157,14 +157,8 @@ def load_assignment(name: str | Path) -> Assignment:
     own_name = settings.name or folder.resolve().name
     title, about_code = settings.title or own_name, tuple(reader.about_code)
     locked = _named("locked", settings.locked, starter.keys() - handed_in, path)
-    # A file that comes with the tests can be named outright, but no glob takes it in.
-    with_tests = {n for each in reader.materials.values() for n in each.locked} & {
-        *settings.editable
-    }
-    patterns = [each for each in settings.editable if each not in with_tests]
-    editable = (
-        _named("editable", patterns, starter.keys(), path) | with_tests | others & starter.keys()
-    )
+    editable = _editable(settings.editable, starter, reader.materials, path)
+    editable.update(name for name in others if name in starter)
     return Assignment(
         About(own_name, title, total, settings.reveal, reader.manual, about_code),
         tasks,
@@ -182,6 +176,18 @@ def load_assignment(name: str | Path) -> Assignment:
         tuple(sorted(locked)),
         reader.materials,
     )
+
+
+def _editable(
+    patterns: Sequence[str],
+    starter: Collection[str],
+    materials: Mapping[str, Materials],
+    path: Path,
+) -> set[str]:
+    """A file that comes with the tests can be named outright, but no glob takes it in."""
+    with_tests = {name for each in materials.values() for name in each.locked}
+    globs = [pattern for pattern in patterns if pattern not in with_tests]
+    return _named("editable", globs, starter, path) | with_tests.intersection(patterns)
 
 
 def _other_files(table: Mapping[str, Any]) -> list[str]:

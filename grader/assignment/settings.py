@@ -183,7 +183,7 @@ class TaskSettings(Section):
     @classmethod
     def _known_criteria(cls, points: dict[str, float]) -> dict[str, float]:
         if not (criteria := cls.kind_settings.criteria):
-            if not (points or cls.kind_settings.finds_points) or not all(points.values()):
+            if not (cls.kind_settings.finds_points or (points and all(points.values()))):
                 raise ValueError("name at least one criterion, and give each some points")
             return points
         choices = listing([f"`{name}`" for name in criteria], "or")

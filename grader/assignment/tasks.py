@@ -117,7 +117,7 @@ class TaskReader:
         limits = self._limits(settings.limits, author.materials.cpu_seconds)
         return replace(
             task,
-            points=task.points or author.materials.points,
+            points=author.materials.points or task.points,
             limits=replace(limits, imports_during_cases=convention.runs_course_code),
             renamed=renamings(convention, self.folder.starter),
         )

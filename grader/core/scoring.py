@@ -24,7 +24,7 @@ class EveryCase:
     def score(self, points: float, families: Sequence[Sequence[Mark]]) -> float:
         """A criterion's points are spread evenly over the families that bear on it."""
         failed = [marks for marks in families if not all(mark.passed for mark in marks)]
-        credit = sum(self.part_credit(marks) if marks in failed else 1 for marks in families)
+        credit = len(families) - len(failed) + sum(map(self.part_credit, failed))
         return round(points * credit / len(families), 2) if failed else points
 
 

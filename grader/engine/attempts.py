@@ -75,6 +75,9 @@ class Attempter:
             broken = loaded.function == lookup.BROKEN
             return Attempt(part, _zero(part, "not loaded" if broken else "not attempted"), loaded)
         runs = self._run(part, kept or {})
+        loaded = replace(
+            loaded, problems=tuple(dict.fromkeys((*loaded.problems, *self.session.skipped)))
+        )
         if _is_unwritten(part, runs):
             return Attempt(part, _zero(part, "not attempted"), loaded)
         verdicts = settled_verdicts(part.judge, part.cases, runs)

@@ -24,8 +24,9 @@ def reviewed(suite: Suite, server: Server, attempt: Attempt) -> Attempt:
     """Where it is unclear whose fault a failure is, the course's own code is tried too.
     Raises `ScriptError` if it is the course's."""
     part = attempt.part
-    if part.judge.convention.runs_course_code and attempt.runs:
-        return _with_tests_reviewed(suite, server, attempt)
+    if part.judge.convention.runs_course_code and attempt.loaded:
+        attempt = replace(attempt, loaded=_without_trial_problems(suite, attempt.loaded))
+        return _with_tests_reviewed(suite, server, attempt) if attempt.runs else attempt
     if part.task.adapter and attempt.failed_a_case:
         _require_a_working_adapter(suite, server, attempt)
     return attempt
@@ -46,7 +47,6 @@ def _with_tests_reviewed(suite: Suite, server: Server, attempt: Attempt) -> Atte
     return replace(
         attempt,
         result=score_task(replace(part, task=replace(part.task, points=review.points)), verdicts),
-        loaded=attempt.loaded and _without_trial_problems(suite, attempt.loaded),
         runs=review.runs,
         verdicts=verdicts,
         notes=review.notes,
@@ -62,11 +62,12 @@ def _has_file(suite: Suite, files: Mapping[str, bytes], file: str) -> bool:
 
 
 def _without_trial_problems(suite: Suite, loaded: Loaded) -> Loaded:
-    """The student's file is first imported alone, before the modules that come with the tests are
+    """The student's file is first imported before the hidden modules that come with the tests are
     there. If it needs one of those, what failed then says nothing."""
-    if any(each.imports in suite.test_modules for each in loaded.problems):
-        return replace(loaded, problems=tuple(p for p in loaded.problems if p.is_syntax_error))
-    return loaded
+    if not any(each.imports in suite.test_modules for each in loaded.problems):
+        return loaded
+    certain = (each for each in loaded.problems if each.is_syntax_error or not each.error_type)
+    return replace(loaded, problems=tuple(certain))
 
 
 def _require_a_working_adapter(suite: Suite, server: Server, attempt: Attempt) -> None:

@@ -76,7 +76,7 @@ class Materials(NamedTuple):
     public, hidden  files by relative path. The public ones go into the kit
     locked          those of them that are used in place of a student's file at the same path
     root            where they lie in the assignment's folder: "" or a path that ends in a slash
-    points          by criterion, where assignment.toml leaves them to the task's own files
+    points          by criterion, if they are not just those in assignment.toml
     facts           whatever else the domain found out
     cpu_seconds     the limit, where assignment.toml sets none
     """

@@ -27,7 +27,7 @@ class Settings:
     # What a task can give points for, in the order in which feedback takes them. If there are
     # none, the instructor names them.
     criteria: ClassVar[tuple[str, ...]] = ()
-    # Whether `points` may be left out, for `Materials.points` to give them.
+    # Whether `points` may be left out or have a 0, for `Materials.points` to give them.
     finds_points: ClassVar[bool] = False
 
     @classmethod

@@ -74,14 +74,14 @@ class Suite:
     """An assignment with its cases made.
 
     packages  third-party packages that student code may import
-    provided  the starter's supporting files, used where a student did not hand them back
+    provided  the course's public supporting files
     starters  the starter's version of each file to hand in
     rescue    whether slips in files and names are mended
     submission_seconds  the deadline for all tasks together, if there is one
     solution  the instructor's own files, if any; no kit or package holds them
     locked    the course's files that no student's copy replaces
     remarks   for every student, on the points that this suite cannot give
-    test_modules  the top-level modules that come with the course's tests
+    test_modules  the modules that come with the course's tests, and are not `provided`
     """
 
     about: About
@@ -100,6 +100,11 @@ class Suite:
     def requires(self) -> dict[str, str]:
         """See `Convention.requires`."""
         return {k: v for part in self.tasks for k, v in part.judge.convention.requires.items()}
+
+    @property
+    def other_files(self) -> list[str]:
+        """See `Convention.other_files`."""
+        return [name for part in self.tasks for name in part.judge.convention.other_files]
 
     @property
     def files(self) -> dict[str, list[str]]:

@@ -34,7 +34,7 @@ class Answerer:
     consulted  those of them that it did ask
     trace      the questions about the latest case
     glimpse    the latest that it gave of the latest case
-    statement  the latest top-level statement that it announced
+    statement  the top-level statement that it is running
     """
 
     def __init__(self, pipes: Pipes, watch: Watch, deadline: Deadline) -> None:
@@ -68,7 +68,8 @@ class Answerer:
             if len(buffer) >= header_size:
                 tag, number = wire.HEADER.unpack_from(buffer)
                 if tag == wire.STATEMENT and load_seconds:
-                    self.statement, buffer = number, buffer[header_size:]
+                    is_statement = number not in (wire.SETTING_UP, wire.CASE_BEGINS)
+                    self.statement, buffer = number if is_statement else None, buffer[header_size:]
                     if self._deadline.spent < renewable_until:
                         watch.begin(seconds if number == wire.CASE_BEGINS else load_seconds)
                     continue

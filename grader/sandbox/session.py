@@ -149,6 +149,14 @@ class Session:
                 if (run := self._bury(death, interruptions[victim])) is None:
                     interruptions[victim] += 1
                     continue
+                place = self._answerer.statement
+                if (
+                    place
+                    and place not in self._skipped
+                    and len(self._skipped) < MOST_HUNG_STATEMENTS
+                ):
+                    self._skip_statement(place, run.error_text)  # As a course's tests imported it.
+                    continue
                 runs[victim] = run
                 if run.outcome is Outcome.TIMEOUT:
                     self._timed_out.add(trial)

@@ -75,3 +75,9 @@ def test_a_file_in_a_folder_is_graded_however_it_is_handed_in(tmp_path):
         assert grade_files(assignment, {path: SOLVE.format("safe")}).score == 10
     wrong = grade_files(assignment, {"src/q.py": "def solve(n): return [0] * n"})
     assert "from src.q import solve" in wrong.tasks[0].finding.snippet
+
+
+def test_a_large_starter_leaves_room_for_the_students_files(tmp_path):
+    layouts = {f"starter/z_layouts/{number}.txt": "" for number in range(450)}
+    assignment = assignment_of(tmp_path, TASK, STARTER | layouts)
+    assert grade_files(assignment, {"q.py": SOLVE.format("safe")}).score == 10

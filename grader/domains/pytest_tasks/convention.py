@@ -3,6 +3,7 @@ child that runs only public tests never holds a hidden one."""
 
 from __future__ import annotations
 
+import glob
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,28 +28,30 @@ class Layout(NamedTuple):
     module         the name under which they import the task's file, or "" if they only run it
     names          those that the public tests take from that module
     import_paths   the folders from which they import
+    test_files     the public ones
     student_files  all that students hand in
     requires       see `Convention.requires`
     """
 
-    module: str = ""
-    names: Sequence[str] = ()
-    import_paths: Sequence[str] = ()
-    student_files: Sequence[str] = ()
-    requires: Mapping[str, str] = TOOLS
+    module: str
+    names: Sequence[str]
+    import_paths: Sequence[str]
+    test_files: Sequence[str]
+    student_files: Sequence[str]
+    requires: Mapping[str, str]
 
 
 class PytestConvention(Convention[PytestSettings]):
     runs_course_code = True
-    reserved_paths = (
-        *("conftest.py", "*/conftest.py"),
-        *(name + end for name in _MODULES for end in (".py", "/*")),
-    )
 
     def __init__(self, task: Task[PytestSettings], layout: Layout) -> None:
         super().__init__(task)
         self.layout, self.requires = layout, layout.requires
         self.other_files = task.settings.other_files
+        self.reserved_paths = (
+            *("conftest.py", "*/conftest.py", *map(glob.escape, layout.test_files)),
+            *(name + end for name in _MODULES for end in (".py", "/*")),
+        )
 
     @property
     def defined_names(self) -> Sequence[str]:

@@ -67,6 +67,7 @@ class Expected(NamedTuple):
     weight     its share of the criterion's points
     may_fail   the course expects it to
     is_skipped  by a mark that holds whatever the student's code does
+    is_planted  it is the grader's own, and must fail
     hint       all that a student is told of its failure, if it is hidden
     is_for_pytest  plain pytest would show its failure
     """

@@ -41,14 +41,23 @@ class Reviewer:
 
     def review(self) -> Review:
         """Raises `ScriptError` if a test that earns points cannot work here."""
-        left_out = [case for case in self._failed() if self._is_left_out(case)]
-        for case in left_out:
+        skipped = [case for case in self._failed() if self._is_skipped_anyway(case)]
+        failed = (case for case in self._failed() if case not in skipped)
+        faults = {case: cause for case in failed if (cause := self._courses_fault(case))}
+        if costly := [case for case in faults if case.expected.weight > 0]:
+            how = "cannot run here"
+            if self._control.is_solution:
+                how = "cannot be passed here even by the course's solution"
+            cause = " ".join(faults[costly[0]].split())
+            advice = "mend the test, or give it 0 under `points`"
+            raise ScriptError(f"{_names(costly)} {how}", f"{cause}; {advice}")
+        for case in (*skipped, *faults):
             self._amend(case, Report(LEFT_OUT))
         self._void_forged_passes()
         self._explain_other_losses()
         points = self._points()
-        if skipped := [case for case in left_out if case.expected.weight]:
-            self._notes.append(f"The course skips {_names(skipped)} here, which costs you nothing.")
+        if scored := [case for case in skipped if case.expected.weight]:
+            self._notes.append(f"The course skips {_names(scored)} here, which costs you nothing.")
         return Review([*self._runs.values()], points, self._notes, self._concerns)
 
     @cached_property
@@ -72,40 +81,29 @@ class Reviewer:
             if not all(mark.passed for mark in self._judge.verdict(case, run).marks.values()):
                 yield case
 
-    def _is_left_out(self, case: Case) -> bool:
-        report = self._report(case)
-        if report.outcome in _SKIPS and report.blame != messages.STUDENT:
-            if case.expected.is_skipped:
-                return True
-            control = self._control_report(case)
-            if control.outcome in _SKIPS and control.blame != messages.STUDENT:
-                return True
-        if (cause := self._courses_fault(case)) is None:
-            return False
-        if case.expected.weight > 0:
-            where = (
-                "fails on the course's solution too"
-                if self._control.is_solution
-                else "cannot run here"
-            )
-            raise ScriptError(f"{case.family} {where}", " ".join(cause.split()))
-        return True
+    def _is_skipped_anyway(self, case: Case) -> bool:
+        def by_the_course(report: Report) -> bool:
+            return report.outcome in _SKIPS and report.blame != messages.STUDENT
 
-    def _courses_fault(self, case: Case) -> str | None:
+        if not by_the_course(self._report(case)):
+            return False
+        return case.expected.is_skipped or by_the_course(self._control_report(case))
+
+    def _courses_fault(self, case: Case) -> str:
         """Its cause, if the failure is one."""
         report = self._report(case)
-        if self._control.is_solution:
-            run, solved = self._controls.get(case), self._control_report(case)
-            # The solution need not earn all of a test's partial credit, nor run what it skips.
+        if not self._control.is_solution:
             if (
-                run is None
-                or solved.outcome in (messages.PASSED, *_SKIPS)
-                or self._earned(case, run)
+                report.blame == messages.SETUP
+                and self._control_report(case).message == report.message
             ):
-                return None
-            return solved.message or run.error_line or run.error_text
-        is_same = report.blame == messages.SETUP and self._control_report(case)[:3] == report[:3]
-        return report.message if is_same or report.blame == messages.COURSE else None
+                return report.message
+            return report.message if report.blame == messages.COURSE else ""
+        run, solved = self._controls.get(case), self._control_report(case)
+        # The solution need not earn all of a test's partial credit, nor run what it skips.
+        if run is None or solved.outcome != messages.FAILED or self._earned(case, run):
+            return ""
+        return solved.message or run.error_line or run.error_text or "it failed"
 
     def _void_forged_passes(self) -> None:
         earning = [case for case, run in self._runs.items() if self._earned(case, run) > 0]

@@ -27,9 +27,13 @@ def concerns_of(
 ) -> Iterator[Concern]:
     for attempt in attempts:
         task = attempt.part.task
-        if attempt.loaded is None:
+        absent = [
+            n for n in attempt.part.judge.convention.other_files if n not in program.handed_in
+        ]
+        if attempt.loaded is None or (absent and not attempt.result.passed):
             step = "If it was sent another way, name it under `file` in the adjustments."
-            yield Concern(task.name, f"`{task.file}` was not handed in", step)
+            file = absent[0] if attempt.loaded else task.file
+            yield Concern(task.name, f"`{file}` was not handed in", step)
         elif attempt.failed_a_case:
             yield from _of_runs(attempt, attempt.loaded, program)
         elif not attempt.result.passed:
@@ -87,10 +91,11 @@ def _of_runs(attempt: Attempt, loaded: Loaded, program: Program) -> Iterator[Con
     if death := next(deaths, None):
         step = f"{_READ} If it is right, raise the limit under [limits] and grade again."
         yield Concern(name, f"lost points as the code {death.error_text}", step)
+    judged = [case for case, each in zip(part.cases, attempt.verdicts, strict=True) if each.marks]
     raised = Counter(run.error_type for _, run in costly if run.error_type)
     for error_type, times in raised.most_common(1):
         families = {case.family for case, run in costly if run.error_type == error_type}
-        if 2 * len(families) >= len({case.family for case in part.cases}):
+        if 2 * len(families) >= len({case.family for case in judged}):
             yield _repeated(attempt, loaded, program, error_type, times)
             return
     if broken := next((each for each in loaded.problems if each.is_syntax_error), None):
@@ -109,7 +114,7 @@ def _repeated(
                 return _skipped(name, "lost to `NameError`", program, problem)
     nameable = example or hasattr(builtins, error_type)
     cause = f"lost to `{error_type}`" if nameable else "lost to one exception"
-    detail = f"it was raised on {times} of {len(attempt.runs)} cases"
+    detail = f"it was raised on {times} of {attempt.result.cases} cases"
     if example:
         detail += f", as in {clip(example, 150)}"
     return Concern(name, cause, f"{_READ} {_REPLACE}", detail)

@@ -46,6 +46,9 @@ def _hidden_failures(attempt: Attempt) -> Iterator[HiddenFailure]:
         else:
             finding = wording.unfinished(part.judge, case, run)
         described = part.judge.describe(case)
+        # A test's own message is all that says why it failed.
+        message = " ".join(finding.evidence) if part.judge.convention.runs_course_code else ""
+        error = run.error_line or message.replace("`", "")
         yield HiddenFailure(
-            part.task.name, case.family, described, finding.problem, run.error_line, run.output
+            part.task.name, case.family, described, finding.problem, error, run.output
         )

@@ -45,7 +45,11 @@ class _Folder:
         self.origins: dict[str, str] = {}
         # Each path in use, by its lower case: its spelling, with a slash for a folder.
         self._spellings: dict[str, str] = {}
-        self._size = 0
+        self.renew_limits()
+
+    def renew_limits(self) -> None:
+        """So that the files it has do not count against those to come."""
+        self._size, self._most_paths = 0, len(self._spellings) + MOST_FILES
 
     def add(self, path: str, content: bytes, origin: str = "") -> bool:
         if path in self.files or not is_safe(path):
@@ -55,7 +59,7 @@ class _Folder:
         if (
             any(self._spellings.get(key, each) != each for key, each in claims.items())
             or len(content) > min(MOST_FILE_BYTES, MOST_BYTES - self._size)
-            or len(self._spellings) + len(claims) > MOST_FILES
+            or len(self._spellings) + len(claims) > self._most_paths
         ):
             return False
         self._spellings |= claims
@@ -76,6 +80,7 @@ def arrange(
     folder = _Folder()
     for path in filter(suite.locked.__contains__, provided):
         folder.add(path, provided[path])
+    folder.renew_limits()
     for name, module in placed.items():
         text = module.text if "/" in name else _with_absolute_imports(module.text)
         for old_name in renamed:
@@ -86,7 +91,7 @@ def arrange(
                 "or differs from another only in case, or the program is past the size limit"
             )
     extras, displaced = [], []
-    for path, content, origin in _extras(chosen, modules, contents):
+    for path, content, origin in _with_other_files(suite, [*_extras(chosen, modules, contents)]):
         if not _is_the_courses(suite, path):
             extras.append((path, content, origin))
         elif path in suite.locked and _text_of(content) != _text_of(suite.locked[path]):
@@ -151,6 +156,20 @@ def _extras(
             is_copy = ".zip/" in name.lower() or path in used
             if path.startswith(start) and name not in shadows and not is_copy:
                 yield name, content, origin
+
+
+def _with_other_files(
+    suite: Suite, extras: list[tuple[str, bytes, str]]
+) -> list[tuple[str, bytes, str]]:
+    """A file that a task wants in a folder is put there, as an upload may have none."""
+    paths = {path for path, _, _ in extras}
+    moved = [
+        (wanted, content, origin)
+        for wanted in suite.other_files
+        for path, content, origin in extras
+        if wanted not in paths and posixpath.basename(path) == posixpath.basename(wanted)
+    ]
+    return [*moved, *extras]
 
 
 class _Finder:

@@ -37,6 +37,9 @@ def select_program(suite: Suite, files: Mapping[str, bytes]) -> Program:
     _require_the_real_work(choices, contents)
     program = arrange(suite, chosen, modules, contents)
     notes = [note for file in wanted for note in _notes(file, wanted[file], choices[file], modules)]
+    notes += [
+        f"{quoted(n)} was not handed in." for n in suite.other_files if n not in program.handed_in
+    ]
     notes += [*program.notes, *_left_out_notes(program, contents)]
     recoded = [
         f for f, m in chosen.items() if not encoding_of(contents[m.origin]).startswith("utf-8")

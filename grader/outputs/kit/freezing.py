@@ -34,7 +34,7 @@ class Freezer:
 
     def cases(self, suite: Suite) -> bytes:
         parts = [(part.task, part.cases, _losses(part)) for part in suite.tasks]
-        return self._dumps((suite.about, suite.remarks, suite.locked, suite.test_modules, parts))
+        return self._dumps((suite.about, suite.remarks, parts, suite.locked, suite.test_modules))
 
     def _dumps(self, value: Any) -> bytes:
         try:

@@ -72,7 +72,7 @@ def load_cargo() -> Cargo:
 
 def with_cases(suite: Suite, frozen_cases: bytes) -> Suite:
     """The suite with other cases, from `Freezer.cases`. Its ladders stay public."""
-    about, remarks, locked, modules, frozen = pickle.loads(frozen_cases)
+    about, remarks, frozen, locked, modules = pickle.loads(frozen_cases)
     parts = [
         replace(part, task=task, cases=cases, losses_of=losses.__getitem__)
         for part, (task, cases, losses) in zip(suite.tasks, frozen, strict=True)

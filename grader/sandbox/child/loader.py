@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 
 from grader.sandbox.child.parsing import Broken, parse
 from grader.sandbox.child.plain import describe_error
-from grader.sandbox.child.wire import LINES_PER_FILE
+from grader.sandbox.child.wire import LINES_PER_FILE, SETTING_UP
 
 _MOST_NOTES = 20
 # A file that takes longer to import is imported once, as plain Python would, and not per task.
@@ -66,6 +66,7 @@ class Loader:
         modules = {name[:-3] for name in files if name.endswith(".py") and "/" not in name}
         packages = {name.partition("/")[0] for name in files if "/" in name}
         self._own_modules = (modules | packages - sys.stdlib_module_names) - _ALWAYS_LOADED
+        self._place = SETTING_UP
         self.tolerated: Collection[str] = files
         self.after_import: Callable[[ModuleType], None] = lambda module: None
         sys.path.insert(0, folder)
@@ -82,7 +83,9 @@ class Loader:
             def exec_module(self, module: ModuleType) -> None:
                 file = os.path.relpath(self.path, loader._folder).replace(os.sep, "/")
                 if file in loader.tolerated:
+                    importer = loader._place
                     loader._execute(file, self.path, module)
+                    loader._move_to(importer)
                 else:
                     super().exec_module(module)
                 loader.after_import(module)
@@ -133,7 +136,7 @@ class Loader:
                 self.unbound.update(_bound_by(node))
                 continue
             if not isinstance(node, ast.FunctionDef) or _calls_when_defined(node):
-                self._announce(place)
+                self._move_to(place)
             try:
                 _run(statement, path, module)
             except BaseException as error:
@@ -145,6 +148,10 @@ class Loader:
                     self._replace(module, name)
         if sys.version_info >= (3, 14):
             _join_annotations(self._compiled[path], path, module)
+
+    def _move_to(self, place: int) -> None:
+        self._place = place
+        self._announce(place)
 
     def _replace(self, module: ModuleType, function: str) -> None:
         """`function` is a name, or `Class.method`."""

@@ -26,7 +26,7 @@ MESSAGE = b"M"  # JSON: how a command or a case ended
 SPAWN, REAP = b"s", b"r"
 
 LINES_PER_FILE = 1 << 20
-# In place of a statement, where a course's tests import the student's files themselves.
+# In place of a statement: other work before a case, such as collecting tests; and the case itself.
 SETTING_UP, CASE_BEGINS = 0, (1 << 32) - 1
 MESSAGE_BYTES = 1 << 20
 QUESTION_BYTES = 1 << 12

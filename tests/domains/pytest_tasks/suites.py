@@ -138,10 +138,10 @@ filterwarnings = error
 addopts = --strict-markers -m "not extra" -q
 markers = extra
 """,
-            "lib/answers_are_here.py": "SIX = 6\n",
+            "lib/constants.py": "SIX = 6\n",
             "checks/check_hw.py": """\
 import warnings, pytest, hw
-from answers_are_here import SIX
+from constants import SIX
 def check_double(): assert hw.double(3) == SIX
 @pytest.mark.xfail
 def check_strict(): assert hw.double(1) == 3

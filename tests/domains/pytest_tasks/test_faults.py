@@ -52,6 +52,12 @@ def test_verify_says_so(name, words, files, tmp_path):
     assert done.returncode == 1 and len(problems) == 1 and words in problems[0]
 
 
+def test_a_failure_in_pytest_itself_is_an_error(tmp_path):
+    conftest = {"conftest.py": "def pytest_runtest_logstart(): raise KeyError"}
+    result = grade_files(course(tmp_path, OPENING, "test_a = 5", conftest), {"hw.py": RIGHT})
+    assert result.status == "error" and "KeyError" in result.staff.faults[0]
+
+
 def test_a_package_that_the_starter_lacks_is_an_error(tmp_path):
     engine = {"starter/engine.py": "import numpy\ndef two(): return int(numpy.sum([1, 1]))\n"}
     tests = OPENING + "import engine\ndef test_b(): assert hw.double(1) == engine.two()"
@@ -180,3 +186,43 @@ def test_a_test_that_ends_pytest_costs_only_itself(tmp_path):
     for leaving in ("__import__('pytest').exit('')", "raise KeyboardInterrupt"):
         code = {"hw.py": f"{RIGHT}def leave(): {leaving}"}
         assert grade_files(course(tmp_path, tests), code).score == 5
+
+
+def test_a_copy_of_the_tests_in_the_submission_is_not_the_students_code(tmp_path):
+    tests = OPENING + "def test_b(): pytest.skip()"
+    handed_back = {"hw.py": RIGHT, "test_hw.py": tests}
+    result = grade_files(course(tmp_path, tests), handed_back)
+    assert (result.score, list(result.staff.sources)) == (10, ["hw.py"])
+
+
+@pytest.mark.parametrize("key", ["tests", "hidden_tests"])
+def test_a_demo_that_hangs_in_the_courses_code_is_skipped(key, tmp_path):
+    toml = TASK.replace("\ntests", f"\n{key}") + "points = { test_a = 5 }\n"
+    files = {
+        "test_hw.py": "import api, hw\ndef test_a(): assert hw.double(2) == 4",
+        "api.py": "def play(): [sum(range(10**6)) for _ in range(2000)]",
+    }
+    assignment = assignment_of(tmp_path, toml + "limits = { load_cpu_seconds = 0.7 }", files)
+    result = grade_files(assignment, {"hw.py": f"import api\napi.play()\n{RIGHT}"})
+    assert result.score == 5
+    assert [note.text[:34] for note in result.notes] == ["Line 2 of `hw.py` used more than i"]
+
+
+def test_other_files_are_put_in_their_folder_and_missed_aloud(tmp_path):
+    tests = OPENING + "def test_b(): from lib import helper"
+    assignment = course(tmp_path, tests, keys='other_files = ["lib/helper.py"]')
+    assert grade_files(assignment, {"hw.py": RIGHT, "helper.py": ""}).score == 10
+    result = grade_files(assignment, {"hw.py": RIGHT})
+    assert result.score == 5 and "`lib/helper.py` was not handed in" in result.concerns[0].cause
+    assert result.notes[0].text == "`lib/helper.py` was not handed in."
+
+
+def test_a_key_of_no_points_leaves_its_tests_out(tmp_path):
+    assignment = course(tmp_path, OPENING + CANNOT_RUN["a missing fixture"], '"*" = 4, test_b = 0')
+    result = grade_files(assignment, {"hw.py": RIGHT})
+    assert (result.score, list(result.tasks[0].criteria), result.notes) == (4, ["*"], ())
+
+
+def test_a_timeout_of_the_courses_own_raises_the_limit(tmp_path):
+    tests = "LONG = 20\ndef timeout(s): return lambda f: f\n@timeout(LONG)\ndef test_a(): pass"
+    assert course(tmp_path, tests, "test_a = 1").tasks[0][1].limits.cpu_seconds == 21

@@ -138,3 +138,11 @@ def test_a_students_own_test_file_is_never_listed(tmp_path):
     toml = TOML.replace("tests/test_public.py", ".").replace("hidden_tests", "# hidden_tests")
     assert list(assignment_of(tmp_path, toml, files).materials["t"].public) == ["test_hw.py"]
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("keys", ["", 'data = ["solution_code.py"]'])
+def test_a_test_that_imports_a_solution_is_hidden_unless_data_names_that(keys, tmp_path):
+    test = "import solution_code; assert hw.double(1) == solution_code.double(1)"
+    assignment = course(tmp_path, test, keys=keys, files={"solution_code.py": RIGHT["hw.py"]})
+    assert ("solution_code.py" in readable_files(assignment)) == bool(keys)
+    assert grade_files(assignment, RIGHT).score == 10

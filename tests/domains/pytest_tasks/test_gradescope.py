@@ -172,6 +172,16 @@ def test_a_new_assignment_gets_the_settings_that_the_folder_implies(course, tmp_
     assert load_assignment(tmp_path / "next").tasks == course.tasks
 
 
+def test_a_weighted_test_can_be_left_out(tmp_path):
+    toml = '[[tasks]]\nname = "t"\nkind = "pytest"\nfile = "hw.py"\ntests = ["tests"]\n'
+    assignment = assignment_of(tmp_path, toml + "points = { test_part = 0 }", AUTOGRADER)
+    assert (
+        grade_files(assignment, {"hw.py": SOLUTIONS["right"]}).score
+        == assignment.about.total
+        == 15.5
+    )
+
+
 def test_points_are_shared_by_weight(tmp_path):
     toml = '[[tasks]]\nname = "t"\nkind = "pytest"\nfile = "hw.py"\ntests = ["tests"]\n'
     assignment = assignment_of(tmp_path, toml + 'points = { "test_[st][mh]*" = 13 }', AUTOGRADER)
@@ -212,6 +222,7 @@ def test_submitted_files_are_those_that_the_student_handed_in(tmp_path):
     ("files", "words"),
     [
         ({"run_autograder": "", "tests/test_a.py": "def test_a(): pass"}, "which Python file"),
+        ({"run_autograder": "cp hw.py hw2.py"}, "makes Python files of its own"),
         (
             {"run_autograder": "", "tests/test_a.py": "import hw\ndef test_a(): pass"},
             "add `points`",

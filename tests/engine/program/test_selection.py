@@ -139,7 +139,7 @@ def test_imported_helpers_get_in_ahead_of_a_crowd():
     crowd = {f"a{number}.py": "" for number in range(1000)}
     program = selected({"search.py": "import zebra\n" + MINIMAX, "zebra.py": "", **crowd})
     assert "zebra.py" in program.files
-    assert len(program.files) <= arranging.MOST_FILES
+    assert len(program.origins) <= arranging.MOST_FILES
 
 
 def test_a_declared_encoding_is_declared_again_as_utf_8():

@@ -83,12 +83,7 @@ class CourseTests(Domain[PytestSettings]):
 
         tests = self._own_tests(found.listing.tests, folder.tables)
         families = _families(tests, published)
-        if points := self.task.points:
-            shares, run = shares_by_key(tests, points), tests
-        else:
-            shares = shares_by_weight(tests, families)
-            points = {criterion: max(weight, 0) for criterion, weight in shares.values()}
-            run = [test for test in tests if test.id in shares]
+        shares, points, run = self._shares(tests, families)
         cautions += _unscored(tests, shares)
 
         taken = found.names_taken(published.code, published.files, at_import=False)
@@ -96,10 +91,12 @@ class CourseTests(Domain[PytestSettings]):
             found.listing.module,
             taken.get(PurePosixPath(self.task.file).stem, ()),
             found.listing.import_paths,
+            [file for file in found.test_files if file in published.files],
             sorted(folder.task_files),
             requirements.tools,
         )
         public, graded = _planned(run, families, shares, found, published)
+        timeouts = [*(test.timeout for test in run), *(s.timeout for s in sources.values())]
         return Materials(
             published.files,
             published.hidden,
@@ -107,8 +104,21 @@ class CourseTests(Domain[PytestSettings]):
             found.files.root,
             points,
             _Facts(layout, list(points), public, graded, cautions),
-            max(_USUAL_CPU_SECONDS, *(test.timeout + 1 for test in run)),
+            max(_USUAL_CPU_SECONDS, max(timeouts) + 1),
         )
+
+    def _shares(
+        self, tests: Sequence[Listed], families: Mapping[str, str]
+    ) -> tuple[dict[str, Share], dict[str, float], list[Listed]]:
+        """With the task's points, and the tests to run. A key of 0 leaves its tests out."""
+        written = self.task.points
+        by_key = shares_by_key(tests, written)
+        run = [t for t in tests if t.id not in by_key or written[by_key[t.id].criterion]]
+        if points := {key: most for key, most in written.items() if most}:
+            return {t.id: by_key[t.id] for t in run if t.id in by_key}, points, run
+        shares = shares_by_weight(run, families)
+        points = {criterion: max(weight, 0) for criterion, weight in shares.values()}
+        return shares, points, [test for test in run if test.id in shares]
 
     def _own_tests(
         self, tests: Sequence[Listed], tables: Sequence[Mapping[str, Any]]
@@ -150,7 +160,7 @@ def _families(tests: Sequence[Listed], published: Published) -> dict[str, str]:
     for test in tests:
         if test.id in published.tests:
             names[test.id] = test.label
-        elif published.is_visible(test) and "hide_errors" in test.details:
+        elif published.is_visible(test):
             parameter = f"[{test.position + 1}]" if test.siblings > 1 else ""
             names[test.id] = function_of(test.id).partition("::")[2] + parameter
         else:

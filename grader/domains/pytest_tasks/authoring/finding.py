@@ -30,6 +30,10 @@ class Findings:
         self.files = Files(folder, [*settings.tests, *settings.hidden_tests])
         self.plugins = plugin_options(folder.packages)
         self.cautions: list[str] = []
+        if (self.files.path / file).is_file() and not (file in folder.starter or folder.solution):
+            self.cautions.append(
+                f"{file} is not used where it is; move it to starter/ or solution/"
+            )
         candidates = self._candidates()
         available = self._available(candidates)
         self.listing = self._list_all(candidates, available)

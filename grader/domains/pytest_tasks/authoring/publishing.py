@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Mapping, Sequence
 
 from grader.core.decoding import decode
 from grader.domains.pytest_tasks.authoring import hiding
 from grader.domains.pytest_tasks.authoring.finding import Findings
-from grader.domains.pytest_tasks.authoring.gathering import sounds_secret
+from grader.domains.pytest_tasks.authoring.gathering import may_be_a_test, sounds_secret
 from grader.domains.pytest_tasks.messages import Listed
 from grader.engine.program.reading import quoted_list
 
@@ -30,6 +31,7 @@ class Published:
         self._usual_visibility = self._visibility_of_the_runner()
         self.cautions: list[str] = []
         test_files, copies = self._public_test_files()
+        test_files = [file for file in test_files if not self._needs_a_solution(file, copies)]
         self.code = found.code_of(test_files, copies)
         secret = {*found.test_files} - {*test_files}
         if leaks := sorted(secret & self.code):
@@ -82,6 +84,19 @@ class Published:
         originals = files.read(path for path in paths if path.endswith(".py"))
         names = {part for test in public for part in re.split(r"::|\[", test.label)}
         return shown, hiding.public_copies(originals, cuts, files.read(secret).values(), names)
+
+    def _needs_a_solution(self, file: str, copies: Mapping[str, bytes]) -> bool:
+        """Tests that were written for a server often compare with the staff's own code."""
+        found = self._found
+        given = {*found.folder.starter, *self._files.matching("data", found.settings.data or ())}
+        imported = found.code_of([file], copies) - given
+        helpers = (name for name in imported if name != file and not may_be_a_test(name))
+        if modules := sorted(name for name in helpers if sounds_secret(posixpath.basename(name))):
+            self.cautions.append(
+                f"{file} is hidden, as it imports {quoted_list(modules)}; if students may have "
+                "that, list it under `data`"
+            )
+        return bool(modules)
 
     def _public_paths(self, test_files: Sequence[str], copies: Mapping[str, bytes]) -> set[str]:
         found, files, settings = self._found, self._files, self._found.settings

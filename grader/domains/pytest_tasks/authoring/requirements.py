@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 
+from grader.domains.pytest_tasks.authoring.gathering import is_named_as_a_test
 from grader.domains.pytest_tasks.authoring.sources import Source
 from grader.domains.pytest_tasks.convention import GRADESCOPE_TOOLS, TOOLS
 from grader.sandbox.packages import installed, locate, name_for_pip
@@ -43,11 +44,14 @@ class Requirements:
             early = self._foreign(source.early)
             for module in sorted(self._foreign(source.imports) - allowed.keys()):
                 advice = f"{file} imports `{module}`; add that to `packages`"
-                if module not in early:
-                    yield advice
-                elif find_spec(module) is not None:
+                is_installed = find_spec(module) is not None
+                if module in early and is_installed:
                     raise ValueError(advice)
+                if module not in early and (is_installed or is_named_as_a_test(file)):
+                    yield advice
             for module in sorted(_FOR_PROCESSES & source.imports.keys()):
+                if (names := source.imports[module]) and all(n.endswith("Error") for n in names):
+                    continue
                 yield (
                     f"{file} imports `{module}`, but a test that starts a process or uses the "
                     "network cannot run in the sandbox"

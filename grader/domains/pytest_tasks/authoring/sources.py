@@ -14,6 +14,8 @@ from grader.core.decoding import decode
 
 _IMPORTERS = ("import_module", "__import__", "importorskip", "find_spec")
 _GLOBBERS = ("glob", "rglob", "iglob", "fnmatch", "filter")
+# A timeout of this much is not in seconds.
+_MILLISECONDS = 600
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
 
@@ -26,6 +28,7 @@ class Source:
     words      the parts of its strings between slashes, and its whole numbers
     endings    the last part of each string
     patterns   the last part of each string that it globs with
+    timeout    the most seconds that a decorator such as `@timeout(20)` allows
     """
 
     imports: dict[str, list[str]] = field(default_factory=dict)
@@ -34,6 +37,7 @@ class Source:
     words: set[str] = field(default_factory=set)
     endings: set[str] = field(default_factory=set)
     patterns: set[str] = field(default_factory=set)
+    timeout: float = 0
 
 
 def parsed(content: bytes | str) -> ast.Module:
@@ -50,7 +54,7 @@ def parsed(content: bytes | str) -> ast.Module:
 def read_source(file: str, content: bytes) -> Source:
     """Any file but Python is read as a doctest."""
     tree = parsed(content if file.endswith(".py") else _examples(content))
-    source, aliases = Source(), dict[str, str]()
+    source, aliases = Source(timeout=max(_timeouts(tree), default=0)), dict[str, str]()
     for node, in_function, is_guarded in _walk(tree, in_function=False, is_guarded=False):
         for module, names in _imported(node, aliases):
             source.imports.setdefault(module, []).extend(names)
@@ -67,6 +71,20 @@ def read_source(file: str, content: bytes) -> Source:
             ends = (part for text in texts if type(text) is str for part in _parts(text)[-1:])
             source.patterns.update(part for part in ends if {*"*?["} & {*part})
     return source
+
+
+def _timeouts(tree: ast.Module) -> Iterator[float]:
+    constants = {}
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Constant() as value):
+                constants[name] = value
+        for call in getattr(node, "decorator_list", ()):
+            if "timeout" in _called(call).lower():
+                for argument in (*call.args, *(each.value for each in call.keywords)):
+                    match constants.get(ast.unparse(argument), argument):
+                        case ast.Constant(int(seconds) | float(seconds)) if seconds < _MILLISECONDS:
+                            yield seconds
 
 
 def _examples(content: bytes) -> str:

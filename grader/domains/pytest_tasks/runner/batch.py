@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Collection, Generator, Mapping, Sequence
 from functools import partial
 from importlib import import_module
-from itertools import takewhile
+from itertools import groupby
 from numbers import Real
 from pathlib import Path
 from traceback import extract_tb
@@ -51,18 +51,22 @@ class BatchRunner:
 
     def run(self, batch: Batch) -> None:
         """Each folder of tests gets a run of pytest to itself."""
-        pending = deque(Test(*visible) for visible in batch.visibles)
-        batch.prepare()
-        os.chdir(batch.folder)
+        pending = [Test(*visible) for visible in batch.visibles]
         tolerated = batch.loader.tolerated
-        written = self._lay_out(batch.ask(messages.FILES), {t.path for t in pending}, batch.own)
+        batch.prepare()
+        try:
+            os.chdir(batch.folder)
+            written = self._lay_out(batch.ask(messages.FILES), {t.path for t in pending}, batch.own)
+        except OSError as error:
+            for _ in pending:
+                batch.run_next(partial(_own_fault, error))
+            return
         batch.loader.tolerated = set(tolerated) - written
+        batch = batch._replace(own=set(batch.own) - written)
         while pending:
             batch.prepare()
-            home = posixpath.dirname(pending[0].path)
-            tests = [*takewhile(lambda test: posixpath.dirname(test.path) == home, pending)]  # noqa: B023
-            for _ in range(_GradedSession(self, batch, tests).run_tests()):
-                pending.popleft()
+            _, tests = next(groupby(pending, lambda test: posixpath.dirname(test.path)))
+            del pending[: _GradedSession(self, batch, list(tests)).run_tests()]
         batch.loader.tolerated = tolerated
 
     def _lay_out(
@@ -80,6 +84,12 @@ class BatchRunner:
         for name in written:
             _write(Path(name), files[name])
         return written
+
+
+def _own_fault(error: Exception) -> Report:
+    """Of pytest's, or of this module's. What a test raises never gets this far."""
+    message = f"the tests could not be run ({type(error).__name__}: {error})"
+    return Report(messages.FAILED, message[:_LONGEST_MESSAGE], blame=messages.COURSE)
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -127,9 +137,19 @@ class _GradedSession(Session):
         self._batch.prepare()
 
     def _run_test(self, test: Test, count: int, queue: deque[pytest.Item]) -> Report:
-        """Its items are the first `count` of the queue."""
-        if not count:
-            return self._uncollected(test)
+        """Its items are the first `count` of the queue. An ordinary exception in it is raised
+        again, so that it is explained as in any other task."""
+        try:
+            ending = self._run_items(count, queue) if count else self._uncollected(test)
+        except (MemoryError, pytest.exit.Exception):
+            raise
+        except Exception as error:
+            return _own_fault(error)
+        if isinstance(ending, BaseException):
+            raise ending
+        return ending
+
+    def _run_items(self, count: int, queue: deque[pytest.Item]) -> Report | BaseException:
         self._reports, self._raised, self._overrun = [], [], None
         self._runner.starters.clear()
         for _ in range(count):
@@ -140,9 +160,11 @@ class _GradedSession(Session):
             item.ihook.pytest_runtest_protocol(item=item, nextitem=queue[0] if queue else None)
             self._can_go_on = True
             if missing := self.missing.error_in(item):
-                raise missing
+                return missing
         score = getattr(function, "__score__", None)
         report = self._ending(item, float(score) if isinstance(score, Real) else None)
+        if isinstance(report, BaseException):
+            return report
         altered = [
             *self._runner.framework.altered(),
             *forgery.hooks_from(item.config, self._is_own),
@@ -150,7 +172,7 @@ class _GradedSession(Session):
         wildcard = self._wildcards.after_test()
         return report._replace(wildcard=wildcard, altered=altered[:_MOST_ALTERED])
 
-    def _ending(self, item: pytest.Item, score: float | None) -> Report:
+    def _ending(self, item: pytest.Item, score: float | None) -> Report | BaseException:
         failed = [report for report in self._reports if report.failed]
         # A subtest has a `context`, and its skip is not the whole test's.
         skipped = [r for r in self._reports if r.skipped and not hasattr(r, "context")]
@@ -169,7 +191,7 @@ class _GradedSession(Session):
             return Report(messages.FAILED, failed[0].longreprtext[:_LONGEST_MESSAGE], score=score)
         return Report(messages.PASSED, score=score)
 
-    def _uncollected(self, test: Test) -> Report:
+    def _uncollected(self, test: Test) -> Report | BaseException:
         error = self.error_for(test.path)
         if error is None:
             return Report(messages.SKIPPED, "it was not found", blame=messages.STUDENT)
@@ -177,8 +199,9 @@ class _GradedSession(Session):
             return Report(messages.SKIPPED, str(error), blame=self._blame.for_skip(error))
         return self._failure(error, Path(self.folder, test.path), None)
 
-    def _failure(self, error: BaseException, file: Path, score: float | None) -> Report:
-        """An ordinary exception is raised again, so that it is explained as in any other task."""
+    def _failure(
+        self, error: BaseException, file: Path, score: float | None
+    ) -> Report | BaseException:
         notes = (note for note in self._batch.loader.notes if note["file"] not in self._batch.own)
         unimported = [name for note in notes if note.get("imports") for name in note["binds"]]
         blame, cause = self._blame.for_failure(error, self._runner.starters, unimported)
@@ -188,7 +211,7 @@ class _GradedSession(Session):
             is_caused = blame in (messages.COURSE, messages.SANDBOX)
             message = f"{cause}\n{error}" if is_caused else str(error)
         elif isinstance(error, MemoryError) or not (blame or score is not None):
-            raise error
+            return error
         else:
             message = cause or f"{type(error).__name__}: {error}"
         frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import posixpath
 import subprocess
 import sys
 from collections.abc import Callable, Collection, Iterator
@@ -31,7 +30,7 @@ class Blame:
         self, path_of: Callable[[object], str], own: Collection[str], wanted: Collection[str]
     ) -> None:
         self._path_of, self._own = path_of, own
-        self._wanted = {posixpath.basename(path).removesuffix(".py") for path in wanted}
+        self._wanted = {part.removesuffix(".py") for path in wanted for part in path.split("/")}
 
     def for_failure(
         self, error: BaseException, starters: Collection[str], unimported: Collection[str]

@@ -57,7 +57,7 @@ def hooks_from(config: pytest.Config, is_own: Callable[[str], bool]) -> list[str
     """The hooks of pytest's that the student's code has joined."""
     return [
         name
-        for name, hook in vars(config.hook).items()
+        for name, hook in vars(config.pluginmanager.hook).items()
         for each in (hook.get_hookimpls() if name.startswith("pytest_") else ())
         if is_own(getattr(getattr(each.function, "__code__", None), "co_filename", ""))
     ]

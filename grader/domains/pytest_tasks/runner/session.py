@@ -110,7 +110,7 @@ class Session:
             # A package with no `__init__.py` has only a path.
             if place is None and hasattr(details.get("__path__"), "_path"):
                 place = next(iter(details["__path__"]._path), None)
-            if isinstance(place, str) and self.folder in os.path.abspath(place):
+            if self.path_of(place):
                 yield name, module
 
     def _forget_modules(self) -> None:
