@@ -79,7 +79,8 @@ class CourseTests(Domain[PytestSettings]):
         sources = {name: found.files.source(name) for name in sorted(found.code & found.available)}
         beside = (*found.available, *folder.starter, *folder.solution, *folder.task_files)
         requirements = Requirements(sources, beside)
-        cautions = [*found.cautions, *published.cautions, *requirements.cautions(folder.packages)]
+        cautions = [*found.cautions, *published.cautions]
+        cautions += requirements.cautions(folder.packages, found.test_files)
 
         tests = self._own_tests(found.listing.tests, folder.tables)
         families = _families(tests, published)

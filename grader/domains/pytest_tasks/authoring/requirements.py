@@ -6,7 +6,6 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 
-from grader.domains.pytest_tasks.authoring.gathering import is_named_as_a_test
 from grader.domains.pytest_tasks.authoring.sources import Source
 from grader.domains.pytest_tasks.convention import GRADESCOPE_TOOLS, TOOLS
 from grader.sandbox.packages import installed, locate, name_for_pip
@@ -37,8 +36,9 @@ class Requirements:
         imported = {m for source in self._sources.values() for m in self._foreign(source.imports)}
         return TOOLS if imported.isdisjoint(GRADESCOPE_TOOLS) else TOOLS | GRADESCOPE_TOOLS
 
-    def cautions(self, packages: Sequence[str]) -> Iterator[str]:
-        """Raises `ValueError` for a package whose absence would change which tests there are."""
+    def cautions(self, packages: Sequence[str], tests: Collection[str]) -> Iterator[str]:
+        """Raises `ValueError` for a package whose absence would change which tests there are.
+        A helper of the `tests` may import what nobody has, in a function that they never call."""
         allowed = locate((*packages, *self.tools)).modules
         for file, source in self._sources.items():
             early = self._foreign(source.early)
@@ -47,7 +47,7 @@ class Requirements:
                 is_installed = find_spec(module) is not None
                 if module in early and is_installed:
                     raise ValueError(advice)
-                if module not in early and (is_installed or is_named_as_a_test(file)):
+                if module not in early and (is_installed or file in tests):
                     yield advice
             for module in sorted(_FOR_PROCESSES & source.imports.keys()):
                 if (names := source.imports[module]) and all(n.endswith("Error") for n in names):

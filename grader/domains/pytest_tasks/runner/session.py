@@ -10,6 +10,7 @@ import sys
 import unittest
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from functools import lru_cache
 from importlib import invalidate_caches
 from pathlib import Path
 from types import ModuleType
@@ -92,11 +93,7 @@ class Session:
 
     def path_of(self, file: object) -> str:
         """Within the folder, or "" for what lies outside it."""
-        is_path = isinstance(file, str | Path) and not str(file).startswith("<")
-        whole = os.path.normpath(os.path.join(self.folder, str(file))) if is_path else ""
-        if not (whole + os.sep).startswith(self.folder + os.sep):
-            return ""
-        return os.path.relpath(whole, self.folder).replace(os.sep, "/")
+        return _path_within(self.folder, str(file)) if isinstance(file, str | Path) else ""
 
     def error_for(self, path: str) -> BaseException | None:
         places = (path, *(each.as_posix() for each in Path(path).parents))
@@ -160,6 +157,14 @@ class Session:
         self.missing.withdraw(items, [module for _, module in self.modules()])
         self.use(items)
         return True
+
+
+@lru_cache(maxsize=4096)
+def _path_within(folder: str, file: str) -> str:
+    whole = os.path.normpath(os.path.join(folder, file))
+    if not file or file.startswith("<") or not (whole + os.sep).startswith(folder + os.sep):
+        return ""
+    return os.path.relpath(whole, folder).replace(os.sep, "/")
 
 
 def _cause_of(error: BaseException) -> BaseException:
