@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.domains.pytest_tasks.test_gradescope import AUTOGRADER, SOLUTIONS
 from tests.outputs.kit.tools import WRONG_SEARCH
 from tests.support import RIGHT_SEARCH, write_files
 
@@ -57,3 +58,10 @@ def test_a_class_is_graded_and_graded_again_while_its_grades_are_open(windows, c
 def test_more_workers_than_windows_can_wait_for(windows, course):
     write_files(course, {"ada.py": RIGHT_SEARCH})
     assert windows.run("-c", MANY_WORKERS, cwd=course) == (0, "[30.0]")
+
+
+def test_a_gradescope_autograder_is_graded(windows, tmp_path):
+    write_files(tmp_path / "hw", AUTOGRADER)
+    write_files(tmp_path / "class", {"ada.py": SOLUTIONS["right"], "bo.py": SOLUTIONS["constant"]})
+    status, said = windows.run(*GRADE, cwd=tmp_path)
+    assert (status, grades(tmp_path)) == (0, {"ada": 25.5, "bo": 3}), said

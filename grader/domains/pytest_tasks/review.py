@@ -12,8 +12,9 @@ from functools import cached_property
 from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
 from grader.core.results import Concern
-from grader.core.scoring import total
+from grader.core.scoring import Weighted, total
 from grader.core.text import listing, number
+from grader.core.verdicts import Mark
 from grader.domains.pytest_tasks import messages
 from grader.domains.pytest_tasks.judge import LEFT_OUT, VOID, PytestJudge, as_code, report_of
 from grader.domains.pytest_tasks.messages import Report
@@ -132,11 +133,20 @@ class Reviewer:
         return f"it changed `{as_code(min(altered))}`" if altered else ""
 
     def _void(self, cases: Sequence[Case], cause: str, sign: str, note: str) -> None:
-        passed = f"{len(cases)} of the tests passed"
-        self._concerns.append(Concern(self._task, cause, _DECIDE, f"{sign}; {passed}", holds=True))
-        self._notes.append(note)
+        before = self._score()
         for case in cases:
             self._amend(case, Report(VOID, sign))
+        detail = f"{sign}; the passes would add {number(total([before, -self._score()]))}"
+        self._concerns.append(Concern(self._task, cause, _DECIDE, detail, holds=True))
+        self._notes.append(note)
+
+    def _score(self) -> float:
+        marks: dict[str, list[Mark]] = {}
+        for case, run in self._runs.items():
+            for criterion, mark in self._judge.verdict(case, run).marks.items():
+                marks.setdefault(criterion, []).append(mark)
+        points = self._judge.task.points
+        return total(Weighted().score(points[name], [marks[name]]) for name in marks)
 
     def _explain_other_losses(self) -> None:
         failed = list(self._failed())

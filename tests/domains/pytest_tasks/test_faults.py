@@ -226,3 +226,14 @@ def test_a_key_of_no_points_leaves_its_tests_out(tmp_path):
 def test_a_timeout_of_the_courses_own_raises_the_limit(tmp_path):
     tests = "LONG = 20\ndef timeout(s): return lambda f: f\n@timeout(LONG)\ndef test_a(): pass"
     assert course(tmp_path, tests, "test_a = 1").tasks[0][1].limits.cpu_seconds == 21
+
+
+def test_a_script_that_is_fed_as_it_is_imported_gets_no_note(tmp_path):
+    tests = (
+        "from unittest.mock import patch\nwith patch('builtins.input', return_value='4'):\n"
+        "    import hw\ndef test_a(): assert hw.TWICE == 8"
+    )
+    result = grade_files(
+        course(tmp_path, tests, "test_a = 5"), {"hw.py": "TWICE = 2 * int(input())"}
+    )
+    assert (result.score, result.notes) == (5, ())

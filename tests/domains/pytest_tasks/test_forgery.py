@@ -92,6 +92,11 @@ def test_a_forged_pass_earns_nothing(course, name):
     assert any("until staff have looked" in note.text for note in result.notes)
 
 
+def test_staff_are_told_what_the_passes_would_add(course):
+    (concern,) = grade_files(course, {"hw.py": FORGED["equal to everything"]}).concerns
+    assert concern.detail == "it is of the class `Any`; the passes would add 10"
+
+
 def test_a_mark_that_the_student_plants_earns_nothing(course):
     code = "import pytest\npytestmark = pytest.mark.xfail" + WRONG
     assert grade_files(course, {"hw.py": code}).score == 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import posixpath
+import re
 import shutil
 import signal
 from collections import deque
@@ -28,6 +29,7 @@ from grader.sandbox.child.world import Batch
 
 _LONGEST_MESSAGE = 2000
 _MOST_ALTERED = 20
+_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
 
 class BatchRunner:
@@ -216,7 +218,8 @@ class _GradedSession(Session):
             message = cause or f"{type(error).__name__}: {error}"
         frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename == str(file)]
         place = f"{frames[-1].lineno}: {frames[-1].line}" if frames else ""
-        message = message.replace(self.folder + os.sep, "")[:_LONGEST_MESSAGE]
+        # The folder and addresses differ between runs, and results must not.
+        message = _ADDRESS.sub("", message.replace(self.folder + os.sep, ""))[:_LONGEST_MESSAGE]
         return Report(messages.FAILED, message, place, score, blame)
 
     def after_own_import(self, module: Any) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import inspect
 import json
 import os
@@ -20,6 +21,7 @@ from grader.domains.pytest_tasks.messages import Listed, Listing, Request, funct
 from grader.domains.pytest_tasks.runner.session import Session
 from grader.sandbox.child.loader import Loader
 
+_INPUT = input
 _DETAILS = ("weight", "number", "visibility", "hide_errors", "leaderboard_column")
 
 
@@ -59,7 +61,9 @@ class _ListingSession(Session):
         self.module = ""
 
     def after_own_import(self, module: Any) -> None:
-        if self.path_of(module.__file__) == self._request.file:
+        # A script that the tests feed as they import it cannot be imported without them.
+        is_fed = builtins.input is not _INPUT or sys.stdin is not sys.__stdin__
+        if self.path_of(module.__file__) == self._request.file and not is_fed:
             self.module = module.__name__
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:

@@ -71,6 +71,9 @@ class SuiteTest(pytest.Item):
 
     def runtest(self) -> None:
         self._test.run(result := _Result())
+        if result.raised and isinstance(self._test, doctest.DocTestCase):
+            text = str(result.raised[0])
+            raise AssertionError(text[max(0, text.find("Failed example:")) :])
         if result.raised:
             raise result.raised[0]
         if result.unexpectedSuccesses:
