@@ -107,7 +107,9 @@ def test_grading_has_no_solution_nor_anyones_work_or_name(tmp_path):
     others = {
         "hw.py": "", "hw_solution.py": "", "mine.py": RIGHT["hw.py"], "roster.csv": "Name,ID\n",
         "download/ada_1_2_hw.py": "", "download/ada_1_3_notes.txt": "", "class/bo/hw.py": "",
-        "download.zip": "", "out/staff/seed": "", "seed.txt": "s", "solution/hw.py": RIGHT["hw.py"],
+        "download.zip": "", "vpl/vpl_evaluate.cases": "",
+        "deploy_key": "-----BEGIN PRIVATE KEY-----",
+        "out/staff/seed": "", "seed.txt": "s", "solution/hw.py": RIGHT["hw.py"],
     }  # fmt: skip
     assignment = course(tmp_path, "hw.double(1)", files=others | {"util.py": "TWO = 2"})
     materials = assignment.materials["t"]

@@ -23,9 +23,21 @@ MOST_FILES = 1200
 
 _NEVER = {"assignment.toml", "seed.txt", "handout.md", "__pycache__"}
 _NEVER |= {"adjustments.csv", "adjustments.xlsx", "starter", "solution", "submissions"}
+_NEVER |= {"hidden-cases.bin", "vpl_evaluate.cases"}
 # Of an output folder, an export, a virtual environment, a kit and a package.
 _OTHER_FOLDERS = ("staff", ".search-grader-files", "pyvenv.cfg", "check.pyz", "autograder.pyz")
-_NOT_DATA = (".zip", ".pyz", ".ipynb", ".pdf", ".docx", ".html", ".xlsx", ".ods", ".sqlite3")
+_NOT_DATA = (
+    ".zip",
+    ".pyz",
+    ".ipynb",
+    ".pdf",
+    ".docx",
+    ".html",
+    ".xml",
+    ".xlsx",
+    ".ods",
+    ".sqlite3",
+)
 _SECRET = re.compile(r"hidden|secret|private|solution|soln|answer|reference|(\b|_)sol(\b|_)", re.I)
 _TESTING = re.compile("test|check|spec", re.IGNORECASE)
 _ABOUT_PEOPLE = re.compile(rb"e-?mail|student|login|\w@\w", re.IGNORECASE)

@@ -127,7 +127,8 @@ def _without(content: bytes, tree: ast.Module, removed: Collection[ast.AST]) -> 
             while first > 1 and lines[first - 2].lstrip().startswith(b"#"):
                 first -= 1
             inner_comment = re.compile(rb"\s*$|" + re.escape(margin) + rb"[ \t]+#")
-            while last < len(lines) and inner_comment.match(lines[last]):
+            has_body = isinstance(node, _DEFINITIONS)
+            while has_body and last < len(lines) and inner_comment.match(lines[last]):
                 last += 1
             was_there = first in kept
             for number in range(first, last + 1):
