@@ -154,4 +154,5 @@ def test_a_students_own_support_modules_are_not_imported():
     files = dict(read_submission(ROOT / "submissions/berkeley-multiagent/uma"))
     files |= dict.fromkeys(("util.py", "game.py", "pacman.py"), b"import graphicsDisplay\n")
     result = grade(suite_of("berkeley-multiagent"), files)
-    assert (result.score, result.notes) == (100, ())
+    (note,) = result.notes
+    assert result.score == 100 and "course's own `game.py`, `pacman.py` and `util.py`" in note.text
