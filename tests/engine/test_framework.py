@@ -80,4 +80,6 @@ def test_a_file_in_a_folder_is_graded_however_it_is_handed_in(tmp_path):
 def test_a_large_starter_leaves_room_for_the_students_files(tmp_path):
     layouts = {f"starter/z_layouts/{number}.txt": "" for number in range(450)}
     assignment = assignment_of(tmp_path, TASK, STARTER | layouts)
-    assert grade_files(assignment, {"q.py": SOLVE.format("safe")}).score == 10
+    source = "import os\nassert len(os.listdir('z_layouts')) == 450\n" + SOLVE.format("safe")
+    result = grade_files(assignment, {"q.py": source})
+    assert (result.score, result.notes) == (10, ())

@@ -20,6 +20,7 @@ MOST_FILES = 400
 MOST_BYTES = 24 * MB
 MOST_FILE_BYTES = 12 * MB
 
+_MOST_COURSE_FILES = 1400
 _MOST_PARTS, _LONGEST_PATH_BYTES = 8, 160
 _DEVICE = r"(?:aux|con|nul|prn|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$)"
 _UNSAFE_PART = re.compile(rf'[\x00-\x1f<>:"\\|?*]|[. ]$|^$|^{_DEVICE} *(\.|$)', re.IGNORECASE)
@@ -45,11 +46,11 @@ class _Folder:
         self.origins: dict[str, str] = {}
         # Each path in use, by its lower case: its spelling, with a slash for a folder.
         self._spellings: dict[str, str] = {}
-        self.renew_limits()
+        self.renew_limits(_MOST_COURSE_FILES)
 
-    def renew_limits(self) -> None:
+    def renew_limits(self, most_files: int) -> None:
         """So that the files it has do not count against those to come."""
-        self._size, self._most_paths = 0, len(self._spellings) + MOST_FILES
+        self._size, self._most_paths = 0, len(self._spellings) + most_files
 
     def add(self, path: str, content: bytes, origin: str = "") -> bool:
         if path in self.files or not is_safe(path):
@@ -80,7 +81,7 @@ def arrange(
     folder = _Folder()
     for path in filter(suite.locked.__contains__, provided):
         folder.add(path, provided[path])
-    folder.renew_limits()
+    folder.renew_limits(MOST_FILES)
     for name, module in placed.items():
         text = module.text if "/" in name else _with_absolute_imports(module.text)
         for old_name in renamed:
