@@ -9,6 +9,7 @@ from functools import cache, partial
 from grader.assignment.loading import Assignment
 from grader.core.dice import Dice
 from grader.core.errors import InputError
+from grader.core.program import importable_names
 from grader.core.scoring import total
 from grader.core.tasks import About
 from grader.core.text import listing, number
@@ -44,7 +45,7 @@ def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
         )
     with_tests = _files_with_tests(assignment, hidden_too=seed is not None)
     provided = _provided(assignment)
-    code = (path[:-3] for path in with_tests if path.endswith(".py") and path not in provided)
+    code = (path for path in with_tests if path.endswith(".py") and path not in provided)
     return Suite(
         replace(assignment.about, max_score=worth),
         tasks,
@@ -56,7 +57,7 @@ def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
         assignment.solution,
         _locked(assignment, with_tests),
         remarks,
-        sorted({part for path in code for part in path.split("/")}),
+        sorted(importable_names(code)),
     )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
+from grader.core.program import importable_names
 from grader.engine.program import source
 from grader.sandbox.packages import installed, modules_of
 
@@ -51,11 +52,12 @@ def implied_settings(folder: Path) -> str:
     tests = _tests(folder)
     home = folder / (posixpath.dirname(tests) if "*" in tests else tests)
     texts = [read_text(path) for path in sorted(home.rglob("*test*.py"))]
-    imported = [module for module in _imports(texts) if not _is_in(folder, home, module)]
+    imports = list(_imports(texts))
+    imported = [module for module in imports if not _is_in(folder, home, module)]
     packages = {*_requirements(folder), *filter(_is_installed, imported)}
 
     files = list(dict.fromkeys([*_copied(folder), *_checked(texts)]))
-    known = {part.removesuffix(".py") for name in files for part in name.split("/")}
+    known = importable_names(files)
     # Whatever else the tests import can only come from the student.
     files += dict.fromkeys(f"{name}.py" for name in imported if name not in known | packages)
     if not (code := [name for name in files if name.endswith(".py")]):
@@ -63,7 +65,7 @@ def implied_settings(folder: Path) -> str:
             f"{folder} is a Gradescope autograder, but its run_autograder does not say which "
             "Python file students hand in; add an assignment.toml (see docs/course-tests.md)"
         )
-    file = max(code, key=lambda name: [*_imports(texts)].count(Path(name).stem))
+    file = max(code, key=lambda name: imports.count(Path(name).stem))
     task = {"name": "tests", "kind": "pytest", "file": file, "tests": [tests]}
     if others := [name for name in files if name != file]:
         task["other_files"] = others

@@ -15,7 +15,7 @@ from grader.assignment.complaints import suggestion, validated
 from grader.assignment.gradescope import implied_settings, is_autograder
 from grader.assignment.settings import AssignmentSettings
 from grader.assignment.tasks import TaskReader, WrittenCase, domain_class
-from grader.assignment.toml import mended_text, parse_toml, read_toml
+from grader.assignment.toml import mended_text, parse_toml
 from grader.core.case import Case
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
@@ -133,8 +133,7 @@ def settings_text(folder: Path) -> str:
 
 
 def read_settings(folder: Path) -> dict[str, Any]:
-    path = folder / SETTINGS_FILE
-    return read_toml(path) if path.is_file() else parse_toml(implied_settings(folder))
+    return parse_toml(settings_text(folder))
 
 
 def load_assignment(name: str | Path) -> Assignment:

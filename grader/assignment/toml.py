@@ -32,7 +32,7 @@ _MENDS = (
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return _parsed(path)[1]
+    return parse_toml(mended_text(path))
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -41,16 +41,13 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 def mended_text(path: Path) -> str:
     """The file as valid TOML."""
-    return _parsed(path)[0]
-
-
-def _parsed(path: Path) -> tuple[str, dict[str, Any]]:
     typed = read_text(path).split("\n")
     lines = list(typed)
     while True:
         text = "\n".join(lines)
         try:
-            return text, tomllib.loads(text)
+            parse_toml(text)
+            return text
         except tomllib.TOMLDecodeError as error:
             cause, _, place = str(error).rpartition(" (at ")
         found = re.match(r"line (\d+)", place)

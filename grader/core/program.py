@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -28,3 +28,12 @@ class Program:
         lines = self.files.get(file, b"").splitlines()
         text = lines[number - 1] if 0 < number <= len(lines) else b""
         return text.decode("utf-8", "replace").strip()[:200]
+
+
+def module_name(path: str) -> str:
+    return path.removesuffix(".py").replace("/", ".")
+
+
+def importable_names(paths: Iterable[str]) -> set[str]:
+    """Those of each file and of the folders above it, as any folder may be on the import path."""
+    return {part.removesuffix(".py") for path in paths for part in path.split("/")}

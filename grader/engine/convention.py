@@ -12,6 +12,7 @@ from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.core.case import Case
+from grader.core.program import module_name
 from grader.core.tasks import Task
 from grader.sandbox.child.world import Ask, Batch, World
 
@@ -76,7 +77,7 @@ class Convention(ABC, Generic[S]):
 
     def module_of(self, file: str) -> str:
         """The name under which a file is imported before any case, or "" if it is not."""
-        return file.removesuffix(".py").replace("/", ".")
+        return module_name(file)
 
     def run_batch(self, batch: Batch) -> None:
         """In the child, where the convention `runs_course_code`."""

@@ -42,9 +42,12 @@ class Reviewer:
 
     def review(self) -> Review:
         """Raises `ScriptError` if a test that earns points cannot work here."""
-        skipped = [case for case in self._failed() if self._is_skipped_anyway(case)]
-        failed = (case for case in self._failed() if case not in skipped)
-        faults = {case: cause for case in failed if (cause := self._courses_fault(case))}
+        skipped, faults = [], {}
+        for case in self._failed():
+            if self._is_skipped_anyway(case):
+                skipped.append(case)
+            elif cause := self._courses_fault(case):
+                faults[case] = cause
         if costly := [case for case in faults if case.expected.weight > 0]:
             how = "cannot run here"
             if self._control.is_solution:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from textwrap import indent
 from typing import Any
 
-from grader.core.program import Program
+from grader.core.program import Program, module_name
 from grader.core.tasks import Task
 from grader.sandbox.child import mending
 from grader.sandbox.messages import Loaded
@@ -43,7 +43,7 @@ _SKIP = """
 def loading_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterator[str]:
     """After these, the task's file can be imported under its own name."""
     file = posixpath.basename(program.origins.get(task.file, task.file))
-    module = task.file.removesuffix(".py").replace("/", ".")
+    module = module_name(task.file)
     text = program.files[task.file].decode("utf-8", "replace")
     is_notebook = text.startswith(mending.CELL) or file.lower().endswith(".ipynb")
     if is_renamed := file != posixpath.basename(task.file):

@@ -8,7 +8,7 @@ from textwrap import indent
 from typing import Any
 
 from grader.core.case import Case, Outcome, Run
-from grader.core.program import Program
+from grader.core.program import Program, module_name
 from grader.core.tasks import Script, Task
 from grader.core.text import number
 from grader.engine.convention import Source
@@ -77,7 +77,7 @@ def _before_the_call(task: Task[Any], run: Run) -> Iterator[str]:
 
 
 def import_lines(task: Task[Any], spelling: str = "") -> Iterator[str]:
-    module, name = task.file.removesuffix(".py").replace("/", "."), task.defined_name
+    module, name = module_name(task.file), task.defined_name
     own, _, method = (spelling or task.function).partition(".")
     if all(map(str.isidentifier, module.split("."))):
         yield f"from {module} import {own}" + f" as {name}" * (own != name)

@@ -179,6 +179,7 @@ class _Finder:
 
     def __init__(self, suite: Suite, modules: Sequence[Module], contents: Contents) -> None:
         self._suite, self._contents, self._provided = suite, contents, suite.provided
+        self._homes = {"", *map(posixpath.dirname, suite.files)}
         self._installed = {*sys.stdlib_module_names, *suite.packages}
         self._by_path = {module.path: module for module in modules}
         self._by_name: dict[str, list[Module]] = {}
@@ -186,8 +187,7 @@ class _Finder:
             self._by_name.setdefault(f"{without_copy_mark(module.stem)}.py", []).append(module)
 
     def find(self, path: str, root: str) -> Module | None:
-        homes = {"", *map(posixpath.dirname, self._suite.files)}
-        if any(_is_the_courses(self._suite, posixpath.join(home, path)) for home in homes):
+        if any(_is_the_courses(self._suite, posixpath.join(home, path)) for home in self._homes):
             return None
         if beside := self._at(posixpath.join(root, path)):
             return beside

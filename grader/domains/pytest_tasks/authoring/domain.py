@@ -54,7 +54,6 @@ class _Planned(NamedTuple):
 
 class _Facts(NamedTuple):
     layout: Layout
-    criteria: Sequence[str]
     public: Sequence[_Planned]
     graded: Sequence[_Planned]
     cautions: Sequence[str]
@@ -104,7 +103,7 @@ class CourseTests(Domain[PytestSettings]):
             _locked(found, published),
             found.files.root,
             points,
-            _Facts(layout, list(points), public, graded, cautions),
+            _Facts(layout, public, graded, cautions),
             max(_USUAL_CPU_SECONDS, max(timeouts) + 1),
         )
 
@@ -134,8 +133,8 @@ class CourseTests(Domain[PytestSettings]):
         return [t for t in tests if key_for(t, self.task.points) or not key_for(t, others)]
 
     def judge(self) -> PytestJudge:
-        facts = self.materials.facts
-        return PytestJudge(PytestConvention(self.task, facts.layout), facts.criteria)
+        convention = PytestConvention(self.task, self.materials.facts.layout)
+        return PytestJudge(convention, list(self.materials.points))
 
     def cases(self, dice: Dice) -> list[Case]:
         return _cases(self.materials.facts.public, self.materials.public)
@@ -163,7 +162,7 @@ def _families(tests: Sequence[Listed], published: Published) -> dict[str, str]:
             names[test.id] = test.label
         elif published.is_visible(test):
             parameter = f"[{test.position + 1}]" if test.siblings > 1 else ""
-            names[test.id] = function_of(test.id).partition("::")[2] + parameter
+            names[test.id] = _name_in_file(test) + parameter
         else:
             hidden += 1
             names[test.id] = f"hidden test {hidden}"
@@ -171,6 +170,11 @@ def _families(tests: Sequence[Listed], published: Published) -> dict[str, str]:
     return {
         t.id: names[t.id] if uses[names[t.id]] == 1 else f"{t.path}::{names[t.id]}" for t in tests
     }
+
+
+def _name_in_file(test: Listed) -> str:
+    """With its class, and without its parameters."""
+    return function_of(test.id).partition("::")[2]
 
 
 def _planned(
@@ -215,7 +219,7 @@ def _locked(found: Findings, published: Published) -> list[str]:
 
 def _unscored(tests: Sequence[Listed], shares: Mapping[str, Share]) -> Iterator[str]:
     def names(some: Iterator[Listed]) -> list[str]:
-        return list(dict.fromkeys(function_of(test.id).partition("::")[2] for test in some))
+        return list(dict.fromkeys(map(_name_in_file, some)))
 
     if skipped := names(test for test in tests if test.is_skipped):
         yield f"the course skips {quoted_list(skipped)}, which then earns and costs nothing"

@@ -23,9 +23,9 @@ def list_tests(request: Request, files: Mapping[str, bytes]) -> Listing:
     """Raises `ValueError` if the process fails."""
     with tempfile.TemporaryDirectory(prefix="grader-tests-") as top:
         folder, exchange = Path(top, "course").resolve(), Path(top, "exchange.json")
+        folder.mkdir()
         # pytest looks for its settings in every folder above, and stops at these.
         for name, content in {"../pytest.ini": b"", **files}.items():
-            folder.mkdir(exist_ok=True)
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
         exchange.write_text(json.dumps(request), encoding="utf-8")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from importlib.util import find_spec
 
+from grader.core.program import importable_names
 from grader.domains.pytest_tasks.authoring.sources import Source
 from grader.domains.pytest_tasks.convention import GRADESCOPE_TOOLS, TOOLS
 from grader.sandbox.packages import installed, locate, name_for_pip
@@ -28,7 +29,7 @@ class Requirements:
 
     def __init__(self, sources: Mapping[str, Source], paths: Iterable[str]) -> None:
         self._sources = sources
-        self._local = {part.removesuffix(".py") for path in paths for part in path.split("/")}
+        self._local = importable_names(paths)
 
     @property
     def tools(self) -> Mapping[str, str]:

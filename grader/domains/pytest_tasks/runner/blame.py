@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from traceback import walk_stack, walk_tb
 from typing import Any
 
+from grader.core.program import importable_names
 from grader.domains.pytest_tasks.messages import COURSE, SANDBOX, SETUP, STUDENT
 
 _REFUSALS = (errno.EPERM, errno.EACCES, errno.EXDEV)
@@ -30,7 +31,7 @@ class Blame:
         self, path_of: Callable[[object], str], own: Collection[str], wanted: Collection[str]
     ) -> None:
         self._path_of, self._own = path_of, own
-        self._wanted = {part.removesuffix(".py") for path in wanted for part in path.split("/")}
+        self._wanted = importable_names(wanted)
 
     def for_failure(
         self, error: BaseException, starters: Collection[str], unimported: Collection[str]

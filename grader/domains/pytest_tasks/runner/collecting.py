@@ -95,7 +95,9 @@ class _ListingSession(Session):
     def _listed(self, item: pytest.Item, position: int, siblings: int) -> Listed:
         function, owner = getattr(item, "obj", None), getattr(item, "cls", None)
         details = {name: getattr(function, f"__{name}__", None) for name in _DETAILS}
-        has_partial_credit = inspect.isroutine(function) and "set_score" in _parameters(function)
+        has_partial_credit = (
+            inspect.isroutine(function) and "set_score" in inspect.signature(function).parameters
+        )
         expects_failure = (
             getattr(o, "__unittest_expecting_failure__", 0) for o in (function, owner)
         )
@@ -123,10 +125,6 @@ class _ListingSession(Session):
                 file = getattr(sys.modules.get(base.__module__), "__file__", item.path)
                 return self.path_of(file), base.__name__, name
         return self.path_of(item.path), "", name
-
-
-def _parameters(function: Any) -> Mapping[str, Any]:
-    return inspect.signature(function).parameters
 
 
 def _timeout_of(item: pytest.Item) -> float:
