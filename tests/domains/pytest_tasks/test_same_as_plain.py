@@ -87,7 +87,7 @@ def test_every_test_ends_as_under_the_courses_runner(name, with_solution, tmp_pa
 
 def by_method(ending):
     name, outcome = ending
-    is_doctest = "DocTestCase" in name or name.startswith("hw.")
-    return "doctest" if is_doctest else name.replace(".", "::").split("::")[-1].split("[")[
-        0
-    ], outcome
+    if "DocTestCase" in name or name.startswith("hw."):
+        return "doctest", outcome
+    method = name.replace(".", "::").split("::")[-1]
+    return method.partition("[")[0], outcome
