@@ -69,7 +69,7 @@ class Blame:
     def _paths(self, error: BaseException) -> list[str]:
         """Of the folder's files that it passed through, the innermost last."""
         files = (frame.f_code.co_filename for frame, _ in walk_tb(error.__traceback__))
-        return list(filter(None, map(self._path_of, dict.fromkeys(reversed([*files])))))[::-1]
+        return list(filter(None, map(self._path_of, files)))
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
