@@ -65,6 +65,15 @@ def record_flags(
         advice = "Grade its download again to bring it up to date."
         facts = record.basis, settings.basis
         yield Flag("upload", f"Graded with {listing(stale)}.", advice, facts=facts)
+    if record.before_upgrade and decision.score is None:
+        before, now = record.before_upgrade, (result.score or 0, result.max_score)
+        heading = "The same files scored more before the grader was upgraded."
+        scores = ", and now ".join(f"{number(a)} of {number(b)}" for a, b in (before, now))
+        advice = (
+            "The grader's changelog lists the stricter rules. To keep the earlier score, set it in "
+            "`grader review` or under `score` in the adjustments."
+        )
+        yield Flag("points", f"{heading[:-1]}: {scores}.", advice, heading)
     best = max((score for _, score in record.superseded if score is not None), default=0)
     if best > (result.score or 0):
         heading = "An earlier upload scored more."

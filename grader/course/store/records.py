@@ -110,11 +110,14 @@ class Record(Ticket):
 
     copied      the public file that this one nearly repeats
     superseded  the digest and score of each earlier upload, oldest first
+    before_upgrade  the score and the maximum that an earlier grader gave these very files, for
+                as long as that is better than the result
     """
 
     result: Result
     copied: str = ""
     superseded: tuple[tuple[str, float | None], ...] = ()
+    before_upgrade: tuple[float, float] | None = None
     setback: Setback | None = None
     format: int = FORMAT
 

@@ -53,7 +53,25 @@ def successor(new: Record, earlier: Record | None) -> Record:
         for upload, score in superseded
         if upload != new.upload
     ]
-    return replace(new, superseded=tuple(superseded))
+    return replace(new, superseded=tuple(superseded), before_upgrade=_before_upgrade(new, earlier))
+
+
+def _before_upgrade(new: Record, earlier: Record) -> tuple[float, float] | None:
+    """A change of assignment or seed does not rule the upgrade out: the bundled assignments change
+    with the grader, and so do the cases that a seed gives."""
+    work, earlier_work = ((each.upload, each.replacement, each.mend) for each in (new, earlier))
+    if work != earlier_work or new.result.score is None or earlier.result.score is None:
+        return None
+    scores = [earlier.before_upgrade] if earlier.before_upgrade else []
+    if new.basis.grader != earlier.basis.grader:
+        scores.append((earlier.result.score, earlier.result.max_score))
+    now = _fraction((new.result.score, new.result.max_score))
+    return max((each for each in scores if _fraction(each) > now), key=_fraction, default=None)
+
+
+def _fraction(points: tuple[float, float]) -> float:
+    score, max_score = points
+    return round(score / (max_score or 1), 4)
 
 
 def _comparable(score: float | None, earlier: Record, new: Record) -> float | None:

@@ -59,7 +59,8 @@ class Problems(ABC):
 
 
 class Checker(ABC):
-    """In an answer, every sequence or set has become a list, and any other object its `repr`."""
+    """In an answer, every sequence or set has become a list, and any other object its `repr`.
+    A list that was a set still equals a set with the same members."""
 
     @abstractmethod
     def check(self, problem: Problem, answer: Any) -> Mapping[str, str]:

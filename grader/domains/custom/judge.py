@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Any
 
 from grader.core.case import Case, Run, Trace
@@ -22,11 +23,29 @@ def problem_of(case: Case) -> Problem:
     return Problem(case.family, case.visible, case.expected)
 
 
+class _Members(list[Any]):
+    """What a set becomes: a list, which also equals any set that has the same members."""
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Set | _Members):
+            return _same_members(self, other)
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def _same_members(one: Collection[Any], other: Collection[Any]) -> bool:
+    return Counter(map(_hashable, one)) == Counter(map(_hashable, other))
+
+
 def natural(answer: Any) -> Any:
     """Undo the tags of `grader.sandbox.child.plain`."""
     match answer:
-        case list(items) | {"set": list(items)}:
+        case list(items):
             return [natural(item) for item in items]
+        case {"set": list(items)}:
+            return _Members(natural(item) for item in items)
         case {"dict": list(pairs)} if all(type(p) is list and len(p) == 2 for p in pairs):
             return {_hashable(natural(key)): natural(value) for key, value in pairs}
         case dict():
@@ -35,9 +54,23 @@ def natural(answer: Any) -> Any:
 
 
 def _hashable(key: Any) -> Any:
+    if isinstance(key, _Members):
+        return frozenset(map(_hashable, key))
     if isinstance(key, list):
         return tuple(map(_hashable, key))
     return repr(key) if isinstance(key, dict) else key
+
+
+def _matches(answer: Any, expected: Any) -> bool:
+    """Where a set is expected, its members may come in any order, even in a list."""
+    if isinstance(answer, list) and isinstance(expected, _Members):
+        return _same_members(answer, expected)
+    if isinstance(answer, list) and isinstance(expected, list):
+        return len(answer) == len(expected) and all(map(_matches, answer, expected))
+    if isinstance(answer, dict) and isinstance(expected, dict):
+        same_keys = answer.keys() == expected.keys()
+        return same_keys and all(_matches(answer[key], expected[key]) for key in expected)
+    return bool(answer == expected)
 
 
 class _Equality(Checker):
@@ -46,7 +79,7 @@ class _Equality(Checker):
 
     def check(self, problem: Problem, answer: Any) -> Mapping[str, str]:
         expected = plain(problem.expected)
-        wrong = self._criteria if answer != natural(expected) else ()
+        wrong = () if _matches(answer, natural(expected)) else self._criteria
         return dict.fromkeys(wrong, f"The answer should be `{shown(expected)}`.")
 
 
@@ -75,6 +108,14 @@ class CustomJudge(Judge[CustomConvention]):
     def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
         faults = self._faults(case, answer)
         return Verdict({name: mark_for("wrong" * (name in faults)) for name in self.task.points})
+
+    def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+        for case, run in zip(cases, runs, strict=True):
+            answer, expected = natural(run.answer), natural(plain(case.expected))
+            is_set_for_list = isinstance(answer, _Members) and type(expected) is list
+            if is_set_for_list and answer != expected and _same_members(answer, expected):
+                return "it returns the right members as a set, where `expected` is a list"
+        return ""
 
     def describe(self, case: Case) -> dict[str, Any]:
         return {"arguments": [repr(argument) for argument in case.visible]}

@@ -179,15 +179,20 @@ class QueensJudge(Judge[QueensConvention]):
 
 
 class LocalSearchJudge(QueensJudge):
-    """A local search may give up now and then, but never returns a bad board."""
+    """A local search may give up now and then. Where a rate of success is asked for, it may do so
+    by returning the board on which it got stuck. Otherwise it never returns a bad board."""
 
     def __init__(self, convention: QueensConvention) -> None:
         super().__init__(convention)
         settings = convention.settings
         self.scoring = {"board": AllBut(settings.calls - settings.successes, "missed")}
 
+    def _fault(self, case: Case, answer: Any) -> str:
+        fault = super()._fault(case, answer)
+        return "missed" if fault == "attack" and self.task.settings.counts_successes else fault
+
     def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
-        excusable = case.family == EXAMPLE and boards.says_no_solution(answer)
+        excusable = case.family == EXAMPLE and self._fault(case, answer) == "missed"
         return Verdict({}) if excusable else super().marks(case, answer, trace)
 
     def stakes(self, case: Case, run: Run) -> Verdict:
@@ -203,10 +208,12 @@ class LocalSearchJudge(QueensJudge):
         return None
 
     def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        if not boards.says_no_solution(self.answer(case, run)):
+        answer = self.answer(case, run)
+        if self._fault(case, answer) != "missed":
             return super().finding(case, run, criterion)
         settings = self.task.settings
+        ending = "gave up" if boards.says_no_solution(answer) else "ended with queens that attack"
         return Finding(
-            f"{self._words(case, run)[0]} gave up, though this board has a solution.",
+            f"{self._words(case, run)[0]} {ending}, though this board has a solution.",
             (f"Of the {settings.calls} of each size, {settings.successes} must be solved.",),
         )

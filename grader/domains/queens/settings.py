@@ -44,8 +44,13 @@ class LocalSearchSettings(BoardSettings):
         return self.attempts or usual
 
     @property
+    def counts_successes(self) -> bool:
+        """Whether many calls may fail, as those of plain hill climbing do."""
+        return self.attempts is not None or self.success_rate is not None
+
+    @property
     def successes(self) -> int:
         """How many of those calls must find a solution."""
-        if self.attempts is None and self.success_rate is None:
+        if not self.counts_successes:
             return self.calls - 1
         return max(1, ceil(round(self.calls * (self.success_rate or 0), 9)))

@@ -54,6 +54,9 @@ def _of_loading(
         yield _skipped(task.name, "did not load", program, problem)
     elif loaded.function == lookup.BROKEN:
         yield Concern(task.name, "did not load", f"{_READ} {_REPLACE}")
+    elif loaded.function == lookup.NO_METHOD and not _is_the_starter(suite, program, task.file):
+        cause = f"`{task.defined_name}` has no method `{attempt.part.judge.convention.method}`"
+        yield Concern(task.name, cause, f"{_READ} {_REPLACE}")
     elif loaded.function == lookup.ABSENT and not _is_the_starter(suite, program, task.file):
         cause = f"not found at the top level of `{task.file}`"
         yield Concern(task.name, cause, f"{_READ} {_REPLACE}", whereabouts(program, task, loaded))

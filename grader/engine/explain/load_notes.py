@@ -10,6 +10,7 @@ from grader.core.program import Program
 from grader.core.results import Note
 from grader.core.tasks import Task
 from grader.engine.attempts import Attempt
+from grader.engine.convention import Convention
 from grader.engine.explain.wording import source_line
 from grader.sandbox.child import lookup, mending
 from grader.sandbox.messages import Loaded, LoadProblem, Mend
@@ -29,7 +30,7 @@ def load_notes(program: Program, attempts: Sequence[Attempt]) -> list[Note]:
         note
         for each in attempts
         if each.loaded
-        for note in _notes(program, each.part.task, each.loaded)
+        for note in _notes(program, each.part.judge.convention, each.loaded)
     )
     followed = [
         Note(
@@ -53,7 +54,8 @@ def whereabouts(program: Program, task: Task[Any], loaded: Loaded) -> str:
     return place
 
 
-def _notes(program: Program, task: Task[Any], loaded: Loaded) -> Iterator[Note]:
+def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Iterator[Note]:
+    task = convention.task
     if problem := loaded.unreadable:
         text = f"`{problem.file}` could not be loaded."
         yield Note(text, error=problem.error_line)
@@ -64,6 +66,11 @@ def _notes(program: Program, task: Task[Any], loaded: Loaded) -> Iterator[Note]:
             f"`{task.defined_name}` must be defined under that name at the top level of "
             f"`{task.file}`, with no indentation. Your {place}.",
             source_line(program, task.file, loaded.line),
+        )
+    elif loaded.function == lookup.NO_METHOD:
+        yield Note(
+            f"`{task.defined_name}` has no method `{convention.method}`. Define it under that "
+            "name, indented inside the class."
         )
     elif loaded.attempted and loaded.spelling:
         yield Note(

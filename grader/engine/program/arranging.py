@@ -15,6 +15,7 @@ from grader.engine.program.modules import Module, without_copy_mark
 from grader.engine.program.reading import MB, Contents, is_code, quoted, quoted_list
 from grader.engine.program.source import python_text
 from grader.engine.suite import Suite
+from grader.sandbox.child.mending import STRING
 
 MOST_FILES = 400
 MOST_BYTES = 24 * MB
@@ -25,7 +26,13 @@ _MOST_PARTS, _LONGEST_PATH_BYTES = 8, 160
 _DEVICE = r"(?:aux|con|nul|prn|com[0-9¹²³]|lpt[0-9¹²³]|conin\$|conout\$)"
 _UNSAFE_PART = re.compile(rf'[\x00-\x1f<>:"\\|?*]|[. ]$|^$|^{_DEVICE} *(\.|$)', re.IGNORECASE)
 _DEVICE_MODULE = re.compile(rf"{_DEVICE}\.py", re.IGNORECASE)
-_RELATIVE_IMPORT = re.compile(r"^([ \t]*)from[ \t]+\.+(?:[ \t]+(?=import\b)|(\w))", re.MULTILINE)
+# Comments and strings are matched too, so that nothing inside them is.
+_RELATIVE_IMPORT = re.compile(
+    rf"#.*|{STRING}|\bfrom[ \t]*\.+[ \t]*"
+    r"(?:(?P<plain>import\b(?![ \t]*[(*]))"
+    r"|import[ \t]*\((?P<bracketed>(?:[\w\s,]|#.*\n)*)\)"
+    r"|(?!import\b)(?P<module>[^\W\d]))"
+)
 
 
 def is_safe(path: str) -> bool:
@@ -262,9 +269,18 @@ def _imported_paths(module: Module, package: str) -> Iterator[str]:
 
 def _with_absolute_imports(text: str) -> str:
     """A file from a package's folder is loaded at the top here, where `.` means nothing."""
-    return _RELATIVE_IMPORT.sub(
-        lambda found: found[1] + (f"from {found[2]}" if found[2] else ""), text
-    )
+
+    def absolute(found: re.Match[str]) -> str:
+        if found["module"]:
+            return f"from {found['module']}"
+        if found["bracketed"] is None:
+            return found["plain"] or found[0]
+        # `import` takes no brackets. An empty pair keeps the later lines where they were.
+        names = " ".join(re.sub("#.*", "", found["bracketed"]).split()).rstrip(", ")
+        line_ends = "\n" * found[0].count("\n")
+        return f"import {names}; ({line_ends})" if line_ends else f"import {names}"
+
+    return _RELATIVE_IMPORT.sub(absolute, text)
 
 
 def _with_module_renamed(text: str, name: str) -> str:

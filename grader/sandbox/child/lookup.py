@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import sys
 from inspect import getattr_static
 from types import FunctionType, ModuleType
 from typing import Any
@@ -11,6 +12,8 @@ from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.parsing import works
 
 FOUND, STUB, BROKEN, ABSENT = "found", "stub", "broken", "absent"
+# The class is there, without the method that the task calls.
+NO_METHOD = "no method"
 
 
 def squeezed(name: str) -> str:
@@ -28,12 +31,15 @@ def look_up(
     def is_written(value: Any) -> bool:
         return not _is_stub(loader, getattr(value, method, None) if method else value)
 
+    def state_of(value: Any) -> str:
+        return NO_METHOD if method and _lacks(loader, value, method) else FOUND
+
     if name in names and is_written(names[name]):
-        return {"function": FOUND}
+        return {"function": state_of(names[name])}
     if rescue and (spelling := _other_spelling(names, name, of_class=bool(method))):
         if is_written(names[spelling]):
             names[name] = names[spelling]
-            return {"function": FOUND, "spelling": spelling}
+            return {"function": state_of(names[name]), "spelling": spelling}
         return {"function": STUB}
     if squeezed(name) in map(squeezed, loader.unbound):
         return {"function": BROKEN}
@@ -51,6 +57,18 @@ def respell_method(loader: Loader, owner: Any, method: str) -> str:
     if spelling := _other_spelling(names, method, of_class=False):
         setattr(owner, method, getattr_static(owner, spelling))
     return spelling
+
+
+def _lacks(loader: Loader, owner: Any, method: str) -> bool:
+    """Whether no instance can have the method. One may be given it when it is built."""
+    if not isinstance(owner, type) or hasattr(owner, method) or hasattr(owner, "__getattr__"):
+        return False
+    files = {getattr(sys.modules.get(each.__module__), "__file__", "") for each in owner.__mro__}
+    nodes = (node for file in files for top in loader.nodes(file) for node in ast.walk(top))
+    return not any(
+        isinstance(node, ast.Attribute) and node.attr == method and type(node.ctx) is ast.Store
+        for node in nodes
+    )
 
 
 def _is_stub(loader: Loader, function: Any) -> bool:

@@ -68,8 +68,6 @@ class Methods(StepConvention):
         variables = {name_of(x): x for x in crossword.variables}
         creator = function(crossword)
         creator.domains = {variables[x]: set(words) for x, words in problem["domains"].items()}
-        if not hasattr(creator, self.method):
-            raise NotImplementedError(self.method)
         method = world.adapt(getattr(creator, self.method))
         call = partial(method, *self._arguments(problem, variables))
         return Prepared(call, {x: name for name, x in variables.items()}, lambda: creator.domains)

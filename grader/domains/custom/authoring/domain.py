@@ -22,6 +22,7 @@ from grader.engine.domain import Domain, Model
 from grader.sandbox.child.plain import plain
 
 _DRAWS = 4
+_WAYS_TO_EXPECT: Sequence[set[str]] = (set(), {"expected"}, {"expected_python"})
 
 
 class _NoProblems(Problems):
@@ -69,16 +70,19 @@ class CustomProblems(Domain[CustomSettings]):
         return cases
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
-        arguments = written.get("arguments")
-        if written.keys() - {"arguments", "expected"} or not isinstance(arguments, list | str):
-            raise ValueError("give `arguments` as a list, and `expected`")
-        if "expected" not in written and not self.settings.checker:
+        arguments, answers = written.get("arguments"), written.keys() - {"arguments"}
+        if answers not in _WAYS_TO_EXPECT or not isinstance(arguments, list | str):
+            raise ValueError("give `arguments` as a list, and `expected` or `expected_python`")
+        if not answers and not self.settings.checker:
             raise ValueError("give `expected`, as the task has no `checker`")
         try:
             # TOML has no tuples, sets or None.
             values = ast.literal_eval(f"[{arguments}]") if type(arguments) is str else arguments
-            return self._case(Problem(family, tuple(values), written.get("expected")))
-        except (SyntaxError, ValueError, TypeError):
+            expected = written.get("expected")
+            if "expected_python" in written:
+                expected = ast.literal_eval(written["expected_python"].strip())
+            return self._case(Problem(family, tuple(values), expected))
+        except (SyntaxError, ValueError, TypeError, AttributeError):
             raise ValueError("`arguments` and `expected` may hold only plain values") from None
 
     def cautions(self) -> Iterator[str]:

@@ -94,10 +94,16 @@ class LocalSearch(Domain[LocalSearchSettings]):
             yield f"There are {plural(settings.calls, 'call')} with each `n`: {sizes}."
             yield "The answer is a full board with no attacks."
         give_ups = plural(settings.calls - settings.successes, "board")
-        yield (
-            f"You may give up and return `None` on {give_ups} of each size. A board with an attack "
-            "on it is always wrong."
-        )
+        if settings.counts_successes:
+            yield (
+                f"You may fail on {give_ups} of each size: return `None`, or the full board on "
+                "which your search got stuck."
+            )
+        else:
+            yield (
+                f"You may give up and return `None` on {give_ups} of each size. A board with an "
+                "attack on it is always wrong."
+            )
         yield "`random` and NumPy are seeded for you, differently for each board."
 
     def right_program(self) -> str:
