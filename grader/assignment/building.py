@@ -99,7 +99,7 @@ def _part(assignment: Assignment, ladder: ModelLadder, seed: str | None) -> Task
         task = replace(task, points={c: p for c, p in task.points.items() if c not in untested})
     else:
         cases = [
-            *domain.graded_cases(Dice("hidden").split(seed).split(task.name)),
+            *ladder.graded_cases(Dice("hidden").split(seed).split(task.name)),
             *assignment.cases_written_for(domain, hidden_too=True),
         ]
         if not cases:

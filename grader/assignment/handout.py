@@ -60,7 +60,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     yield (
         "\nCases come in families. Each criterion's points are spread evenly over the families, "
         "and a family counts only if all of its cases pass, unless a rule below gives part credit. "
-        "Grading uses hidden cases from the same families as the public ones.\n\n## Rules\n"
+        "Grading uses the public cases and hidden ones from the same families.\n\n## Rules\n"
     )
     rules = [_task_rules(domain) for domain in domains]
     shared = [rule for rule in rules[0] if all(rule in others for others in rules)]
@@ -123,6 +123,8 @@ def _task_rules(domain: Domain[Any]) -> list[str]:
         f"after {MOST_HUNG_STATEMENTS} that are too slow, the file is given up."
     )
     rules = [*judge.convention.rules(), *domain.rules()]
+    if part_credit := judge.usual_scoring.rule():
+        rules.append(part_credit)
     if task.adapter:
         rules.insert(
             0,

@@ -132,6 +132,8 @@ class Run(NamedTuple):
     # The same for runs of a case that are alike in every way. None for a large or unusual run.
     fingerprint: Hashable = None
     adapter: AdapterFailure | None = None
+    # The positions from which it made a move, by the child's word. See `World.opened`.
+    opened: frozenset[int] = frozenset()
     # The rest is known only of a run that was watched closely.
     answer_text: str = ""
     sightings: tuple[Sighting, ...] = ()

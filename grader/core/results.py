@@ -181,6 +181,7 @@ class Concern:
     cause   follows the task's name, and is the same for all who have the same failure
     detail  what is this student's own, such as a line's number
     holds   whether there is no grade until staff have looked
+    unconfirmed  whether the score has points that may not be earned, so that no platform posts it
     """
 
     task: str
@@ -188,6 +189,7 @@ class Concern:
     next_step: str
     detail: str = ""
     holds: bool = False
+    unconfirmed: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from grader.core.results import TaskResult
 from grader.core.verdicts import PASS, Mark
@@ -21,11 +22,34 @@ class EveryCase:
         """The share of its points that a family earns although it failed."""
         return 0
 
+    def rule(self) -> str:
+        """For the handout, unless the domain's own rules say it."""
+        return ""
+
     def score(self, points: float, families: Sequence[Sequence[Mark]]) -> float:
         """A criterion's points are spread evenly over the families that bear on it."""
         failed = [marks for marks in families if not all(mark.passed for mark in marks)]
         credit = len(families) - len(failed) + sum(map(self.part_credit, failed))
         return round(points * credit / len(families), 2) if failed else points
+
+
+@dataclass(frozen=True)
+class RareFaults(EveryCase):
+    """A fault that seldom shows costs less than one that shows often. Code that guesses, or that
+    lacks what a family tests, fails too many cases to earn anything."""
+
+    MOST_CREDIT: ClassVar[float] = 0.75
+    MOST_FAILURES: ClassVar[float] = 0.25
+
+    def part_credit(self, marks: Sequence[Mark]) -> float:
+        failures = sum(not mark.passed for mark in marks) / len(marks)
+        return self.MOST_CREDIT * max(0, 1 - failures / self.MOST_FAILURES)
+
+    def rule(self) -> str:
+        return (
+            f"A family in which under {self.MOST_FAILURES:.0%} of the cases fail still earns a "
+            f"part: the fewer, the nearer to {self.MOST_CREDIT:.0%}."
+        )
 
 
 @dataclass(frozen=True)

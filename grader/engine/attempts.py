@@ -80,9 +80,12 @@ class Attempter:
         )
         if _is_unwritten(part, runs):
             return Attempt(part, _zero(part, "not attempted"), loaded)
+        part = replace(part, judge=part.judge.fitted(part.cases, runs))
         verdicts = settled_verdicts(part.judge, part.cases, runs)
         result = score_task(part, verdicts)
-        return Attempt(part, result, loaded, runs, verdicts, stand_ins, self.session.consulted)
+        attempt = Attempt(part, result, loaded, runs, verdicts, stand_ins, self.session.consulted)
+        cause = part.judge.unchecked(part.cases, runs)
+        return _left_for_staff(attempt, cause) if cause and result.score else attempt
 
     def _load(self, part: TaskSuite, stand_ins: Sequence[StandIn]) -> Loaded:
         task, session = part.task, self.session
@@ -110,6 +113,20 @@ class Attempter:
         except OutOfTime as late:
             made = iter([late.runs.get(index, OUT_OF_TIME) for index in range(len(cases))])
         return [kept[index] if index in kept else next(made) for index in range(len(part.cases))]
+
+
+def _left_for_staff(attempt: Attempt, cause: str) -> Attempt:
+    task = attempt.part.task
+    step = (
+        "Raise `cpu_seconds` and `submission_seconds` under [limits] and grade again. Or read the "
+        "code, and keep the score or set another in `grader review`."
+    )
+    note = (
+        f"`{task.function}` {cause}. Its points count only once staff have confirmed them, or "
+        "once you hand in a faster one."
+    )
+    concern = Concern(task.name, cause, step, holds=True, unconfirmed=True)
+    return replace(attempt, notes=[note], concerns=[concern])
 
 
 def _is_unwritten(part: TaskSuite, runs: Sequence[Run]) -> bool:

@@ -65,6 +65,11 @@ class Convention(ABC, Generic[S]):
         self.method = task.method or self.method
 
     @property
+    def builds_on(self) -> str:
+        """Another task's function that every call needs, so that a fault there can show here."""
+        return ""
+
+    @property
     def defined_names(self) -> Sequence[str]:
         """What the student's file defines, by which it is found under another name."""
         return [self.task.defined_name]

@@ -117,9 +117,15 @@ class Domain(ABC, Generic[S]):
         """Those that no public case tests."""
         return ()
 
-    def graded_cases(self, dice: Dice) -> list[Case]:
-        """Those that a class is graded on, which may include some that no student may see."""
+    def public_cases(self, dice: Dice) -> list[Case]:
+        """Those of the self-check. Every student is graded on them too, so they should be few."""
         return self.cases(dice)
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        """The public cases, so that code which fails the self-check loses points on every seed,
+        and then the hidden ones."""
+        known = set(map(_content, public))
+        return [*public, *(case for case in self.cases(dice) if _content(case) not in known)]
 
     def right_program(self) -> str | None:
         """For `verify` to run in the sandbox: a student's file that defines `right`, which is the
@@ -135,7 +141,7 @@ class Domain(ABC, Generic[S]):
 
     @abstractmethod
     def cases(self, dice: Dice) -> list[Case]:
-        """The cases for one seed. All chance must come from `dice`."""
+        """The hidden cases for one seed. All chance must come from `dice`."""
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         """The reverse of `Judge.describe`, for a case in assignment.toml. Raises `ValueError`, with
@@ -188,3 +194,7 @@ class Domain(ABC, Generic[S]):
     def follows_through(self) -> bool:
         """Whether this task is graded with stand-ins for the student's other, faulty functions."""
         return False
+
+
+def _content(case: Case) -> tuple[str, str, str]:
+    return case.family, repr(case.visible), repr(case.oracle)

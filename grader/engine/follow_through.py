@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from grader.core.program import Program
+from grader.core.results import Concern
 from grader.engine.attempts import Attempt, Attempter
 from grader.engine.program import source
 from grader.sandbox.session import StandIn
@@ -27,7 +28,18 @@ def followed_through(attempter: Attempter, first_attempts: Sequence[Attempt]) ->
             second = _again(attempter, first, stand_ins)
             if second.consulted and second.result.score >= first.result.score:
                 attempts[position] = second
+            if not attempts[position].result.passed:
+                attempts[position].concerns = list(_perhaps_paid_twice(second, stand_ins))
     return attempts
+
+
+def _perhaps_paid_twice(second: Attempt, stand_ins: Sequence[StandIn]) -> Iterator[Concern]:
+    """The task needs a faulty function, whose stand-in could not take its place."""
+    needed = second.part.judge.convention.builds_on
+    if any(each.function == needed and each.task not in second.consulted for each in stand_ins):
+        cause = f"lost points, perhaps only for the fault in `{needed}`"
+        step = "`grader show` has the code. If it is right, adjust the score in `grader review`."
+        yield Concern(second.part.task.name, cause, step)
 
 
 def _again(attempter: Attempter, first: Attempt, stand_ins: Sequence[StandIn]) -> Attempt:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -42,8 +42,11 @@ class Judge(ABC, Generic[C]):
     """A domain writes the methods from `marks` down. Those above it are the engine's."""
 
     lessons: Mapping[str, Lesson] = MappingProxyType({})
-    # By criterion. One that is not listed needs every case of a family.
+    # By criterion, and for any that is not listed.
     scoring: Mapping[str, EveryCase] = MappingProxyType({})
+    usual_scoring = EveryCase()
+    # What `fitted` found out about the student's code, on which verdicts then depend.
+    style: Hashable = None
     # What `behaviour` tells of, if not the task's criteria.
     aspects: Sequence[str] = ()
 
@@ -58,7 +61,8 @@ class Judge(ABC, Generic[C]):
         """On one run by itself, however it ended."""
         if run.fingerprint is None:
             return self._verdict(case, run)
-        return case.remembered("verdicts", run.fingerprint, lambda: self._verdict(case, run))
+        key = self.style, run.fingerprint
+        return case.remembered("verdicts", key, lambda: self._verdict(case, run))
 
     def _verdict(self, case: Case, run: Run) -> Verdict:
         if run.returned:
@@ -79,7 +83,8 @@ class Judge(ABC, Generic[C]):
     def observe_model(self, case: Case, run: Run) -> Behaviour:
         """The same, for one of many models that mostly act alike."""
         seen: dict[str, Behaviour] = case.memo.setdefault("observed", {})
-        if (key := f"{run.ending} {run.answer!r} {run.trace}") not in seen:
+        key = f"{self.style} {run.ending} {run.answer!r} {run.trace} {run.opened}"
+        if key not in seen:
             if len(seen) >= _MOST_OBSERVED:
                 seen.clear()
             seen[key] = self.observe(case, run)
@@ -88,6 +93,11 @@ class Judge(ABC, Generic[C]):
     @abstractmethod
     def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
         """For a run that returned, however odd its answer."""
+
+    def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> Judge[C]:
+        """The judge for code that made these runs, where a rule depends on a style that only all
+        the cases together show. It gives the score, and finds the examples too."""
+        return self
 
     def stakes(self, case: Case, run: Run) -> Verdict:
         """Which marks a run loses by not returning."""
@@ -148,4 +158,9 @@ class Judge(ABC, Generic[C]):
 
     def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         """For staff: a sign that the code was written to other rules, and may be right by them."""
+        return ""
+
+    def unchecked(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+        """Why some cases that passed were not really checked, to follow the function's name.
+        Any points that the task earned are then left for staff."""
         return ""

@@ -37,11 +37,15 @@ class ModelLadder:
     @cached_property
     def _generated(self) -> Sequence[Case]:
         dice = Dice("public").split(self.domain.task.name)
-        return self.shelf.kept("public cases", lambda: self.domain.cases(dice))
+        return self.shelf.kept("public cases", lambda: self.domain.public_cases(dice))
 
     @cached_property
     def public_cases(self) -> Sequence[Case]:
         return [*self._generated, *self._own_cases]
+
+    def graded_cases(self, dice: Dice) -> Sequence[Case]:
+        """But for the instructor's own."""
+        return self.domain.graded_cases(dice, self._generated)
 
     @cached_property
     def models(self) -> Sequence[Model]:

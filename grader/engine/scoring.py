@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from grader.core.case import Case, Run
 from grader.core.errors import GraderFault
 from grader.core.results import Count, CriterionScore, TaskResult
-from grader.core.scoring import EveryCase, total
+from grader.core.scoring import total
 from grader.core.verdicts import CONSTANT, Mark, Verdict
 from grader.engine.judge import Judge
 from grader.engine.suite import TaskSuite
@@ -75,7 +75,8 @@ def _score(part: TaskSuite, verdicts: Sequence[Verdict], criterion: str) -> Crit
             f"no case of task {part.task.name} tests `{criterion}`, so its points can be "
             "neither given nor withheld; move them to another criterion"
         )
-    score = part.judge.scoring.get(criterion, EveryCase()).score(points, list(families.values()))
+    rule = part.judge.scoring.get(criterion, part.judge.usual_scoring)
+    score = rule.score(points, list(families.values()))
     passed = {name: all(each.passed for each in marks) for name, marks in families.items()}
     return CriterionScore(score, points, passed)
 

@@ -10,6 +10,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+# A fault that shows on one random case in twenty escapes so many on under one seed in a hundred.
+RANDOM_CASES = 90
+
 
 @dataclass(frozen=True)
 class Between:

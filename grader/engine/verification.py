@@ -50,7 +50,8 @@ def verify(
 
 def model_result(part: TaskSuite, model: Model) -> TaskResult:
     runs = [model.run(case) for case in part.cases]
-    result = score_task(part, settled_verdicts(part.judge, part.cases, runs))
+    judge = part.judge.fitted(part.cases, runs)
+    result = score_task(part, settled_verdicts(judge, part.cases, runs))
     return next((cap.applied_to(result) for cap in part.caps if cap.mistake == model.name), result)
 
 

@@ -17,6 +17,7 @@ from grader.sandbox.watch import Stop, Watch
 
 # Each top-level statement has its own time limit, until loading has used this many of them.
 _LIMITS_PER_LOAD = 20
+_MOST_REPLIES_KEPT, _LONGEST_KEPT = 300, 64
 _WITH_PAYLOAD = (wire.MESSAGE, wire.QUESTION, wire.REREAD, wire.GLIMPSE)
 
 
@@ -54,7 +55,8 @@ class Answerer:
 
         This is the grader's inner loop: a right submission passes through it for every leaf.
         """
-        exchange, watch, header_size = self._pipes.exchange, self._watch, wire.HEADER.size
+        send, receive, watch = self._pipes.send, self._pipes.receive, self._watch
+        header_size, now = wire.HEADER.size, time.monotonic
         replies = _replies(case) if case else {}
         take_unread = (unread := replies.copy()).pop
         trace = self.trace = []
@@ -62,10 +64,12 @@ class Answerer:
         watch.begin(seconds)
         renewable_until = self._deadline.spent + _LIMITS_PER_LOAD * load_seconds
         while True:
-            while asked := take_unread(buffer[:header_size], None):
+            # The child waits after a question, so that is the last thing in the buffer.
+            if asked := take_unread(buffer, None):
                 trace.append(asked[0])
-                buffer = buffer[header_size:] + exchange(asked[1])
-            if len(buffer) >= header_size:
+                send(asked[1])
+                buffer = b""
+            elif len(buffer) >= header_size:
                 tag, number = wire.HEADER.unpack_from(buffer)
                 if tag == wire.STATEMENT and load_seconds:
                     is_statement = number not in (wire.SETTING_UP, wire.CASE_BEGINS)
@@ -76,41 +80,41 @@ class Answerer:
                 if tag not in _WITH_PAYLOAD or number > wire.MESSAGE_BYTES:
                     raise Garbled
                 if len(buffer) >= (end := header_size + number):
-                    payload, buffer = buffer[header_size:end], buffer[end:]
+                    frame, payload, buffer = buffer[:end], buffer[header_size:end], buffer[end:]
                     if tag == wire.MESSAGE:
                         self._buffer = buffer
                         return payload
                     if tag == wire.QUESTION:
-                        self._answer(*messages.to_question(payload), case)
+                        self._answer(frame, case)
                     elif tag == wire.GLIMPSE:
                         self.glimpse = payload
                     else:
                         self._note_rereads(payload, replies, unread)
                     continue
-            data = self._pipes.receive()
+            data = receive()
             if data:
                 buffer += data
             elif data is not None:
                 raise Died
             silent = data is None
-            if (silent or time.monotonic() > watch.next_check) and (stop := watch.check(silent)):
+            if (silent or now() > watch.next_check) and (stop := watch.check(silent)):
                 raise Died(stop)
 
-    def _answer(self, whom: str, question: Any, case: Case | None) -> None:
+    def _answer(self, frame: bytes, case: Case | None) -> None:
+        whom, question = messages.to_question(frame[wire.HEADER.size :])
         if whom in self.stand_ins:
-            oracle = self.stand_ins[whom]
             self.consulted.add(whom)
-        elif case and not whom and not isinstance(case.oracle, Numbers):
-            oracle = case.oracle
-            if len(self.trace) >= wire.MOST_QUESTIONS:
-                raise Died(Stop.QUESTIONS)
-            self.trace.append(question)
-        else:
+            self._pipes.send(_reply(self.stand_ins[whom], question))
+            return
+        if whom or not case or isinstance(case.oracle, Numbers):
             raise Garbled
-        try:
-            self._pipes.send(wire.command(oracle.answer(question)))
-        except LookupError:
-            self._pipes.send(wire.command())
+        if len(self.trace) >= wire.MOST_QUESTIONS:
+            raise Died(Stop.QUESTIONS)
+        self.trace.append(question)
+        reply = _reply(case.oracle, question)
+        if len(replies := _replies(case)) < _MOST_REPLIES_KEPT and len(frame) <= _LONGEST_KEPT:
+            replies[frame] = question, reply
+        self._pipes.send(reply)
 
     def _note_rereads(
         self, payload: bytes, replies: Collection[bytes], unread: Collection[bytes]
@@ -126,13 +130,21 @@ class Answerer:
             raise Garbled
 
 
-def _replies(case: Case) -> dict[bytes, tuple[int, bytes]]:
-    """The fast path, encoded once for the whole class: by request, its position and its reply."""
+def _reply(oracle: Oracle, question: Any) -> bytes:
+    try:
+        return wire.command(oracle.answer(question))
+    except LookupError:
+        return wire.command()
+
+
+def _replies(case: Case) -> dict[bytes, tuple[Any, bytes]]:
+    """The fast path, encoded once for the whole class: by request, its question and its reply.
+    Numbers are all there from the start, and other questions once someone has asked them."""
     if "replies" not in case.memo:
         numbers = case.oracle if isinstance(case.oracle, Numbers) else ()
         case.memo["replies"] = {
             wire.HEADER.pack(wire.READ, position): (position, wire.VALUE.pack(number))
             for position, number in enumerate(numbers)
         }
-    replies: dict[bytes, tuple[int, bytes]] = case.memo["replies"]
+    replies: dict[bytes, tuple[Any, bytes]] = case.memo["replies"]
     return replies

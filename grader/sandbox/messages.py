@@ -140,6 +140,9 @@ def _text(value: Any, length: int) -> str:
 
 def to_run(message: dict[str, Any], trace: Trace) -> Run:
     run = _ending(message, trace)
+    if "opened" in message:
+        opened = frozenset(_typed(each, int) for each in _typed(message["opened"], list))
+        run = run._replace(opened=opened)
     if "clues" not in message:
         return run
     return run._replace(clues=tuple(map(_clue, _typed(message["clues"], list)[: 3 * _MOST_ITEMS])))

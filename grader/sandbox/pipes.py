@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import select
 from typing import Protocol
@@ -21,9 +20,6 @@ class Pipes(Protocol):
     def receive(self) -> bytes | None:
         """Some bytes, b"" if the child has gone, or None if it said nothing for a tick."""
 
-    def exchange(self, data: bytes) -> bytes:
-        """Send, and give what the child has said by then, if anything."""
-
     def close(self) -> None: ...
 
 
@@ -33,7 +29,6 @@ class PolledPipes:
         self._unsent, self._chunk = b"", _SMALL_CHUNK
         os.set_blocking(writing, False)
         os.set_blocking(reading, False)
-        self._read_if_ready = io.FileIO(reading, closefd=False).read
         self._poll = select.poll()
         self._poll.register(reading, select.POLLIN)
 
@@ -46,11 +41,6 @@ class PolledPipes:
             self._unsent = data
         except BrokenPipeError:
             self._unsent = b""
-
-    def exchange(self, data: bytes) -> bytes:
-        # On a shared core the child has mostly run and answered before the write returns.
-        self.send(data)
-        return self._read_if_ready(_SMALL_CHUNK) or b""
 
     def receive(self) -> bytes | None:
         while self._unsent:

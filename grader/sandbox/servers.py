@@ -6,7 +6,7 @@ import atexit
 import contextlib
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from grader.sandbox.launcher import LAYERS_OFF_VARIABLE, Needs, Server
 
@@ -37,18 +37,24 @@ def discard_server() -> None:
 def sharing_a_core(server: Server) -> Iterator[None]:
     """Pin this thread and the server's children to the core that the thread is on now.
 
-    Released after each submission, so that the system can still balance the workers.
+    As a batch thread, it also lets the child run on until that needs an answer. Both are undone
+    after each submission, so that the system can still balance the workers.
     """
-    allowed = None
-    with contextlib.suppress(OSError, AttributeError, IndexError):
-        with open("/proc/thread-self/stat", "rb") as file:
-            core = int(file.read().rpartition(b") ")[2].split()[36])
-        allowed = os.sched_getaffinity(0)
-        os.sched_setaffinity(0, {core})
-        server.pin(core)
-    try:
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError, AttributeError, IndexError):
+            with open("/proc/thread-self/stat", "rb") as file:
+                core = int(file.read().rpartition(b") ")[2].split()[36])
+            undo.callback(_if_possible, os.sched_setaffinity, os.sched_getaffinity(0))
+            os.sched_setaffinity(0, {core})
+            server.pin(core)
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                undo.callback(
+                    _if_possible, os.sched_setscheduler, os.SCHED_OTHER, os.sched_param(0)
+                )
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         yield
-    finally:
-        if allowed is not None:
-            with contextlib.suppress(OSError):
-                os.sched_setaffinity(0, allowed)
+
+
+def _if_possible(set_for_thread: Callable[..., None], *settings: object) -> None:
+    with contextlib.suppress(OSError):
+        set_for_thread(0, *settings)

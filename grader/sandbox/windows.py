@@ -40,10 +40,6 @@ class OverlappedPipes:
                 self._writes.popleft().GetOverlappedResult(True)
             self._writes.append(_winapi.WriteFile(self._writing, data, overlapped=True)[0])
 
-    def exchange(self, data: bytes) -> bytes:
-        self.send(data)
-        return b""
-
     def receive(self) -> bytes | None:
         try:
             read = self._read or _winapi.ReadFile(self._reading, CHUNK, overlapped=True)[0]

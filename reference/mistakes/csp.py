@@ -258,20 +258,31 @@ _RANKINGS: dict[str, Function] = {
 }
 
 
-def _slips(step: str, crossword: bool) -> list[str]:
+_OF_DEGREES = (
+    *("degree-ignored", "lowest-degree-chosen"),
+    *("assigned-neighbours-counted", "0 adds to a degree"),
+)
+
+
+def _slips(step: str, crossword: bool, by_degree: bool) -> list[str]:
     """Only a crossword's `ac3` is given arcs. There no word is falsy, and degree has two senses."""
     harmless = (
         set(_FALSY) if crossword else {"arcs-ignored", "no-arcs-taken-as-all", "crossing-assumed"}
     )
     if crossword and step == "select_variable":
         harmless.add("assigned-neighbours-counted")
+    if not by_degree:
+        harmless.update(_OF_DEGREES)
     return [slip for slip in _SLIPS[step][1] if slip not in harmless]
 
 
-def mistakes(step: str, *, crossword: bool) -> Iterator[tuple[str, Function]]:
-    """(name, function) for every modelled form of every mistake."""
+def mistakes(
+    step: str, *, crossword: bool, by_degree: bool = True
+) -> Iterator[tuple[str, Function]]:
+    """(name, function) for every modelled form of every mistake. `by_degree` is whether ties
+    between variables must go by their degree."""
     if step != "backtrack":
-        for slip in _slips(step, crossword):
+        for slip in _slips(step, crossword, by_degree):
             yield _NAMES.get(slip, slip), (model := partial(_SLIPS[step][0], slip))
             if step in _RANKINGS:  # One way of breaking ties can be lucky where the other is not.
                 yield _NAMES.get(slip, slip), partial(model, ties=-1)
@@ -285,19 +296,21 @@ def mistakes(step: str, *, crossword: bool) -> Iterator[tuple[str, Function]]:
 
 
 def wrong_rankings(
-    step: str, *given: Any, crossword: bool
+    step: str, *given: Any, crossword: bool, by_degree: bool = True
 ) -> Iterator[tuple[tuple[str, ...], Ranking]]:
     """For each slip of a heuristic, and each two, the names of the mistakes and how they rank the
     choices. The ranking is empty where a slip would look past the end of a word."""
     slips = (
-        [s for s in _slips(step, crossword) if s != "values-not-ordered"]
+        [s for s in _slips(step, crossword, by_degree) if s != "values-not-ordered"]
         if step in _RANKINGS
         else []
     )
     pairs = combinations([slip for slip in slips if slip not in ("degree-ignored", *_FALSY)], 2)
-    has_two_readings = crossword and step == "select_variable"
+    readings: list[tuple[str, ...]] = [()] if by_degree else [("degree-ignored",)]
+    if by_degree and crossword and step == "select_variable":
+        readings.append(("assigned-neighbours-counted",))
     for made in (*zip(slips), *pairs):
-        for reading in [(), ("assigned-neighbours-counted",)][: 1 + has_two_readings]:
+        for reading in readings:
             try:
                 ranking = _RANKINGS[step](made + reading, *given)
             except IndexError:
@@ -308,7 +321,9 @@ def wrong_rankings(
 plain_backtracking = _Search("no-inference", all_different=False)
 
 
-def right_styles(step: str, *, crossword: bool) -> Iterator[tuple[str, Function]]:
+def right_styles(
+    step: str, *, crossword: bool, by_degree: bool = True
+) -> Iterator[tuple[str, Function]]:
     if step == "backtrack":
         search = partial(right.backtrack, all_different=crossword)
         yield "maintaining arc consistency", search
@@ -318,7 +333,9 @@ def right_styles(step: str, *, crossword: bool) -> Iterator[tuple[str, Function]
         yield "the textbook's", getattr(right, step)
     else:
         yield "by the definition", partial(_by_definition, step)
-    if crossword and step == "select_variable":
+    if not by_degree:
+        yield "by size alone", partial(_select, "degree-ignored")
+    elif crossword and step == "select_variable":
         yield "counting every neighbour", partial(_select, "assigned-neighbours-counted")
 
 

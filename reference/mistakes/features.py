@@ -28,6 +28,7 @@ class Feature(Flag):
     HUGE_VALUES = auto()
     FRACTIONS = auto()
     FREE_SHAPES = auto()
+    LONG_GAMES = auto()
     SHARED_STATES = auto()
     CHANCE = auto()
     DICE = auto()  # chance nodes between the turns of two players

@@ -112,6 +112,9 @@ class NodeTable:
         return {"players": self.players, "moves": moves, "labels": self.labels, "odds": odds}
 
 
+Values = Callable[[int], float]
+Note = Callable[[int], None]
+
 _serials = count(1)
 # Were a state ever freed, a cache keyed by `id` could mistake a later one for it.
 _every_game: list[TreeGame] = []
@@ -157,7 +160,8 @@ class State(Unchanging):
 
 
 class TreeGame(Unchanging):
-    """`read` names the states whose value was asked for, in order. It stays empty in the grader."""
+    """`read` names the states whose value was asked for, in order, and `opened` those from which
+    a move was made. Both stay empty in the grader."""
 
     def __init__(self, tree: Any, shared: bool = False) -> None:
         table = NodeTable(from_notation(tree), shared=shared)
@@ -167,23 +171,27 @@ class TreeGame(Unchanging):
                 self.read.append(table.labels[node])
             return table.values[node]
 
-        self._set_up(table.without_values(), value_of)
+        def note_opened(node: int) -> None:
+            self.opened.add(self._labels[node])
+
+        self._set_up(table.without_values(), value_of, note_opened)
 
     @classmethod
-    def _served(cls, shape: Mapping[str, Any], value_of: Callable[[int], float]) -> Any:
+    def _served(cls, shape: Mapping[str, Any], value_of: Values, note_opened: Note) -> Any:
         """The game as the grader makes it, with values that stay in another process."""
         game = cls.__new__(cls)
-        game._set_up(shape, value_of)
+        game._set_up(shape, value_of, note_opened)
         return game
 
-    def _set_up(self, shape: Mapping[str, Any], value_of: Callable[[int], float]) -> None:
+    def _set_up(self, shape: Mapping[str, Any], value_of: Values, note_opened: Note) -> None:
         self._players: list[str] = shape["players"]
         self._moves: list[dict[str, int]] = shape["moves"]
         self._labels: list[str] = shape["labels"]
         self._odds: Mapping[int, tuple[float, ...]] = shape["odds"]
-        self._value_of, self._serial = value_of, next(_serials)
+        self._value_of, self._note_opened, self._serial = value_of, note_opened, next(_serials)
         self._states = [State(self, node) for node in range(len(self._moves))]
         self.read: list[str] = []
+        self.opened: set[str] = set()
         _every_game.append(self)
 
     def __hash__(self) -> int:
@@ -204,12 +212,15 @@ class TreeGame(Unchanging):
         return list(self._moves[self._node(state)])
 
     def result(self, state: State, move: str) -> State:
-        moves = self._moves[self._node(state)]
+        self._note_opened(node := self._node(state))
         try:
-            return self._states[moves[move]]
+            return self._states[self._moves[node][move]]
         except (KeyError, TypeError):
-            message = f"{repr(move)[:60]} is not a move in {state}; its moves are {list(moves)}"
-            raise IllegalMove(message) from None
+            raise self._illegal(state, move) from None
+
+    def _illegal(self, state: State, move: str) -> IllegalMove:
+        moves = self.actions(state)
+        return IllegalMove(f"{repr(move)[:60]} is not a move in {state}; its moves are {moves}")
 
     def is_terminal(self, state: State) -> bool:
         return not self._moves[self._node(state)]

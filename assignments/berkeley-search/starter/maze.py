@@ -9,7 +9,7 @@ In a maze, % is a wall, . a dot and P is Pacman. The cell (0, 0) is at the botto
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -107,7 +107,6 @@ class Grid:
 
 
 MOVES = {"E": "East", "N": "North", "S": "South", "W": "West"}
-GOAL = "a goal"
 
 
 class GameState:
@@ -200,26 +199,30 @@ class Tour:
         self._states = {"": problem.getStartState()}
         self._options: dict[str, dict[str, tuple[Any, Any]]] = {}
 
-    def state(self, path: str) -> Any:
-        if path not in self._states:
-            before, move = path[:-1], MOVES[path[-1]]
+    def offers(self, path: str) -> bool:
+        """Whether the problem offers each of these moves in turn."""
+        if path not in self._states and self.offers(before := path[:-1]):
             if before not in self._options:
                 self._expand(before)
-            if move not in self._options[before]:
-                name = type(self.problem).__name__
-                raise LookupError(f"after the moves {before!r}, {name} does not offer {move}")
-            self._states[path] = self._options[before][move][0]
+            if option := self._options[before].get(MOVES[path[-1]]):
+                self._states[path] = option[0]
+        return path in self._states
+
+    def state(self, path: str) -> Any:
+        if not self.offers(path):
+            raise LookupError(f"{type(self.problem).__name__} does not offer the moves {path!r}")
         return self._states[path]
 
-    def readings(self, paths: Sequence[str]) -> Iterator[str]:
-        """For each, "a goal" or the moves and their costs. It ends at one that is not offered."""
+    def readings(self, paths: Sequence[str]) -> Iterator[tuple[bool, str] | None]:
+        """For each, whether it ends in a goal, and the moves from there with their costs. None for
+        one that is not offered."""
         for path in paths:
-            if path and MOVES[path[-1]] not in self._options[path[:-1]]:
-                return
-            is_goal = self._expand(path)
-            options = sorted(self._options[path].items())
-            moves = [f"{move} for {cost}".removesuffix(".0") for move, (_, cost) in options]
-            yield GOAL if is_goal else ", ".join(moves) or "no moves"
+            if self.offers(path):
+                is_goal, options = self._expand(path), sorted(self._options[path].items())
+                moves = [f"{move} for {cost}".removesuffix(".0") for move, (_, cost) in options]
+                yield is_goal, ", ".join(moves) or "no moves"
+            else:
+                yield None
 
     def _expand(self, path: str) -> bool:
         """As a search does, it tests for a goal first."""
@@ -228,5 +231,14 @@ class Tour:
         # Some editions have only `expand`.
         name = "expand" if "expand" in vars(type(problem)) else "getSuccessors"
         successors = getattr(problem, name)(state)
-        self._options[path] = {str(a): (to, cost) for to, a, cost in successors if a != "Stop"}
+        if not isinstance(successors, Iterable):
+            successors = [successors]
+        options = self._options[path] = {}
+        for successor in successors:
+            match successor:
+                case (after, action, cost):
+                    options[str(action)] = after, cost
+                case _:
+                    options[f"{successor!r:.60}"] = None, "no stated cost"
+        options.pop("Stop", None)
         return is_goal

@@ -24,6 +24,7 @@ from grader.sandbox.child.world import Ask, World
 
 Problem = dict[str, Any]
 PRUNING_STEPS = ("enforce_node_consistency", "revise", "ac3")
+HEURISTICS = ("select_variable", "order_values")
 YES_OR_NO = ("assignment_complete", "consistent")
 
 

@@ -39,6 +39,7 @@ class Shown:
         self.problem, self.right = case.visible, case.expected.readings[reading]
         self.answer, self.returned = answer or Answer(None, {}, []), answer is not None
         self.csp = convention.network(self.problem, distinct=reading > 0)
+        self._degree_counts = convention.settings.tie_break == "degree"
 
     def finding(self, criterion: str) -> Finding:
         about = [f"`{self.problem[key]}`" for key in "xy" if key in self.problem]
@@ -102,7 +103,8 @@ class Shown:
                 yield "That is not an unassigned variable."
             for x in (returned, best) if returned in list(right) else (best,):
                 size, degree = plural(right[x][0], "value"), -right[x][1]
-                yield f"`{x}` has {size} left, and a degree of {degree}."
+                tie_break = f", and a degree of {degree}" if self._degree_counts else ""
+                yield f"`{x}` has {size} left{tie_break}."
             yield f"So `{best}` is a right choice."
         elif ranking_fault(self.step, returned, right) == "form":
             yield f"It must be a list with each of `{set_source(right)}` once."
@@ -156,7 +158,9 @@ class Shown:
             {
                 "caption": caption,
                 "grid": problem.get("grid", []),
-                "constraints": [c for c in problem.get("constraints", ()) if c[0] in names],
+                "constraints": [
+                    c for c in problem.get("constraints", ()) if {c[0], c[-1]} <= {*names}
+                ],
                 "arcs": problem.get("arcs", []),
                 "marked": sorted(marked),
                 "table": [
@@ -187,7 +191,8 @@ class Shown:
                     values = ((x, [a for h, y, a in wrong if (h, y) == (how, x)]) for x in marked)
                     columns[f"Wrongly {how}"] = _cells(each for each in values if each[1])
         elif self.step == "select_variable":
-            columns["Degree"] = {x: str(-key[1]) for x, key in right.items()}
+            if self._degree_counts:
+                columns["Degree"] = {x: str(-key[1]) for x, key in right.items()}
             marked = {x for x in problem["domains"] if x == self.answer.returned}
         elif self.step == "order_values":
             marked = {problem["x"]}

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
+from grader.core.scoring import RareFaults
 from grader.core.verdicts import PASS, Mark, Verdict, mark_for
 from grader.domains.csp import evidence, recognisers
 from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Answer, StepConvention
@@ -28,6 +29,7 @@ class Expected(NamedTuple):
 
 class StepJudge(Judge[StepConvention]):
     lessons = LESSONS
+    usual_scoring = RareFaults()
 
     def _criteria(self, case: Case) -> Iterator[str]:
         return (name for name in self.task.points if (name == "effort") == (case.family == LARGE))
@@ -50,6 +52,11 @@ class StepJudge(Judge[StepConvention]):
 
     def stakes(self, case: Case, run: Run) -> Verdict:
         return Verdict(dict.fromkeys(self._criteria(case), PASS))
+
+    def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
+        """A step that prunes is judged by the domains too."""
+        is_judged_by_its_answer = self.task.settings.step not in PRUNING_STEPS
+        return is_judged_by_its_answer and len({repr(each.returned) for each in answers}) == 1
 
     def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         verdicts = map(self.verdict, cases, runs)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from grader.engine.settings import Between, Settings
+from grader.engine.settings import RANDOM_CASES, Between, Settings
 
 _STEPS = {"select_unassigned_variable": "select_variable", "order_domain_values": "order_values"}
 
@@ -17,7 +17,9 @@ class StepSettings(Settings):
 
     # Which function of the convention this is. By default, the one that the task is named after.
     role: str
-    cases: Annotated[int, Between(40, 1000)] = 60
+    cases: Annotated[int, Between(40, 1000)] = RANDOM_CASES
+    # Among the variables with the fewest values left.
+    tie_break: Literal["degree", "any"] = "degree"
     follow_through: bool = True
 
     @property

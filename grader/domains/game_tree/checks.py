@@ -82,7 +82,9 @@ class Checks:
         tree, read = self._tree, self._read
         if (breach := self._search.first_breach) is None:
             return None
-        leaf = tree.labels[breach.leaf]
+        leaf = tree.labels[breach.node]
+        if breach.reason == "walked":
+            return f"{leaf!r} not in {self._convention.opened_in_a_snippet}"
         if breach.reason != "order":
             return f"{leaf!r} {'not in' if breach.reason == 'wasted' else 'in'} {read}"
         in_turn = [tree.labels[node] for node in tree.leaves_in_order()]

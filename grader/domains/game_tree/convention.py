@@ -32,12 +32,14 @@ class Answer(NamedTuple):
     value   None if it is no number
     move    the name of a move, or a number where one was returned in its place
     pruned  the count that the search reports
+    opened  the nodes from which it made a move, where that is judged
     """
 
     form: str
     value: float | None = None
     move: str | int | None = None
     pruned: float | None = None
+    opened: frozenset[int] = frozenset()
 
 
 class TreeConvention(Convention[TreeSettings]):
@@ -65,13 +67,14 @@ class TreeConvention(Convention[TreeSettings]):
     in_rounds = False
     # Whether a payoff is asked for by player, and so can be asked for the wrong one.
     payoff_by_player = False
-    # How a snippet lists the states that were read, and puts a move into the form of `move`.
-    reads_in_a_snippet, move_in_a_snippet = "game.read", "{}"
+    # Whether the search makes its states one move at a time, and is not handed a finished tree.
+    makes_states = True
+    # How a snippet lists the states that were read and opened, and puts a move into `move`'s form.
+    reads_in_a_snippet, opened_in_a_snippet, move_in_a_snippet = "game.read", "game.opened", "{}"
     # For the handout: which calls cost a search nothing.
     what_is_free = (
-        "Making states, listing moves, reading a leaf again and estimating an inner state are "
-        "free. But estimating a leaf reads it, so sorting moves by their estimates at the last "
-        "ply reads every leaf, and prunes nothing."
+        "Listing moves, reading a leaf again and estimating an inner state are free. But "
+        "estimating a leaf reads it, even to print it."
     )
 
     @classmethod
@@ -133,6 +136,19 @@ class TreeConvention(Convention[TreeSettings]):
     def returns_pair(self) -> bool:
         """Whether the answer is `(value, move)`, with the move given by its name."""
         return self.names_moves and self.settings.returns == ("value", "move")
+
+    @property
+    def judges_walking(self) -> bool:
+        """Whether making moves inside a pruned subtree is waste. To count one, a search has to."""
+        is_counted = "pruned" in self.settings.returns
+        return self.makes_states and "pruning" in self.task.points and not is_counted
+
+    @property
+    def allows_ordering(self) -> bool:
+        """Whether a search may sort moves by their estimates, and so read leaves to sort them."""
+        has_estimates = self.makes_states or self.settings.depth_limited
+        is_free = self.settings.pruning.order == "any"
+        return "pruning" in self.task.points and has_estimates and is_free
 
     def reads(self, tree: Tree, trace: Trace) -> tuple[int, ...]:
         """The nodes of the tree whose values the search knew, in the order it learnt them."""

@@ -28,7 +28,7 @@ def finding(search: Search, criterion: str, reason: str) -> Finding:
 
 
 def _problem(search: Search, criterion: str, reason: str) -> tuple[str, tuple[str, ...]]:
-    convention, expected, answer, reads, _ = search
+    convention, expected, answer, reads, *_ = search
     task, tree, name = convention.task, search.tree, _name(search)
     if criterion == "pruning" and (breach := search.first_breach):
         return _broken_policy(search, breach)
@@ -67,7 +67,10 @@ def _problem(search: Search, criterion: str, reason: str) -> tuple[str, tuple[st
 
 def breach_sentence(tree: Tree, breach: Breach) -> str:
     alpha, beta, *_ = breach.window
-    leaf = named(tree, breach.leaf)
+    if breach.reason == "walked":
+        label = tree.labels[breach.node]
+        return f"It made moves from {label}, though it pruned {label} and read nothing below it."
+    leaf = named(tree, breach.node)
     if breach.reason == "order":
         return f"{leaf} was read out of turn: moves must be tried in the order given."
     if breach.reason == "skipped":
@@ -174,8 +177,12 @@ def _broken_policy(search: Search, breach: Breach) -> tuple[str, tuple[str, ...]
     problem = {
         "wasted": f"{name} found the right answer, but read a leaf that it could have pruned.",
         "skipped": f"{name} pruned a leaf that this assignment requires it to read.",
+        "walked": f"{name} found the right answer, but walked on into a part that it pruned.",
         "order": f"{name} did not try the moves in the order given.",
     }[breach.reason]
+    if breach.reason == "walked":
+        why = "In a real game, making those states is most of the work that pruning saves."
+        return problem, (breach_sentence(tree, breach), why)
     counts = (
         f"It pruned {plural(tree.pruned(reads), 'node')} of {tree.size}; "
         f"the reference prunes {tree.pruned(expected.reads)}."
@@ -185,10 +192,10 @@ def _broken_policy(search: Search, breach: Breach) -> tuple[str, tuple[str, ...]
 
 def _beside_its_own(search: Search, breach: Breach) -> Iterator[str]:
     tree, (alpha, beta, *_) = search.tree, breach.window
-    if breach.reason == "wasted" and (own := own_variables(search).get(tree.states[breach.leaf])):
+    if breach.reason == "wasted" and (own := own_variables(search).get(tree.states[breach.node])):
         held = listing([f"`{name}` = {value}" for name, value in own])
         yield (
-            f"When it read {tree.labels[breach.leaf]}, the earlier reads had proven "
+            f"When it read {tree.labels[breach.node]}, the earlier reads had proven "
             f"α = {brief(alpha)} and β = {brief(beta)}. Your variables held {held}."
         )
 

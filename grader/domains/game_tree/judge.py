@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import replace
 from math import isfinite, pi
 from types import MappingProxyType
@@ -10,12 +11,13 @@ from typing import Any
 
 from grader.core.case import Case, Outcome, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import PartCredit
+from grader.core.scoring import PartCredit, RareFaults
 from grader.core.verdicts import PASS, Mark, Verdict, mark_for
 from grader.domains.game_tree import evidence, proof
 from grader.domains.game_tree.checks import Checks
 from grader.domains.game_tree.convention import Answer, TreeConvention
 from grader.domains.game_tree.lessons import LESSONS
+from grader.domains.game_tree.ordering import after_sorting, players_that_order
 from grader.domains.game_tree.picture import draw
 from grader.domains.game_tree.proof import Knowledge
 from grader.domains.game_tree.recognisers import recognise, ruled_out
@@ -29,7 +31,10 @@ _UNPROVEN = Mark(False, "unproven", conclusive=False)
 
 class TreeJudge(Judge[TreeConvention]):
     scoring = MappingProxyType({"pruning": PartCredit()})
+    usual_scoring = RareFaults()
     aspects = ("value", "move", "pruning", "count")
+    # The players whose moves the code orders by their estimates.
+    style: frozenset[str] = frozenset()
 
     def __init__(self, convention: TreeConvention) -> None:
         super().__init__(convention)
@@ -38,10 +43,24 @@ class TreeJudge(Judge[TreeConvention]):
         }
         self.lessons = {**LESSONS, **hinted, **convention.lessons}
 
+    def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> TreeJudge:
+        if not self.convention.allows_ordering:
+            return self
+        trees = (case.expected.tree for case in cases)
+        searches = ((tree, run.trace) for tree, run in zip(trees, runs, strict=True))
+        judge = copy(self)
+        judge.style = players_that_order(searches)
+        return judge
+
+    def answer(self, case: Case, run: Run) -> Answer:
+        answer: Answer = super().answer(case, run)
+        return answer._replace(opened=run.opened) if self.convention.judges_walking else answer
+
     def marks(self, case: Case, answer: Answer, trace: Trace) -> Verdict:
         reads = self.convention.reads(case.expected.tree, trace)
-        search = Search(self.convention, case.expected, answer, reads, Run(Outcome.RETURNED))
-        if len(str(answer.move)) > _LONGEST_MOVE_KEPT:
+        run = Run(Outcome.RETURNED, trace=trace)
+        search = Search(self.convention, case.expected, answer, reads, run, self.style)
+        if self.style or len(str(answer.move)) > _LONGEST_MOVE_KEPT:
             return _verdict(search)
         # Many models read and answer alike.
         return case.remembered("marks", (reads, answer), lambda: _verdict(search))
@@ -67,7 +86,11 @@ class TreeJudge(Judge[TreeConvention]):
 
     def behaviour(self, case: Case, answer: Answer, trace: Trace) -> Behaviour:
         tree: Tree = case.expected.tree
-        read = sum(1 << leaf for leaf in proof.leaf_reads(tree, self.convention.reads(tree, trace)))
+        reads = self.convention.reads(tree, trace)
+        # As bits: the leaves that it read, and the pruned nodes that it walked into.
+        walked = proof.walked(tree, reads, answer.opened) if answer.opened else []
+        read = sum(1 << node for node in proof.leaf_reads(tree, reads))
+        read += sum(1 << (tree.size + node) for node in walked)
         # Among averages that tie, rounding picks the move, and that says nothing about the code.
         move = "best" if tree.tolerance and answer.move in proof.best_moves(tree) else answer.move
         value = _without_noise(answer.value, tree.tolerance)
@@ -83,7 +106,7 @@ class TreeJudge(Judge[TreeConvention]):
     def _search(self, case: Case, run: Run) -> Search:
         answer = self.answer(case, run) if run.returned else Answer("other")
         reads = self.convention.reads(case.expected.tree, run.trace)
-        return Search(self.convention, case.expected, answer, reads, run)
+        return Search(self.convention, case.expected, answer, reads, run, self.style)
 
 
 def _verdict(search: Search) -> Verdict:
@@ -130,29 +153,40 @@ def _count(search: Search) -> Mark:
 def _with_pruning(search: Search, marks: dict[str, Mark], proven: bool) -> Verdict:
     """Waste is excused if the weakest permitted search would have read those leaves too. That
     must hold on every case of the task: case by case, it would let real mistakes through."""
-    convention, expected, _, reads, _ = search
-    tree, policy = search.tree, convention.settings.pruning
+    convention, expected, tree, reads = (
+        search.convention,
+        search.expected,
+        search.tree,
+        search.reads,
+    )
     pruned, possible = tree.pruned(reads) if proven else 0, tree.pruned(expected.weakest_reads)
     metrics = {"pruned_nodes": (pruned, tree.pruned(expected.reads))}
     # Where only a move is asked for, a forced one needs no search.
     forced = "value" not in convention.task.points and len(tree.moves[0]) == 1
-    if forced or not _shows_pruning(tree, reads):
+    if forced or not _shows_pruning(search):
         return Verdict(marks, metrics)
     if not proven:
         unearned = {"pruning": Mark(False, "unearned", False, 0, possible)} if possible else {}
         return Verdict(marks | unearned, metrics)
-    within, liberty = _within_weakest(search), proof.first_liberty(tree, reads, policy)
-    # A forbidden cut is wrong even on a tree where nothing has to be pruned.
-    if possible or liberty:
-        waste = next(proof.wastes(tree, reads, policy), None)
-        breach = (liberty or waste) if within else (waste or liberty)
-        passed = breach is None or (within and not liberty)
-        marks["pruning"] = Mark(passed, breach.reason if breach else "", True, pruned, possible)
+    within, walk = _within_weakest(search, reads), search.first_walk
+    if search.ordering:
+        # What it can prune depends on its own order, and lies above the last ply.
+        possible = pruned + len(list(search.wastes))
+        searched = after_sorting(tree, search.run.trace, search.ordering)
+        within |= Knowledge(tree, searched).proves_value and _within_weakest(search, searched)
+    inexcusable = search.first_liberty or walk
+    # A forbidden cut or walk is wrong even on a tree where nothing has to be pruned.
+    if possible or inexcusable:
+        waste = next(search.wastes, None)
+        breach = (inexcusable or waste) if within else (waste or inexcusable)
+        passed = breach is None or (within and not inexcusable)
+        saved = 0 if walk else pruned
+        marks["pruning"] = Mark(passed, breach.reason if breach else "", True, saved, possible)
     return Verdict(marks, metrics, allows_excuses=within)
 
 
-def _within_weakest(search: Search) -> bool:
-    tree, reads, policy = search.tree, search.reads, search.convention.settings.pruning
+def _within_weakest(search: Search, reads: Sequence[int]) -> bool:
+    tree, policy = search.tree, search.convention.settings.pruning
     if tree.leaves.intersection(reads) <= search.expected.weakest_reads:
         return True
     policies = {policy, replace(policy, root_window="shared")} if policy.order == "any" else set()
@@ -167,11 +201,13 @@ def _without_noise(value: float | None, tolerance: float) -> float | None:
     return round((value + pi) / tolerance / 10)
 
 
-def _shows_pruning(tree: Tree, reads: Sequence[int]) -> bool:
-    """Whether pruning can fairly be judged here. Iterative deepening meets a game that ends early
-    before alpha-beta would, and what it learns then makes later reads look wasted. So such trees
-    are left out, unless the search is seen not to deepen: it asked for no estimate, in a task
-    where nothing else would make it ask for one."""
+def _shows_pruning(search: Search) -> bool:
+    """Whether pruning can fairly be judged here. Iterative deepening and ordering both meet a game
+    that ends early before alpha-beta would, and what they learn then makes later reads look wasted.
+    So such trees are left out, unless the search is seen to do neither: it asked for no estimate,
+    in a task where nothing else would make it ask for one."""
+    tree = search.tree
     if not tree.ends_early:
         return True
-    return (tree.depth is None or tree.agents > 0) and tree.leaves.issuperset(reads)
+    needs_no_estimate = tree.depth is None or tree.agents > 0
+    return needs_no_estimate and not search.ordering and tree.leaves.issuperset(search.reads)

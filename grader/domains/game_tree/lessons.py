@@ -107,6 +107,12 @@ LESSONS = {
         "Your search changes player at every level, but here a player can move twice running.",
         "The game can tell you whose turn it is in each state.",
     ),
+    "builds-whole-tree": Lesson(
+        "The whole tree is built before it is searched",
+        "Your search skips the right leaves, but only after it has made every state. So pruning "
+        "saves it next to nothing.",
+        "When does your code make a state's children? It should not before the search gets there.",
+    ),
     "never-prunes": Lesson(
         "Nothing is pruned",
         "Your answers are right, but every leaf is read, as in plain minimax.",

@@ -16,12 +16,13 @@ MEANINGS = {
     "estimated": "its estimate was read, which is free",
     "wasted": "read, though it could not matter",
     "skipped": "never read, though it had to be",
+    "walked": "in a pruned part that was walked",
     "out of turn": "read before its turn",
     "too deep": "read, though below the depth limit",
     "too shallow": "estimated, where it had to be searched",
 }
-_FAULTS = frozenset(("wasted", "skipped", "out of turn", "too deep", "too shallow"))
-_NEVER_READ = frozenset(("pruned", "unread", "known", "skipped"))
+_FAULTS = frozenset(("wasted", "skipped", "walked", "out of turn", "too deep", "too shallow"))
+_NEVER_READ = frozenset(("pruned", "unread", "known", "skipped", "walked"))
 
 
 class _Label(NamedTuple):

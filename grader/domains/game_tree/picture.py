@@ -145,10 +145,13 @@ def _stopped_short(tree: Tree, reads: Sequence[int], faults: dict[int, Fault]) -
 def _breaches(search: Search) -> dict[int, Fault]:
     """The judge stops at the first; every later waste is marked as well."""
     tree, first = search.tree, search.first_breach
+    if first and first.reason == "walked":
+        leaf = tree.leaves_in_order(first.node)[0]
+        return {leaf: Fault("walked", breach_sentence(tree, first))}
     if first and first.reason != "wasted":
         mark = "out of turn" if first.reason == "order" else first.reason
-        return {first.leaf: Fault(mark, breach_sentence(tree, first))}
+        return {first.node: Fault(mark, breach_sentence(tree, first))}
     return {
-        each.leaf: Fault("wasted", f"Read {named(tree, each.leaf)}. {breach_sentence(tree, each)}")
-        for each in proof.wastes(tree, search.reads, search.convention.settings.pruning)
+        each.node: Fault("wasted", f"Read {named(tree, each.node)}. {breach_sentence(tree, each)}")
+        for each in search.wastes
     }

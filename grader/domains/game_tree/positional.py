@@ -27,7 +27,7 @@ _every_tree: list[Any] = []
 class PositionalConvention(TreeConvention):
     """A move is a position among the root's children."""
 
-    names_moves = False
+    names_moves = makes_states = False
     hints: Mapping[str, str] = {
         **HINTS_WITHOUT_A_GAME,
         "negamax-sign": "The numbers are always MAX's payoff. Whose are yours?",

@@ -6,7 +6,7 @@ At a chance node they are averages, so comparisons allow the tree's tolerance.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import fsum, inf
 from typing import NamedTuple
@@ -14,6 +14,9 @@ from typing import NamedTuple
 from grader.domains.game_tree.settings import PruningPolicy
 from grader.domains.game_tree.shape import Tree
 from grader.domains.game_tree.worlds.notation import CHANCE, MAX
+
+# With so many inner nodes, iterative deepening prunes some of them in every round.
+_TOO_MANY_TO_OPEN = 60
 
 
 class Window(NamedTuple):
@@ -121,26 +124,50 @@ def leaf_reads(tree: Tree, reads: Iterable[int]) -> list[int]:
 
 
 class Breach(NamedTuple):
-    """A leaf at which a search broke the pruning policy."""
+    """A leaf at which a search broke the pruning policy, or a pruned node that it walked into."""
 
-    reason: str  # "wasted", "skipped" or "order"
-    leaf: int
+    reason: str  # "wasted", "skipped", "order" or "walked"
+    node: int
     window: Window
 
 
-def wastes(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> Iterator[Breach]:
-    """Each leaf that was read although it could not matter."""
+def wastes(
+    tree: Tree, reads: Sequence[int], policy: PruningPolicy, ordering: Collection[str] = ()
+) -> Iterator[Breach]:
+    """Each leaf that was read although it could not matter. Where a player in `ordering` moves,
+    all the children are read to sort them, so it is their parent that must have mattered."""
     known = Knowledge(tree)
     for leaf in leaf_reads(tree, reads):
-        window = known.window(leaf, use_root=policy.root_window == "shared")
+        parent = tree.parents[leaf]
+        node = parent if parent >= 0 and tree.players[parent] in ordering else leaf
+        window = known.window(node, use_root=policy.root_window == "shared")
         crossed = window.alpha > window.beta + tree.tolerance
         if crossed or (policy.ties == "prune" and window.alpha == window.beta):
             yield Breach("wasted", leaf, window)
         known.learn(leaf)
 
 
-def first_breach(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> Breach | None:
-    return next(wastes(tree, reads, policy), None) or first_liberty(tree, reads, policy)
+def walked(tree: Tree, reads: Sequence[int], opened: Collection[int]) -> list[int]:
+    """The nodes from which the search made a move, though it read nothing there or below.
+
+    An estimate of the node itself counts, as an early round of iterative deepening may make a
+    node's children before it sees that it has to stop. But not if it opened all of a large tree.
+    """
+    inner = [node for node in range(tree.size) if node not in tree.leaves]
+    is_whole = len(inner) >= _TOO_MANY_TO_OPEN and all(node in opened for node in inner)
+    used = {-1}
+    for read in reads:
+        node = tree.parents[read] if is_whole and read not in tree.leaves else read
+        while node not in used:
+            used.add(node)
+            node = tree.parents[node]
+    return [node for node in range(1, tree.size) if node in opened and node not in used]
+
+
+def first_walk(tree: Tree, reads: Sequence[int], opened: Collection[int]) -> Breach | None:
+    if not (nodes := walked(tree, reads, opened)):
+        return None
+    return Breach("walked", nodes[0], Knowledge(tree, reads).window(nodes[0]))
 
 
 def first_liberty(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> Breach | None:

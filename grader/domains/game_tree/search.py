@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.core.case import Run
@@ -12,13 +13,15 @@ from grader.domains.game_tree.shape import Expected, Tree
 
 
 class Search(NamedTuple):
-    """`reads` are the nodes whose values it knew, and `run` is how it really ended."""
+    """`reads` are the nodes whose values it knew, and `run` is how it really ended. `ordering` has
+    the players whose moves the code sorts by their estimates."""
 
     convention: TreeConvention
     expected: Expected
     answer: Answer
     reads: tuple[int, ...]
     run: Run
+    ordering: frozenset[str] = frozenset()
 
     @property
     def tree(self) -> Tree:
@@ -35,8 +38,20 @@ class Search(NamedTuple):
         return self.chosen in proof.best_children(self.tree)
 
     @property
+    def wastes(self) -> Iterator[Breach]:
+        return proof.wastes(self.tree, self.reads, self.convention.settings.pruning, self.ordering)
+
+    @property
+    def first_liberty(self) -> Breach | None:
+        return proof.first_liberty(self.tree, self.reads, self.convention.settings.pruning)
+
+    @property
+    def first_walk(self) -> Breach | None:
+        return proof.first_walk(self.tree, self.reads, self.answer.opened)
+
+    @property
     def first_breach(self) -> Breach | None:
-        return proof.first_breach(self.tree, self.reads, self.convention.settings.pruning)
+        return next(self.wastes, None) or self.first_liberty or self.first_walk
 
     @property
     def right_counts(self) -> range:

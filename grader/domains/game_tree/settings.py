@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Annotated, Any, Literal
 
 from grader.core.text import listing
-from grader.engine.settings import Between, Settings
+from grader.engine.settings import RANDOM_CASES, Between, Settings
 
 MOST_FLAT_LEAVES = 256
 _CONVENTIONS = "grader.domains.game_tree.conventions"
@@ -51,7 +51,7 @@ class TreeSettings(Settings):
     arguments: Sequence[Any] = ()
     returns: Sequence[Literal["value", "move", "pruned"]] = ("value", "move")
     counts: Literal["nodes", "leaves", "branches"] = "nodes"
-    cases: Annotated[int, Between(0, 5000)] | None = None
+    cases: Annotated[int, Between(0, 5000)] = RANDOM_CASES
     depth_limited: bool = False
     min_root: bool = False
     finished_root: bool = False

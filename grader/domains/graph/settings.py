@@ -17,7 +17,8 @@ class SearchSettings(Settings):
 
     algorithm: Algorithm
     interface: Literal["problem", "aima", "berkeley"] = "problem"
-    random_cases: Annotated[int, Between(1, 100)] = 1
+    # For each family. By default they share `RANDOM_CASES`.
+    random_cases: Annotated[int, Between(1, 100)] | None = None
     no_path: bool = True
     met_again: Literal["either", "moves", "stays"] = "either"
     early_goal_test: bool = True

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.core.case import Case, Outcome, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import AllBut
+from grader.core.scoring import AllBut, EveryCase, RareFaults
 from grader.core.text import plural, shown
 from grader.core.verdicts import Verdict, mark_for
 from grader.domains.queens import boards, recognisers, snippets
@@ -34,6 +34,7 @@ class QueensJudge(Judge[QueensConvention]):
     """Of one board, or of a count."""
 
     lessons = LESSONS
+    usual_scoring: EveryCase = RareFaults()
 
     @property
     def _counting(self) -> bool:
@@ -181,6 +182,8 @@ class QueensJudge(Judge[QueensConvention]):
 class LocalSearchJudge(QueensJudge):
     """A local search may give up now and then. Where a rate of success is asked for, it may do so
     by returning the board on which it got stuck. Otherwise it never returns a bad board."""
+
+    usual_scoring = EveryCase()
 
     def __init__(self, convention: QueensConvention) -> None:
         super().__init__(convention)

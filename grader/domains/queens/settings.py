@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Annotated, Literal
 
-from grader.engine.settings import Between, Settings
+from grader.engine.settings import RANDOM_CASES, Between, Settings
 
 # Cases of this family serve only in feedback, so a local search may give up on all of them.
 EXAMPLE = "example"
 _USUAL_ATTEMPTS = 20
+# Of each size, beside the hidden `boards_per_size`.
+PUBLIC_BOARDS = 2
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class BoardSettings(Settings):
 class QueensSettings(BoardSettings):
     criteria = ("board", "boards", "count")
 
-    cases: Annotated[int, Between(26, 1000)] = 34
+    cases: Annotated[int, Between(26, 1000)] = RANDOM_CASES
     sizes: Sequence[Annotated[int, Between(1, 2000)]] | None = None
 
 
@@ -40,8 +42,9 @@ class LocalSearchSettings(BoardSettings):
     @property
     def calls(self) -> int:
         """For each size."""
-        usual = self.boards_per_size if self.success_rate is None else _USUAL_ATTEMPTS
-        return self.attempts or usual
+        if self.counts_successes:
+            return self.attempts or _USUAL_ATTEMPTS
+        return PUBLIC_BOARDS + self.boards_per_size
 
     @property
     def counts_successes(self) -> bool:

@@ -13,6 +13,7 @@ from grader.core.results import Concern, StaffEvidence
 from grader.core.text import clip
 from grader.engine.attempts import Attempt
 from grader.engine.explain.load_notes import whereabouts
+from grader.engine.explain.slips import is_the_graders
 from grader.engine.program.source import gist, python_text
 from grader.engine.suite import Suite
 from grader.sandbox.child import lookup
@@ -94,6 +95,12 @@ def _of_runs(attempt: Attempt, loaded: Loaded, program: Program) -> Iterator[Con
     if death := next(deaths, None):
         step = f"{_READ} If it is right, raise the limit under [limits] and grade again."
         yield Concern(name, f"lost points as the code {death.error_text}", step)
+    ours = next((run for _, run in costly if is_the_graders(run)), None)
+    if ours and not part.judge.convention.runs_course_code:
+        step = f"{_READ} Keep the score if its answer has a wrong form, or else set another."
+        cause = "lost points to an exception in the grader's own code"
+        yield Concern(name, cause, step, holds=True)
+        return
     judged = [case for case, each in zip(part.cases, attempt.verdicts, strict=True) if each.marks]
     raised = Counter(run.error_type for _, run in costly if run.error_type)
     for error_type, times in raised.most_common(1):

@@ -20,6 +20,6 @@ def gives_away(part: TaskSuite, example: Case, hidden: Case) -> bool:
         return set(re.findall(r"-?[\w.]+", repr(list(describe(case).values()))))
 
     shown, secret = values(example), values(hidden)
-    public = set().union(*map(values, part.ladder.public_cases))
+    public = set().union(*map(values, [*part.ladder.public_cases, *part.ladder.rungs]))
     is_a_piece = shown <= secret or bool(shown & secret - public)
     return is_a_piece or describe(example) in map(describe, part.cases)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.core.case import Clue, Run
+from grader.core.case import Clue, Outcome, Run
 from grader.core.text import listing
 from grader.core.verdicts import Lesson
 
@@ -56,6 +56,9 @@ _SIGNATURE = re.compile(
     r"TypeError: (?:\S+\.)?([^\s.]+)\(\) (?:takes (?:\d+|from \d+ to \d+) positional|takes no arg"
     r"|missing \d+ required|got an unexpected keyword|got multiple values)"
 )
+_CANNOT_BE_CALLED = re.compile(
+    r"NotImplementedError|TypeError: (?:'\w+' object is not callable|Can't instantiate abstract)"
+)
 _PYTHON_2 = "This is Python 2"
 
 
@@ -81,6 +84,14 @@ def slip_in(run: Run, *, is_misshapen: bool) -> Slip | None:
         if clue.kind in ("never returns", "falls off") and "NoneType" in run.error_text:
             return _missing_return(clue)
     return None
+
+
+def is_the_graders(run: Run) -> bool:
+    """Whether an exception came from the code that calls the student's and reads its answer. It
+    may have met something that no handout allows, or have a fault of its own."""
+    if run.outcome is not Outcome.RAISED or run.frames or run.adapter:
+        return False
+    return not (_SIGNATURE.match(run.error_line) or _CANNOT_BE_CALLED.match(run.error_line))
 
 
 def _signature(function: str, *, is_own_call: bool) -> Lesson:

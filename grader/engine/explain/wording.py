@@ -10,6 +10,7 @@ from grader.core.program import Program
 from grader.core.results import Finding, SourceLine
 from grader.core.text import listing, number, printable
 from grader.core.verdicts import Lesson
+from grader.engine.explain.slips import is_the_graders
 from grader.engine.judge import Judge
 from grader.sandbox.messages import LoadProblem
 
@@ -76,6 +77,14 @@ def unfinished(
         }.get(run.outcome)
         rest = "The other cases of a family are skipped after this happens."
         return Finding(f"{name} {run.error_text}.", (limit, rest) if limit else (rest,))
+    if is_the_graders(run) and not judge.convention.runs_course_code:
+        return Finding(
+            f"The grader could not use what {name} gave it, and staff have been told.",
+            (
+                "The error below was raised in the grader, and not in your code. Check that all "
+                "that you return has the form that the handout asks for.",
+            ),
+        )
     problem = {
         "SystemExit": f"{name} tried to exit the program, where it should return an answer.",
         "EOFError": f"{name} asked for keyboard input, and nobody is there to type.",

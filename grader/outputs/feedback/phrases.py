@@ -26,7 +26,7 @@ _AWAITED = {
     "rubric": "the rubric for the whole work",
     "file": "the replacement file",
     "submitted": "the time of handing in",
-    "doubt": "the tests that are in doubt",
+    "doubt": "the points that are in doubt",
 }
 
 NO_GRADE = {

@@ -72,7 +72,11 @@ def grade_hidden(cargo: Cargo, folder: Path, *, root: Path) -> Result:
         suite = hidden_suite(cargo, root)
     except Exception as error:
         return fault_result(cargo.suite.about.max_score, error)
-    return grade_folder(suite, folder, seconds_left(cargo.time_limit))
+    result = grade_folder(suite, folder, seconds_left(cargo.time_limit))
+    if doubt := next((each for each in result.concerns if each.unconfirmed), None):
+        reason = f"`{doubt.task}` {doubt.cause}. Hand in a faster one, or ask staff for a score"
+        return Result("error", None, result.max_score, reason=reason)
+    return result
 
 
 def write_results(

@@ -7,6 +7,7 @@ import os
 from _thread import allocate_lock
 from array import array
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from grader.sandbox.child import wire
@@ -80,11 +81,9 @@ class Connection:
         return read, ask
 
     def ask(self, whom: str, question: Any) -> Any:
-        payload = _encode([whom, plain(question)]).encode()
-        if len(payload) > wire.QUESTION_BYTES:
-            raise LookupError("the question is too long")
+        frame = (_name_frame if type(question) is str else _question_frame)(whom, question)
         with self._lock:
-            wire.write_all(self._outbox, self._unreported() + _frame(wire.QUESTION, payload))
+            wire.write_all(self._outbox, self._unreported() + frame if self._rereads else frame)
             reply = self.receive()
         if not reply:
             raise LookupError(question)
@@ -94,6 +93,17 @@ class Connection:
         frame = _frame(wire.REREAD, self._rereads.tobytes()) if self._rereads else b""
         del self._rereads[:]
         return frame
+
+
+def _question_frame(whom: str, question: Any) -> bytes:
+    payload = _encode([whom, plain(question)]).encode()
+    if len(payload) > wire.QUESTION_BYTES:
+        raise LookupError("the question is too long")
+    return _frame(wire.QUESTION, payload)
+
+
+# A search asks about the same few names in case after case.
+_name_frame = lru_cache(maxsize=1024)(_question_frame)
 
 
 def _frame(tag: bytes, payload: bytes) -> bytes:

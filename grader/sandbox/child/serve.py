@@ -10,7 +10,7 @@ import signal
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from traceback import clear_frames, walk_tb
+from traceback import clear_frames, walk_stack, walk_tb
 from types import ModuleType
 from typing import Any
 
@@ -168,7 +168,10 @@ class Child:
         adapt = adapter.adapt if adapter else unadapted
         limit_cpu(seconds)
         streams.before_call()
-        world = World(self._module, visible, *self._worker.begin_case(), adapt, streams.printed_by)
+        opened: set[int] = set()
+        note = partial(self._note_own, opened) if adapter else opened.add
+        asking = self._worker.begin_case()
+        world = World(self._module, visible, *asking, adapt, streams.printed_by, note)
         message: dict[str, object] = {}
         try:
             if closely:
@@ -182,7 +185,15 @@ class Child:
             message["adapter"] = adapter and adapter.failure(error)
         if output := streams.take():
             message["output"] = output
+        if opened:
+            message["opened"] = sorted(opened)
         self._worker.finish(message)
+
+    def _note_own(self, opened: set[int], position: int) -> None:
+        """What an adapter builds for the student's code is not that code's doing."""
+        files = (frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe()))
+        if any(file.startswith(self._folder) for file in files):
+            opened.add(position)
 
     def _call_closely(
         self,

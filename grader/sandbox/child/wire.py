@@ -34,6 +34,7 @@ MOST_QUESTIONS = 50_000
 EXCERPT_CHARACTERS = 2000
 FILE_BYTES = 16 << 20
 OPEN_FILES = 1024
+_USUAL_COMMAND_BYTES = 400
 
 # Among a dead child's last words.
 SENT_A_SIGNAL = "sent a signal\n"
@@ -55,8 +56,13 @@ def read_exactly(descriptor: int, size: int) -> bytes:
 
 
 def read_command(descriptor: int) -> Any:
-    (size,) = LENGTH.unpack(read_exactly(descriptor, LENGTH.size))
-    return marshal.loads(read_exactly(descriptor, size))
+    """No command is sent before the last one has been answered, so reading ahead is safe."""
+    data = os.read(descriptor, _USUAL_COMMAND_BYTES)
+    if len(data) < LENGTH.size:
+        data += read_exactly(descriptor, LENGTH.size - len(data))
+    if (missing := LENGTH.size + LENGTH.unpack_from(data)[0] - len(data)) > 0:
+        data += read_exactly(descriptor, missing)
+    return marshal.loads(data[LENGTH.size :])
 
 
 def write_all(descriptor: int, data: bytes) -> None:

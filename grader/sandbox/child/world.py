@@ -19,6 +19,10 @@ def _unheard(call: Callable[[], object]) -> str:
     raise NotImplementedError
 
 
+def _unnoted(position: int) -> None:
+    pass
+
+
 def unadapted(function: Any) -> Any:
     return function
 
@@ -31,6 +35,8 @@ class World(NamedTuple):
     ask     the answer to any question; raises `LookupError` if the oracle has none
     adapt   puts the task's adapter, if any, around a function; see `Convention.builds_class`
     printed_by  makes a call, and gives what it printed
+    opened  notes a position from which the code made a move. That needs no answer, so it is sent
+            along with the call's result
     """
 
     module: Any
@@ -39,6 +45,7 @@ class World(NamedTuple):
     ask: Ask = _no_oracle
     adapt: Callable[[Any], Any] = unadapted
     printed_by: Callable[[Callable[[], object]], str] = _unheard
+    opened: Callable[[int], None] = _unnoted
 
 
 class Batch(NamedTuple):

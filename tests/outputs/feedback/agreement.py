@@ -11,6 +11,7 @@ _NODE = r"\b(?!A [a-z]{4})(?:[A-Z]{1,2}|[A-Z]\d+)\b(?:\+\d+)?"
 # What counts things, and so is no label. A state prints with the number of its game.
 _COUNTS = (
     r"depth \d+(?= looks|\.$)|\d+ (agents|moves ahead|more|expansions)|It pruned \d.*|"
+    r"The states that it was given.*|"
     r"not shown: \d+|(step|Item|of game) \d+|`getScore` says 0|\d (steps?|nodes?)\b"
 )
 

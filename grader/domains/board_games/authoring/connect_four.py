@@ -27,6 +27,8 @@ from reference.programs import program
 PAIRS = 240
 GAMES = {"random": 12, "greedy": 12, "linear": 64}
 TIMED_POSITIONS = 400
+# It is odd, so that the public cases have wins for both sides.
+_PUBLIC_STRIDE = 3
 
 _QUESTIONS = (("utility", "bounds"), ("speed",), ("chances",), tuple(GAMES))
 _DIRECTIONS = {(0, 1): "rows", (1, 0): "columns", (1, 1): "diagonals", (1, -1): "diagonals"}
@@ -113,6 +115,15 @@ class ConnectFour(Domain[ConnectFourSettings]):
 
     def cases(self, dice: Dice) -> list[Case]:
         return [case for name in self.task.points for case in _CASES[name](dice.split(name))]
+
+    def public_cases(self, dice: Dice) -> list[Case]:
+        cases = self.cases(dice)
+        return cases[::_PUBLIC_STRIDE] if self.task.points.keys() & _QUESTIONS[0] else cases
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        """Pairs and games measure a rate, which a table of the public answers would lift."""
+        is_a_rate = self.task.points.keys() & {"chances", *GAMES}
+        return self.cases(dice) if is_a_rate else super().graded_cases(dice, public)
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         """A pair or a game joins the generated family, as a sound evaluation may lose any one."""

@@ -69,6 +69,7 @@ _RULES = {
     f"{MoveJudge.scoring['move'].nothing:.0%} of its boards on which a mistake is possible.",
     ("minimax", "finished"): "**Finished.** Return `None` if the game is over.",
 }
+_TURNED_BOARDS = 150
 
 
 @cache
@@ -204,6 +205,19 @@ class Cs50TicTacToe(Domain[Cs50Settings]):
             for board in (*boards, empty)
             if ("move" if tictactoe.children(board) else "finished") in self.task.points
         ]
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        """The public cases have every board already, those of `minimax` up to symmetry. Some of
+        the quick ones are tried again, turned as the seed decides."""
+        if self._role != "minimax":
+            return list(public)
+        known = {case.expected.solved.board for case in public}
+        turned = [
+            case
+            for case in dice.shuffled(self.cases(dice))
+            if (board := case.expected.solved.board) not in known and board.count(".") <= 5
+        ]
+        return [*turned[:_TURNED_BOARDS], *public]
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         board = read_board(written)

@@ -41,7 +41,9 @@ from reference.mistakes.pruning import NeverNarrows
 from reference.programs import program
 
 # A right search in an arbitrary order cuts on more than half of these boards.
-_BOARDS_PER_CUT = 24
+_BOARDS_PER_CUT, _HIDDEN_BOARDS_PER_CUT = 24, 4
+# A twelfth of the public positions after the opening.
+_PUBLIC_SHARE = 4
 _BOARDS_TRIED_AS_TRAPS = 250
 # The models take seconds on an opening, so there they are all taken to be right.
 _MOST_EMPTY_SQUARES_MODELLED = 6
@@ -119,11 +121,19 @@ class TicTacToe(Domain[TicTacToeSettings]):
             return ()
         return (X_CUTS, O_CUTS, ROOT_CUTS)[: 2 + (self.settings.root_window == "shared")]
 
-    def cases(self, dice: Dice) -> list[Case]:
+    def public_cases(self, dice: Dice) -> list[Case]:
         """The openings come first, before a timeout elsewhere can shorten their time."""
         openings = [tictactoe.EMPTY_BOARD] if self.settings.empty_board else []
-        openings += [dice.pick(with_a_choice(8)), *_evenly(dice, with_a_choice(7), 4)]
-        share = self.settings.cases // 12
+        openings += _evenly(dice, with_a_choice(7), 2)
+        cases = self._positions(dice, openings, _PUBLIC_SHARE, _BOARDS_PER_CUT)
+        traps = _traps(dice, Style(prunes=bool(self._cuts)))
+        return [*cases, *(make_case(f"{tictactoe.player(b)}'s middle game", b) for b in traps)]
+
+    def cases(self, dice: Dice) -> list[Case]:
+        openings = [dice.pick(with_a_choice(8)), *_evenly(dice, with_a_choice(7), 3)]
+        return self._positions(dice, openings, self.settings.cases // 12, _HIDDEN_BOARDS_PER_CUT)
+
+    def _positions(self, dice: Dice, openings: list[str], share: int, per_cut: int) -> list[Case]:
         families = {
             "openings": openings,
             "O's middle game": _evenly(dice, with_a_choice(6), share),
@@ -133,12 +143,10 @@ class TicTacToe(Domain[TicTacToeSettings]):
             "X's endings": _evenly(dice, unfinished(3), 2 * share)
             + _evenly(dice, unfinished(1), share),
         }
-        for board in _traps(dice, Style(prunes=bool(self._cuts))):
-            families[f"{tictactoe.player(board)}'s middle game"].append(board)
         cases = [make_case(name, board) for name, boards in families.items() for board in boards]
         for kind in self._cuts:
             boards = dice.shuffled(unfinished(4, 5)) + dice.shuffled(unfinished(6))
-            cases += islice(self._showing(kind, boards), _BOARDS_PER_CUT)
+            cases += islice(self._showing(kind, boards), per_cut)
         return cases
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
@@ -172,7 +180,8 @@ class TicTacToe(Domain[TicTacToeSettings]):
                 "payoff, and *cut* there by leaving one of its children unvisited. You must cut "
                 "at X's turn and at O's turn"
                 f"{root if ROOT_CUTS in self._cuts else ''}. Each kind of cut has a family of "
-                f"{_BOARDS_PER_CUT} boards, and needs the right value on all and a cut on one.",
+                f"{_BOARDS_PER_CUT} public boards and a few more, and needs the right value on all "
+                "and a cut on one.",
                 "When α equals β you may cut or go on. You may try moves in any order and keep a "
                 "cache, though a cache alone cuts nothing. Fail-soft and fail-hard are both right.",
             ]

@@ -4,22 +4,36 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from grader.core.dice import Dice
-from grader.domains.csp.authoring import problems
+from grader.domains.csp.authoring import problems, scale
 from grader.domains.csp.authoring.domain import Steps, add_arguments
-from grader.domains.csp.authoring.promises import agreeing
-from grader.domains.csp.convention import YES_OR_NO, Problem
+from grader.domains.csp.authoring.promises import agreeing, arguments_about
+from grader.domains.csp.convention import HEURISTICS, YES_OR_NO, Problem
 from grader.domains.csp.conventions.crossword import Methods, slots, words_of
 from grader.domains.csp.settings import CrosswordSettings
+from grader.domains.csp.worlds.csp import CSP
 from reference import csp as reference
+
+# The families for `consistent`: how many words are assigned, and the rules that one may break.
+_CHECKS = {
+    "one word or none": (0, 1, ["length"]),
+    "lengths": (2, 4, ["length"]),
+    "repeated words": (2, 4, ["repeat"]),
+    "crossings": (2, 4, ["crossing"]),
+    "fuller grids": (4, 7, ["length", "repeat", "crossing"]),
+}
+_TRIES = 30
 
 
 class Crosswords(Steps):
     settings_class, convention_class = CrosswordSettings, Methods
 
     def _families(self) -> Mapping[str, Callable[[Dice], Problem]]:
+        if self._step == "consistent":
+            return {name: partial(self._to_check, name) for name in _CHECKS}
         families: dict[str, Any] = {
             shape: partial(problems.crossword, shape) for shape in problems.SHAPES
         }
@@ -28,12 +42,62 @@ class Crosswords(Steps):
         if self._step == "order_values":
             families["without inference"] = self._unnarrowed
         if self._step == "select_variable":
-            families["no ties"] = self._untied
+            families |= {"no ties": self._untied, "ties": self._tied}
         if self._step == "revise":
             families["any two variables"] = self._any_pair
         if self._step == "ac3":
             families["given arcs"] = self._with_arcs
+            families["long chains"] = lambda dice: scale.staircase(dice.between(4, 6), dice)
         return {name: partial(self._draw, each) for name, each in families.items()}
+
+    def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
+        step, length = self._step, scale.LONGEST_CHAIN if large else 8
+        if step in YES_OR_NO:
+            return {"many words": partial(self._nearly_filled, length)}
+        if step in ("ac3", "backtrack"):
+            given: Problem = {"assignment": {}} if step == "backtrack" else {}
+            return {"many words": lambda dice: scale.staircase(length, dice) | given}
+        most = scale.MOST_VALUES if step in HEURISTICS else scale.MOST_PAIRED_VALUES
+        return {"big domains": partial(self._with_long_words, most if large else 20)}
+
+    def _with_long_words(self, most: int, dice: Dice) -> Problem:
+        step = self._step
+        problem = scale.long_words((most - 1 if step == "select_variable" else 5, most), dice)
+        if step == "enforce_node_consistency":
+            words = [*words_of(problem), *problems.WORDS, "LONGWORDS", "LONGERWORDSTILL"]
+            return problem | {"domains": dict.fromkeys(problem["domains"], sorted(words))}
+        x, y = sorted(problem["domains"], key=lambda name: len(problem["domains"][name]))
+        return problem | arguments_about(step, x, y)
+
+    def _nearly_filled(self, length: int, dice: Dice) -> Problem:
+        """The large form has one word missing or wrong, far from either end, and the small none."""
+        problem = scale.staircase(length, dice)
+        assignment = {x: words[0] for x, words in problem["domains"].items()}
+        if length == scale.LONGEST_CHAIN:
+            late = list(assignment)[-length // 4]
+            assignment[late] = assignment[late].replace("A", "E")
+            if self._step == "assignment_complete":
+                del assignment[late]
+        return problem | {"assignment": assignment}
+
+    def _to_check(self, family: str, dice: Dice) -> Problem:
+        """Half of the assignments are right, and the others break just the family's rule."""
+        fewest, most, rules = _CHECKS[family]
+        wanted = {dice.pick(rules)} if dice.chance(0.5) else set()
+        while True:
+            problem = self._draw(partial(problems.crossword, dice.pick(problems.SHAPES)), dice)
+            csp, filled, words = (
+                self._convention.network(problem),
+                problem["assignment"],
+                words_of(problem),
+            )
+            for _ in range(_TRIES if len(filled) >= fewest else 0):
+                chosen = dice.shuffled(list(filled))[: dice.between(fewest, most)]
+                assignment = {x: filled[x] for x in chosen}
+                if wanted and chosen:
+                    assignment[chosen[0]] = dice.pick(dice.pick([words, [*filled.values()]]))
+                if _broken_rules(csp, assignment) == wanted:
+                    return problem | {"assignment": assignment}
 
     def _draw(self, family: Callable[[Dice], Problem], dice: Dice) -> Problem:
         problem, step = family(dice), self._step
@@ -47,15 +111,9 @@ class Crosswords(Steps):
             filled = reference.backtrack(csp) or {
                 x: dice.pick(sorted(csp.domains[x])) for x in names
             }
-            if step == "backtrack":
-                chosen = names[: dice.chance(0.25)]
-            else:
-                chosen = dice.shuffled(names)[
-                    : dice.pick([len(names), dice.between(0, len(names))])
-                ]
-            problem["assignment"] = {x: filled[x] for x in chosen}
-            if chosen and step == "consistent" and dice.chance(0.6):
-                problem["assignment"][chosen[0]] = dice.pick(dice.pick([words, [*filled.values()]]))
+            counts = {"consistent": len(names), "backtrack": int(dice.chance(0.25))}
+            count = counts.get(step, dice.pick([len(names), dice.between(0, len(names))]))
+            problem["assignment"] = {x: filled[x] for x in dice.shuffled(names)[:count]}
         elif not problem.keys() & {"x", "assignment"}:
             add_arguments(convention, problem, dice)
         return problem
@@ -66,6 +124,13 @@ class Crosswords(Steps):
         domains[x] = domains[x][:1]
         return problem | {"assignment": {y: domains[y][0]} if dice.chance(0.5) else {}}
 
+    def _tied(self, dice: Dice) -> Problem:
+        """Only the degree decides. An assigned variable has the fewest words of all."""
+        problem = problems.crossword(dice.pick(["chains", "combs"]), dice)
+        y = dice.pick(list(problem["domains"]))
+        domains = {x: words[: 1 if x == y else 2] for x, words in problem["domains"].items()}
+        return problem | {"domains": domains, "assignment": {y: domains[y][0]}}
+
     def _any_pair(self, dice: Dice) -> Problem:
         problem = problems.crossword(dice.pick(problems.SHAPES), dice)
         x, y, *_ = dice.shuffled(list(problem["domains"]))
@@ -73,7 +138,7 @@ class Crosswords(Steps):
 
     def _unnarrowed(self, dice: Dice) -> Problem:
         """A neighbour is assigned, and the words that conflict with it have not been removed."""
-        problem = problems.crossword(dice.pick(problems.SHAPES), dice)
+        problem = problems.crossword(dice.pick(problems.CROSSING_SHAPES), dice)
         x, y = dice.pick(reference.arcs_of(self._convention.network(problem)))
         return problem | {"assignment": {y: dice.pick(problem["domains"][y])}, "x": x}
 
@@ -98,3 +163,17 @@ class Crosswords(Steps):
         domains |= {x: domains[x] & {word} for x, word in problem["assignment"].items()}
         reference.ac3(csp, domains)
         return problem | {"domains": {x: sorted(domains[x]) for x in slots(*problem["grid"])}}
+
+
+def _broken_rules(csp: CSP, assignment: Mapping[str, str]) -> set[str]:
+    pairs = list(combinations(assignment.items(), 2))
+    try:
+        crossings_agree = all(csp.allows(x, a, y, b) for (x, a), (y, b) in pairs)
+    except IndexError:  # A word is too short to reach its crossing.
+        crossings_agree = False
+    kept = {
+        "length": all(word in csp.domains[x] for x, word in assignment.items()),
+        "repeat": all(a != b for (_, a), (_, b) in pairs),
+        "crossing": crossings_agree,
+    }
+    return {rule for rule in kept if not kept[rule]}

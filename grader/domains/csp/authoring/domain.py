@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from inspect import getsource
 from itertools import count
+from math import ceil
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
@@ -32,7 +33,7 @@ from reference.mistakes import csp as models
 from reference.programs import program
 
 _FLAG_MISTAKES = ("flag-from-last-value", "flag-means-something-else", "wipe-out-not-reported")
-_LARGE_CASES = 3
+_PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 1, 11
 _LARGEST_SEARCH_PROBED = 8
 
 
@@ -43,6 +44,10 @@ class Steps(Domain[StepSettings]):
     def _families(self) -> Mapping[str, Callable[[Dice], Problem]]:
         """Each draws a problem, with the step's arguments."""
 
+    @abstractmethod
+    def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
+        """The same, for problems that are `large` in one way, or else have that form in small."""
+
     def _settled(self, problem: Problem) -> Problem:
         """With whatever the steps before this one would have done to it."""
         return problem
@@ -51,6 +56,8 @@ class Steps(Domain[StepSettings]):
         super().__init__(task, scripts)
         self._convention, self._step = self.convention_class(task), task.settings.step
         self._crossword = self._convention.all_different
+        self._by_degree = task.settings.tie_break == "degree"
+        self._rules = {"crossword": self._crossword, "by_degree": self._by_degree}
         # For each reading of the handout, whether neighbours must have different values.
         twofold = self._crossword and self._step in ("revise", "ac3", "order_values")
         self._readings = (False, True) if twofold else (False,)
@@ -64,6 +71,8 @@ class Steps(Domain[StepSettings]):
         if not set(self.task.points) <= set(own):
             choices = listing([f"`{name}`" for name in own], "or")
             yield f"for `{self.settings.role}`, give points only to {choices}"
+        if not self._by_degree and self._step != "select_variable":
+            yield "remove `tie_break`, which is only for choosing a variable"
         if self._crossword and not self.task.method:
             yield f'name the class too, as in function = "CrosswordCreator.{self.settings.role}"'
 
@@ -81,25 +90,43 @@ class Steps(Domain[StepSettings]):
             Lookup(definition=(definition.__name__, getsource(definition))) if definition else None
         )
 
+    def public_cases(self, dice: Dice) -> list[Case]:
+        # Luck at a tie can spare a student's search many of the cases that a model fails.
+        exposures = 8 if self._step == "backtrack" else 2
+        telling = self._covering(dice, _PUBLIC_PER_FAMILY, exposures)
+        return [*telling, *self._of_scale(dice, large=True)]
+
     def cases(self, dice: Dice) -> list[Case]:
-        large = range(_LARGE_CASES if "effort" in self.task.points else 0)
-        cases = [self._case(LARGE, problems.late_clashes(dice.split((LARGE, n)))) for n in large]
-        return (self._small_cases(dice) if self.task.points.keys() - {"effort"} else []) + cases
+        families = self._small_families
+        share = range(ceil(self.settings.cases / (len(families) or 1)))
+        drawn = [self._drawn(families, dice, index, name) for index in share for name in families]
+        return [*drawn, *self._of_scale(dice, large=False)]
 
-    def _small_cases(self, dice: Dice) -> list[Case]:
-        families = self._families()
+    @property
+    def _small_families(self) -> Mapping[str, Callable[[Dice], Problem]]:
+        return self._families() if self.task.points.keys() - {"effort"} else {}
 
-        def draw(index: int, family: str) -> Case:
-            own = dice.split((family, index))
-            attempts = (self._if_fair(family, families[family](own)) for _ in count())
-            return next(filter(None, attempts))
+    def _of_scale(self, dice: Dice, *, large: bool) -> list[Case]:
+        families = self._families_of_scale(large=large) if self._small_families else {}
+        cases = [self._drawn(families, dice, 0, name) for name in families]
+        if "effort" in self.task.points:
+            cases.append(self._case(LARGE, problems.late_clashes(dice.split(LARGE))))
+        return cases
 
+    def _drawn(
+        self, families: Mapping[str, Callable[[Dice], Problem]], dice: Dice, index: int, name: str
+    ) -> Case:
+        own = dice.split((name, index))
+        attempts = (self._if_fair(name, families[name](own)) for _ in count())
+        return next(filter(None, attempts))
+
+    def _covering(self, dice: Dice, share: int, exposures: int) -> list[Case]:
+        if not (families := self._small_families):
+            return []
+        draw = partial(self._drawn, families, dice)
         is_twofold = len(draw(0, next(iter(families))).expected.readings) > 1
         mistakes = [m for m in self.mistakes() if m.usual and m.name != "no-inference"]
-        share = self.settings.cases // len(families)
         readings = self.right_styles() if is_twofold else ()
-        # Luck at a tie can spare a student's search many of the cases that a model fails.
-        exposures = 16 if self._step == "backtrack" else 4
         return covering_cases(self.judge(), draw, [*families], share, mistakes, readings, exposures)
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
@@ -123,7 +150,8 @@ class Steps(Domain[StepSettings]):
             solution = reference.backtrack(networks[0], *given, all_different=crossword)
             readings = [solution and {x: solution[x] for x in problem["domains"]}]
         elif step == "select_variable":
-            slips = ("", "assigned-neighbours-counted") if crossword else ("",)
+            slips = ["", "assigned-neighbours-counted"] if crossword else [""]
+            slips = slips if self._by_degree else ["degree-ignored"]
             readings = [models.variable_ranking([slip], networks[0], *given) for slip in slips]
         elif step == "order_values":
             readings = [models.value_ranking((), csp, *given) for csp in networks]
@@ -132,7 +160,7 @@ class Steps(Domain[StepSettings]):
         suspects = [
             suspect
             for csp in (networks if problem.get("watch") else ())
-            for suspect in models.wrong_rankings(step, csp, *given, crossword=crossword)
+            for suspect in models.wrong_rankings(step, csp, *given, **self._rules)
         ]
         return Case(family, problem, expected=Expected(readings, suspects))
 
@@ -144,7 +172,7 @@ class Steps(Domain[StepSettings]):
     def right_styles(self) -> Sequence[Model]:
         return [
             Model(name + ", with no word twice" * distinct, partial(self._run, step, distinct))
-            for name, step in models.right_styles(self._step, crossword=self._crossword)
+            for name, step in models.right_styles(self._step, **self._rules)
             for distinct in self._readings
         ]
 
@@ -152,7 +180,7 @@ class Steps(Domain[StepSettings]):
         points = self.task.points
         found = [
             Model(name, partial(self._run, step, distinct), not distinct)
-            for name, step in models.mistakes(self._step, crossword=self._crossword)
+            for name, step in models.mistakes(self._step, **self._rules)
             for distinct in self._readings
             if points.keys() & ({"flag"} if name in _FLAG_MISTAKES else {"domains", "answer"})
         ]
@@ -184,8 +212,11 @@ class Steps(Domain[StepSettings]):
                 yield smaller
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        probes = []
-        for case in public_cases:
+        """More than the public cases, as mistakes must also be told apart."""
+        dice, probes = Dice("public").split(self.task.name), []
+        for case in self._covering(
+            dice, _PROBES_PER_FAMILY, 16 if self._step == "backtrack" else 4
+        ):
             problem = case.visible | {"watch": True}
             if self._step == "backtrack" and len(problem["domains"]) > _LARGEST_SEARCH_PROBED:
                 continue
@@ -205,6 +236,8 @@ def add_arguments(convention: StepConvention, problem: Problem, dice: Dice) -> N
                 assignment[y] = dice.pick([values[0], dice.pick(values)])  # The first may be 0.
                 problem["domains"] = agreeing(csp, problem, convention.all_different)
         if wanted == {"assignment"} and dice.chance(0.6):  # Leave it to the degree.
+            if dice.chance(0.5):  # As inference leaves them, and so smaller than any that is free.
+                problem["domains"] |= {y: [a] for y, a in assignment.items()}
             free = {y: values for y, values in problem["domains"].items() if y not in assignment}
             fewest = min(map(len, free.values()))
             problem["domains"] |= {y: values[:fewest] for y, values in free.items()}

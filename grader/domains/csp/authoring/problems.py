@@ -23,6 +23,7 @@ _GRIDS = {
     "chains": ("___## ##_## ##___", "_#### _____ _###_ ####_", "____ _### ___# ##_# ##_#", _STAIRS),
     "combs": ("_____ _#_#_ _#_#_ _####", "#_#_ ____ #_#_ #_##", "_#_ ___ _#_ ___ _##"),
     "rings": ("___ _#_ ___", "____ _##_ _##_ ____", "_____ _#_#_ _____", "___ _#_ ___ _#_ ___"),
+    "lone words": ("___ ### ___", "____ #### ___# #### ____", "___#_ _###_ _###_"),
 }
 
 
@@ -77,10 +78,22 @@ def tables(dice: Dice) -> Problem:
     return _problem(names, values, constraints)
 
 
+def loose_variables(dice: Dice) -> Problem:
+    """Most have no neighbour, and sometimes all."""
+    names = ascii_uppercase[: dice.between(2, 5)]
+    x, y, *_ = dice.shuffled(names)
+    constraints = [[x, dice.pick(["<", "!="]), y]] if dice.chance(0.6) else []
+    return _problem(names, range(3), constraints)
+
+
 def late_clashes(dice: Dice) -> Problem:
     """Groups A - Z - B, in which few pairs of A and B leave Z a value. The Zs come last and have
     the most values, so plain backtracking tries every later A and B before it changes a bad pair.
-    Each group is an arc consistent path, so forward checking never backs up, in any order."""
+    Each group is an arc consistent path, so forward checking never backs up, in any order.
+
+    A ring of constraints that always hold joins the As and Bs. So the groups cannot be solved one
+    by one as unconnected parts, and no Z comes first for its degree.
+    """
     early: dict[str, Any] = {}
     late, constraints = {}, []
     for group in range(GROUPS):
@@ -88,9 +101,13 @@ def late_clashes(dice: Dice) -> Problem:
         first, second = [0], [0]
         while (0, 0) in zip(first, second, strict=True):
             first, second = (dice.shuffled([*range(4), dice.between(0, 3)]) for _ in "AB")
+        least = 4 * (group % 2)
         for x, partners in ((f"A{group}", first), (f"B{group}", second)):
-            early[x] = list(range(4))
-            constraints.append([x, sorted([a, z] for z, a in enumerate(partners)), f"Z{group}"])
+            early[x] = list(range(least, least + 4))
+            pairs = sorted([least + a, z] for z, a in enumerate(partners))
+            constraints.append([x, pairs, f"Z{group}"])
+    ring = [f"{letter}{group}" for letter in "AB" for group in range(GROUPS)]
+    constraints += [[x, "!=", y] for x, y in pairwise([*ring, ring[0]])]
     return {"domains": early | late, "constraints": constraints}
 
 
@@ -113,7 +130,7 @@ def crossword(shape: str, dice: Dice) -> Problem:
 
 def shared_words(dice: Dice) -> Problem:
     """Two variables that cross have a word in common, which agrees with itself there."""
-    problem = crossword(dice.pick(list(_GRIDS)), dice)
+    problem = crossword(dice.pick(CROSSING_SHAPES), dice)
     domains = problem["domains"]
     for (x, first), (y, second) in dice.shuffled(
         [*combinations(slots(*problem["grid"]).items(), 2)]
@@ -132,5 +149,7 @@ CSP_FAMILIES = {
     "sudoku": sudoku,
     "orderings": orderings,
     "random tables": tables,
+    "loose variables": loose_variables,
 }
 SHAPES = tuple(_GRIDS)
+CROSSING_SHAPES = SHAPES[:-1]

@@ -37,6 +37,12 @@ class _Written(BaseModel, extra="forbid"):
     y: _Name = ""
 
 
+def arguments_about(step: str, x: str, y: str) -> Problem:
+    """Those that the step takes, with nothing assigned."""
+    given: Problem = {"assignment": {}, "x": x, "y": y}
+    return {key: value for key, value in given.items() if key in ARGUMENTS.get(step, ())}
+
+
 def read_problem(written: Mapping[str, Any], step: str, *, crossword: bool) -> Problem:
     try:
         given = _Written.model_validate(written).model_dump(mode="json", exclude_unset=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from grader.core.tasks import Task
 from grader.domains.csp.authoring.problems import GROUPS
+from grader.domains.csp.authoring.scale import MOST_VALUES
 from grader.domains.csp.settings import StepSettings
 
 RULES = {
@@ -30,6 +31,7 @@ RULES = {
     "backtracking needs over a hundred times the time limit. Forward checking is enough, in any "
     "order of variables and values. So is running `ac3` after each assignment.",
 }
+_BY_SIZE = "Return an unassigned variable with the fewest values left. Any that is tied will do."
 _SAME_WORD = "You may also treat the same word in two places that cross as a conflict, or not, but "
 _CROSSWORD = {
     "revise": _SAME_WORD + "do the same on every case.",
@@ -48,7 +50,12 @@ def rules_of(task: Task[StepSettings], *, crossword: bool) -> Iterator[str]:
     yield "No domain is empty at the start, and no call may affect the next."
     if not crossword:
         yield "Variables are strings. Values are all strings or all whole numbers, and may be 0."
-    yield from (RULES[step, criterion] for criterion in task.points)
+    yield (
+        f"A problem can have {3 * GROUPS} variables, and a domain {MOST_VALUES:,} values. A "
+        "variable can have many neighbours, or none."
+    )
+    by_size_alone = task.settings.tie_break == "any"
+    yield from (_BY_SIZE if by_size_alone else RULES[step, name] for name in task.points)
     if step in ("revise", "ac3"):
         yield "Once a domain is empty, only the flag counts. It is read as `if` would read it."
     if step in ("select_variable", "order_values") and not crossword:
@@ -56,6 +63,8 @@ def rules_of(task: Task[StepSettings], *, crossword: bool) -> Iterator[str]:
             "No value of an unassigned variable conflicts with the assignment. An assigned "
             "variable's domain may still hold other values than its own."
         )
+    if by_size_alone:
+        return
     if crossword and step in _CROSSWORD:
         yield _CROSSWORD[step]
     elif step == "select_variable":

@@ -34,7 +34,8 @@ from reference.programs import program
 if TYPE_CHECKING:
     from grader.domains.game_tree.authoring.models import Models
 
-_DEFAULT_CASES = 80
+# Each read is a round trip to the grader, and many small trees show more than a few large ones.
+_MOST_HIDDEN_LEAVES = 10
 _KEYS_OF_A_PROGRAM = ("arguments", "returns", "counts", "branching", "chance")
 _CASE_KEYS = ("tree", "depth", "agents", "shared", "flat_scores")
 # How many random trees are tried on a mistake, before it is taken to do no harm in their shape.
@@ -51,33 +52,34 @@ class GameTrees(Domain[TreeSettings]):
         self._grower = _grower(self._convention, self._features)(task)
 
     def problems(self) -> Iterator[str]:
-        yield from conflicts(self._convention)
-        # Room is made for the family that rounds add, so that a `cases` from before it still loads.
-        fewest = self._fewest_cases(self._features & ~Feature.ROUNDS)
-        if self.settings.cases is not None and self.settings.cases < fewest:
-            yield f"set `cases` to at least {fewest}, so that every family has enough"
-
-    def _fewest_cases(self, features: Feature) -> int:
-        """Each family has its planted patterns, and at least one random tree."""
-        return (len(self._grower.plantings) + 1) * len(families_for(features))
+        return conflicts(self._convention)
 
     def judge(self) -> TreeJudge:
         return TreeJudge(self._convention)
 
-    def cases(self, dice: Dice) -> list[Case]:
-        families = families_for(self._features)
-        wanted = max(self.settings.cases or _DEFAULT_CASES, self._fewest_cases(self._features))
-        each, extra = divmod(wanted, len(families))
+    def public_cases(self, dice: Dice) -> list[Case]:
+        """Each family's pattern, or random trees where there is none."""
+        plantings = len(self._grower.plantings)
         cases = [
             self._grown(family, index, dice)
-            for position, family in enumerate(families)
-            for index in range(each + (position < extra))
+            for family in families_for(self._features)
+            for index in range(1 if family.large or self._convention.complete_trees else plantings)
         ]
         if self._convention.complete_trees:
             for model in (model for model in self.mistakes() if model.usual):
                 spare = self._random_cases(dice.split(model.name), 20 * _TRIES)
                 cases += {*self._catching(model, chain(cases, spare))}.difference(cases)
         return cases
+
+    def cases(self, dice: Dice) -> list[Case]:
+        families, planted = families_for(self._features), len(self._grower.plantings)
+        each, extra = divmod(max(self.settings.cases, len(families)), len(families))
+        most_leaves = None if self._convention.complete_trees else _MOST_HIDDEN_LEAVES
+        return [
+            self._grown(replace(family, most_leaves=most_leaves), planted + index, dice)
+            for position, family in enumerate(families)
+            for index in range(each + (position < extra))
+        ]
 
     def _grown(self, family: Family, index: int, dice: Dice) -> Case:
         tree = self._grower.make(family, index, dice.split((family.name, index)))
@@ -163,21 +165,25 @@ class GameTrees(Domain[TreeSettings]):
         return self._like(case, trees)
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        """Counting agents and rounds can go wrong with no choice to make. A kit cannot shrink a
-        tree, so it is given each such line of play."""
-        lines = self._grower.lines_of_play()
-        return [*super().probes(public_cases), *map(self.case, lines)]
+        """Of each family, the patterns planted for MAX and for MIN, and one random tree.
 
-    def probes_in(self, family: Sequence[Case]) -> Sequence[Case]:
-        """The patterns planted for MAX and for MIN, and one random tree."""
+        Counting agents and rounds can go wrong with no choice to make. A kit cannot shrink a tree,
+        so it is given each such line of play.
+        """
+        dice, plantings = Dice("public").split(self.task.name), self._grower.plantings
         if self._convention.complete_trees:
-            return family
-        plantings = self._grower.plantings
-        planted = [family[index] for index, each in enumerate(plantings) if each.plies_down < 2]
-        grown = family[len(plantings)]
-        # Wrong averages of a few small numbers often tie, and rounding would then pick the move.
-        noisy = grown.family in ("ties", "zeros") and grown.expected.tree.tolerance
-        return planted if noisy and "value" not in self.task.points else [*planted, grown]
+            return [*public_cases, *self.cases(dice)]
+        planted = [index for index, each in enumerate(plantings) if each.plies_down < 2]
+        probes = []
+        for family in families_for(self._features):
+            if not family.large:
+                probes += [self._grown(family, index, dice) for index in planted]
+                grown = self._grown(family, len(plantings), dice)
+                # Wrong averages of small numbers often tie, and rounding would then pick the move.
+                noisy = family.name in ("ties", "zeros") and grown.expected.tree.tolerance
+                if "value" in self.task.points or not noisy:
+                    probes.append(grown)
+        return [*probes, *map(self.case, self._grower.lines_of_play())]
 
     @cached_property
     def _models(self) -> Models:
@@ -243,6 +249,7 @@ def _features(convention: TreeConvention) -> Feature:
         Feature.HUGE_VALUES: settings.largest_value > 1_000_000,
         Feature.FRACTIONS: not settings.whole_numbers,
         Feature.FREE_SHAPES: not convention.complete_trees,
+        Feature.LONG_GAMES: not (convention.complete_trees or rounds),
         Feature.SHARED_STATES: settings.shared_states,
         Feature.CHANCE: settings.chance,
         Feature.DICE: dice,

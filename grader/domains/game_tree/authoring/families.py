@@ -1,8 +1,8 @@
 """Families of trees, each aimed at one kind of mistake.
 
-Random trees show some mistakes only once in fifty tries. So a family starts with planted
-patterns that show its target on every seed, and fills up with random trees for mistakes that
-nobody has listed. Patterns read alike from both ends, as students may try moves in any order.
+Random trees show some mistakes only once in fifty tries. So a family has a planted pattern that
+shows its target, which is public, and hidden random trees for mistakes that nobody has listed.
+Patterns read alike from both ends, as students may try moves in any order.
 """
 
 from __future__ import annotations
@@ -50,6 +50,8 @@ class Family:
     magnitude  turns a pattern's numbers, after spreading, into the family's
     linear     spreading keeps the numbers in proportion, as averages depend on more than order
     exact      the pattern's numbers are used as they are
+    large      the pattern is at the handout's bounds, and is planted only at the root
+    most_leaves  to which a random tree is thinned out
     """
 
     name: str
@@ -60,6 +62,8 @@ class Family:
     magnitude: Callable[[int, int], float] = lambda size, largest: size
     linear: bool = False
     exact: bool = False
+    large: bool = False
+    most_leaves: int | None = None
     early_end: float = 0
     repeat_turn: float = 0
     root: str = MAX
@@ -76,6 +80,20 @@ _BIG_CUT = [2, [[8, 9], [7]], 2]
 _TWICE = [5, 9, 5]
 _CUT_STATE = [3, _TWICE, 3]
 _CUT_BELOW_STATE = [3, [[_TWICE]], 3]
+
+
+MOST_MOVES, MOST_PLIES = 40, 24
+
+
+def _long_game(plies: int) -> Any:
+    """Every ply is needed for the proof. MAX never gains by going on, so code that searches a move
+    again when it is an improvement doubles its work only at MIN's turns."""
+    return [plies // 2, [_long_game(plies - 2)], plies // 2] if plies else -1
+
+
+def _many_moves(best: Any, other: int) -> list[Any]:
+    half = MOST_MOVES // 2
+    return [*[other] * half, best, *[other] * (half - 1)]
 
 
 def _roll(*outcomes: Any, odds: tuple[float, ...] = ()) -> dict[str, Any]:
@@ -119,7 +137,24 @@ FAMILIES = [
         pattern=[*_ROUND_NUMBERS, 150, *_ROUND_NUMBERS[::-1]],
         exact=True,
     ),
-    Family("deep", heights=(5, 6), widths=(2, 2), pattern=[[[[[[[[[[2, 1]]]]]]]]], 0]),
+    Family("deep", heights=(4, 6), widths=(2, 2), pattern=[[[[[[[[[[2, 1]]]]]]]]], 0]),
+    Family(
+        "long games",
+        heights=(6, 8),
+        widths=(1, 2),
+        early_end=0.2,
+        pattern=_long_game(MOST_PLIES),
+        large=True,
+        needs=Feature.LONG_GAMES,
+    ),
+    Family(
+        "many moves",
+        heights=(1, 1),
+        widths=(6, 12),
+        pattern=_many_moves(_many_moves(2, 3), 1),
+        large=True,
+        needs=Feature.FREE_SHAPES,
+    ),
     Family(
         "ragged",
         heights=(3, 5),
@@ -139,6 +174,13 @@ FAMILIES = [
         heights=(4, 4),
         pattern=[_UNDER_THE_ROOT, [[[5]]], _UNDER_THE_ROOT],
         needs=Feature.CUTS,
+    ),
+    Family(
+        "cuts above the last ply",
+        heights=(3, 4),
+        widths=(2, 2),
+        pattern=[[[3], [4]], [[7], [8]], [[1], [2]], [[5], [6]]],
+        needs=Feature.PRUNING,
     ),
     Family("one ply", heights=(1, 1), widths=(2, 5), needs=Feature.DEPTH),
     Family("limit past the end", early_end=0.2, needs=Feature.DEPTH),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -55,6 +55,8 @@ def among_rivals(root: Node, side: int, *, whole: bool) -> Node:
 def grow(family: Family, index: int, dice: Dice, value: Values, least_height: int = 0) -> Node:
     height = dice.between(*family.heights)
     root = _grow(family, family.root, height and max(height, least_height), dice, value, True)
+    if family.most_leaves:
+        root = _thinned(root, family.most_leaves, dice)
     if family.name == "one sign" and index % 2:
         return _with_values(root, lambda node: -node.value)
     return root
@@ -74,6 +76,30 @@ def _grow(
         mover = player if again else opponent(player)
         children.append(_grow(family, mover, height - 1, dice, value, is_root=False))
     return Node(player, value(), tuple(children))
+
+
+def _thinned(root: Node, most_leaves: int, dice: Dice) -> Node:
+    """Whole subtrees go, as the last ply must stay wide enough for cuts."""
+    while sum(not node.children for node in root.walk()) > most_leaves:
+        if not (paths := list(_spare_subtrees(root, fewest_moves=2))):
+            break
+        root = _without(root, dice.pick(paths))
+    return root
+
+
+def _spare_subtrees(node: Node, fewest_moves: int = 1) -> Iterator[tuple[int, ...]]:
+    """Each as the positions of the moves that lead to it."""
+    for position, child in enumerate(node.children):
+        if child.children and len(node.children) > fewest_moves:
+            yield (position,)
+        yield from ((position, *path) for path in _spare_subtrees(child))
+
+
+def _without(node: Node, path: Sequence[int]) -> Node:
+    position, *rest = path
+    children = list(node.children)
+    children[position : position + 1] = [_without(children[position], rest)] if rest else []
+    return node._replace(children=tuple(children))
 
 
 def plant(family: Family, plies_down: int, dice: Dice, largest: int, value: Values) -> Node:

@@ -21,6 +21,7 @@ from reference.mistakes.features import Feature
 from reference.mistakes.negamax import negamax
 from reference.mistakes.parts import Form, together
 from reference.mistakes.trees import styles
+from reference.ordering import BestFirst
 from reference.transpositions import alphabeta_with_table
 
 # What the function returns, given the tree, its reads, and the value and move that it found.
@@ -28,10 +29,12 @@ Writer = Callable[[Tree, tuple[int, ...], Any, Any], Any]
 
 
 class _Code(NamedTuple):
-    """A model but for its style. `write` is None for the task's own way of answering."""
+    """A model but for its style. `write` is None for the task's own way of answering, and
+    `builds_tree` is whether it makes every state before it searches."""
 
     search: Form
-    write: Writer | None
+    write: Writer | None = None
+    builds_tree: bool = False
 
 
 class _Consulted:
@@ -53,7 +56,7 @@ class Models:
 
     def right_styles(self) -> list[Model]:
         permitted = self._permitted_styles()
-        models = [self._model(str(style), self._right, style) for style in permitted]
+        models = [self._model(str(style), _Code(self._right), style) for style in permitted]
         others: dict[str, Form] = {}
         if Feature.ROUNDS not in self._features and Feature.DICE not in self._features:
             others["negamax"] = (
@@ -64,7 +67,9 @@ class Models:
                 others["a table of bounds"] = lambda g, s, d, _: alphabeta_with_table(g, s, d)
             if Feature.CHANCE in self._features and Feature.PRUNING not in self._features:
                 others["one recursion"] = lambda g, s, d, _: expectiminimax(g, s, d)  # type: ignore[arg-type]
-        models += [self._model(name, form, permitted[0]) for name, form in others.items()]
+        if self._convention.allows_ordering:
+            others["ordered by estimates"] = partial(_ordered, self._right)
+        models += [self._model(name, _Code(form), permitted[0]) for name, form in others.items()]
         if Feature.DEALS in self._features:
             models.append(Model("deal by deal", self._over_deals))
         return models
@@ -77,7 +82,7 @@ class Models:
         models = [
             self._model(
                 mistake.name,
-                form,
+                _Code(form),
                 style,
                 (form, style) == (mistake.forms[0], textbook)
                 and must_fail(mistake, self._features, style),
@@ -89,10 +94,15 @@ class Models:
         for name, writers in self._misshapen().items():
             models += [
                 self._model(
-                    name, self._right, style, (write, style) == (writers[0], textbook), write
+                    name, _Code(self._right, write), style, (write, style) == (writers[0], textbook)
                 )
                 for write in writers
                 for style in permitted
+            ]
+        if self._convention.judges_walking:
+            builder = _Code(self._right, builds_tree=True)
+            models += [
+                self._model("builds-whole-tree", builder, s, s == textbook) for s in permitted
             ]
         return models
 
@@ -135,10 +145,7 @@ class Models:
 
         return list(filter(permitted, self._styles()))
 
-    def _model(
-        self, name: str, form: Form, style: Style, usual: bool = True, write: Writer | None = None
-    ) -> Model:
-        code = _Code(form, write)
+    def _model(self, name: str, code: _Code, style: Style, usual: bool = True) -> Model:
         return Model(name, partial(self._run, code, style), usual, code, style)
 
     def together(self, first: Model, second: Model) -> Callable[[Case], Run] | None:
@@ -168,6 +175,9 @@ class Models:
                 return cast(Run, run)
         stand_in = _Consulted(style)
         run = self._run_afresh(code.search, cast(Style, stand_in), code.write or self._write, case)
+        if code.builds_tree:
+            tree: Tree = case.expected.tree
+            run = run._replace(opened=frozenset(range(tree.size)) - tree.leaves)
         runs.append((vars(stand_in).items(), run))
         return run
 
@@ -184,15 +194,21 @@ class Models:
 
     def _over_deals(self, case: Case) -> Run:
         game = _game(case)
-        dealt = Game._served(deepcopy(case.visible), game.evaluate)
+        dealt = Game._served(deepcopy(case.visible), game.evaluate, lambda node: None)
         value, move = best_move_over_deals(dealt, dealt.deals())
         return Run(Outcome.RETURNED, self._write(case.expected.tree, (), value, move), game.reads)
 
 
 @lru_cache(maxsize=4096)
 def _together(first: _Code, second: _Code) -> _Code | None:
+    if first.builds_tree or second.builds_tree:
+        return (second if first.builds_tree else first)._replace(builds_tree=True)
     search = None if first.write and second.write else together(first.search, second.search)
     return _Code(search, first.write or second.write) if search else None
+
+
+def _ordered(search: Form, game: Any, state: int, depth: float, style: Style) -> Any:
+    return search(BestFirst(game), state, depth, style)
 
 
 def _game(case: Case) -> WeightedTreeGame:

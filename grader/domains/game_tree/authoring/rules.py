@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from grader.domains.game_tree.authoring.families import MOST_MOVES, MOST_PLIES
 from grader.domains.game_tree.convention import TreeConvention
 
 _TIES = {
@@ -35,7 +36,11 @@ def rules(convention: TreeConvention) -> Iterator[str]:
     settings, points = convention.settings, convention.task.points
     largest = f"{settings.largest_value:,}"
     numbers = "whole numbers" if settings.whole_numbers else "whole numbers or fractions"
-    shapes = " A state can have one move or many, and games end at different depths."
+    lengths = "" if convention.in_rounds else f", after up to {MOST_PLIES} moves"
+    shapes = (
+        f" A state can have one move or up to {MOST_MOVES}, and games end at different "
+        f"depths{lengths}."
+    )
     yield (
         f"Values are {numbers} from -{largest} to {largest}. They can be zero, "
         f"equal or very close.{'' if convention.complete_trees else shapes}"
@@ -79,6 +84,19 @@ def rules(convention: TreeConvention) -> Iterator[str]:
         if settings.chance:
             yield "Bounds do not cross a chance node: start each outcome with a fresh window."
         yield convention.what_is_free
+        if convention.judges_walking:
+            yield (
+                "You may make all the children of a state that you search. But make no move from "
+                "a state that you prune, so do not build the whole tree first."
+            )
+        if convention.allows_ordering:
+            yield (
+                "You may sort moves by their estimates. If you do so at every inner state where a "
+                "player moves, then at the last ply too you may read all of that player's moves "
+                "from a state that you search."
+            )
+    elif "count" not in points and not (settings.chance or settings.deals):
+        yield "Pruning is allowed, and not needed."
     if "count" in points:
         within = ", down to the depth limit" * settings.depth_limited
         which = "The count must match what your own search left unread."

@@ -47,7 +47,7 @@ class AimaConvention(TreeConvention):
         return self.settings.depth_limited and "eval_fn" not in self.settings.arguments
 
     def call(self, function: Any, world: World) -> Any:
-        game = Game._served(world.visible, world.read)
+        game = Game._served(world.visible, world.read, world.opened)
         game._utility_estimates = self._utility_estimates
         return self._call_with(function, world.visible, game=game)
 

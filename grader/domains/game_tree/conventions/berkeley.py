@@ -40,11 +40,11 @@ class BerkeleyConvention(TreeConvention):
         ),
     }
     in_rounds = True
-    reads_in_a_snippet = "state.read"
+    reads_in_a_snippet, opened_in_a_snippet = "state.read", "state.opened"
     what_is_free = (
-        "Making states, listing moves, `isWin`, `isLose` and scoring a leaf again are free. "
-        "But `getScore` and the evaluation function read a leaf, so call them only on a leaf "
-        "that your search has reached, even to print it."
+        "Listing moves, `isWin`, `isLose` and scoring a leaf again are free. But `getScore` and "
+        "the evaluation function read a leaf, so call them only on a leaf that your search has "
+        "reached, even to print it."
     )
 
     @classmethod
@@ -80,7 +80,7 @@ class BerkeleyConvention(TreeConvention):
 
     def call(self, function: Any, world: World) -> Any:
         visible, names, state = world.visible, vars(world.module), object.__new__(TreeState)
-        game = TreeGame._served(visible, world.read)
+        game = TreeGame._served(visible, world.read, world.opened)
         state._begin(game, visible["agents"], visible["won"], flat_scores=visible["flat_scores"])
         # The agent gets our evaluation function, wherever its constructor keeps the default one.
         own = names.get(_DEFAULT_EVALUATION, TreeState._evaluation)

@@ -37,9 +37,8 @@ class GameConvention(TreeConvention):
         )
 
     def call(self, function: Any, world: World) -> Any:
-        return self._call_with(
-            function, world.visible, game=Game._served(world.visible, world.read)
-        )
+        game = Game._served(world.visible, world.read, world.opened)
+        return self._call_with(function, world.visible, game=game)
 
     def call_source(self, case: Case) -> Source:
         return self._game_source(case)

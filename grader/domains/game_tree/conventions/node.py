@@ -53,7 +53,7 @@ class NodeConvention(RecordingConvention):
     move_in_a_snippet = "position({})"
     what_is_free = (
         "Looking at a node's children and reading a leaf again are free. But any use of a leaf's "
-        "value reads it, even to print it or to sort the children by it."
+        "value reads it, even to print it."
     )
 
     @classmethod

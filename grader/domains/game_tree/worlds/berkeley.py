@@ -31,7 +31,8 @@ class RoundNotOver(OutOfTurn):
 
 
 class TreeState(Unchanging):
-    """`read` names the states whose score was asked for, in order."""
+    """`read` names the states whose score was asked for, in order, and `opened` those from which
+    a move was made."""
 
     def __init__(self, tree: Any, agents: int = 2) -> None:
         values = NodeTable(from_notation(tree)).values
@@ -41,7 +42,8 @@ class TreeState(Unchanging):
     def _begin(self, game: TreeGame, agents: int, won: set[int], *, flat_scores: bool) -> None:
         """With `flat_scores`, `getScore` is 0 until the game is over."""
         self._game, self._agents, self._won, self._flat_scores = game, agents, won, flat_scores
-        self._state, self._agent, self.read = game._states[0], 0, game.read
+        self._state, self._agent = game._states[0], 0
+        self.read, self.opened = game.read, game.opened
         self._made = {self._state: self}
         _every_root.append(self)
 

@@ -28,7 +28,8 @@ class Game(TreeGame):
         return self._payoff(state)
 
     def probability(self, state: State, move: str) -> float:
-        self.result(state, move)
+        if move not in self.actions(state):
+            raise self._illegal(state, move)
         if (player := self.to_move(state)) != "CHANCE":
             raise NotAChanceNode(f"{player} chooses in {state}, so nothing is rolled")
         return self._odds[state._node][self.actions(state).index(move)]

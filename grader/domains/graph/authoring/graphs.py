@@ -32,7 +32,7 @@ def costs_to_a_goal(graph: Graph, *, in_steps: bool = False) -> dict[str, float]
 
 def _relaxed(graph: Graph, values: Mapping[str, float], in_steps: bool) -> dict[str, float]:
     """Each value is lowered until none exceeds an edge's cost plus the value at its end."""
-    values, edges, changed = dict(values), list(edges_of(graph)), True
+    values, edges, changed = dict(values), list(edges_of(graph))[::-1], True
     while changed:
         changed = False
         for state, to, cost in edges:
@@ -70,7 +70,7 @@ def make_case(family: str, graph: Graph, settings: SearchSettings) -> Case:
     elif settings.algorithm == "breadth_first":
         searches.append(searched(graph, settings, Search("breadth_first", backwards=True)))
     expected = Expected(graph, best, _needed(graph, settings, best), searches)
-    return Case(family, (graph.start, graph.facts(graph.start)), graph, expected)
+    return Case(family, graph.beginning(), graph, expected)
 
 
 def searched(graph: Graph, settings: SearchSettings, style: Search | None = None) -> Any:
@@ -112,6 +112,7 @@ def renamed(graph: Graph, names: Mapping[str, str]) -> Graph:
         tuple(names[goal] for goal in graph.goals if goal in names),
         {name: graph.estimates[state] for state, name in names.items() if graph.estimate(state)},
         names.get(graph.endless, ""),
+        {name: graph.values[state] for state, name in names.items() if graph.values},
     )
 
 
@@ -136,7 +137,7 @@ def size(graph: Graph) -> tuple[Any, ...]:
     return (
         len(states_of(graph)) + bool(graph.endless),
         len(edges),
-        len(graph.goals) + named_actions,
+        len(graph.goals) + named_actions + bool(graph.values),
         sum(number % 1 != 0 for number in numbers),
         sum(numbers),
     )
@@ -147,9 +148,12 @@ def reductions(graph: Graph) -> Iterator[Graph]:
     states, edges = states_of(graph), list(edges_of(graph))
 
     def rebuilt(edges: Sequence[tuple[str, str, float]]) -> Graph:
-        table = {s: {to: cost for at, to, cost in edges if at == s} for s in states}
+        table: dict[str, dict[str, float]] = {state: {} for state in states}
+        for at, to, cost in edges:
+            table[at][to] = cost
         return graph._replace(edges=table)
 
+    yield graph._replace(values={})
     yield rebuilt([edge for edge in edges if edge[0] != edge[1]])._replace(endless="")
     yield from (graph._replace(start=state) for state in graph.edges.get(graph.start, ()))
     yield from (graph._replace(goals=(state,)) for state in states[1:] if len(states) > 5)
@@ -166,7 +170,7 @@ def reductions(graph: Graph) -> Iterator[Graph]:
         rest = {end: edge for end, edge in graph.edges[at].items() if end != to}
         yield graph._replace(edges={**graph.edges, at: rest})
     yield rebuilt([(at, to, 1) for at, to, _ in edges])
-    for factor in (2, 3, 0.5):
+    for factor in (1000, 2, 3, 0.5):
         scaled = rebuilt([(at, to, max(1, int(cost / factor))) for at, to, cost in edges])
         yield scaled._replace(estimates={s: int(h / factor) for s, h in graph.estimates.items()})
     for state, h in graph.estimates.items():

@@ -37,9 +37,11 @@ class Heuristic(Domain[S]):
             )
         if "consistent" in points:
             yield "`consistent`: no move lowers the estimate by more than 1."
+        elif "admissible" in points:
+            yield "The heuristic need not be consistent."
         if "strength" in points:
             yield (
-                "`strength` counts the states that any A* has to expand: those whose least cost "
+                "`strength` counts the states that A* has to expand: those whose least cost "
                 f"from the start, plus your estimate, is below the best path's cost. "
                 f"{self._yardstick()[1]} You earn an equal share for each of these that the count "
                 f"does not exceed: {listing([str(bar) for bar in self.bars])}."

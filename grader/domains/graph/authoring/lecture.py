@@ -11,7 +11,6 @@ from grader.domains.graph.search.evidence import rounded
 from grader.domains.graph.search.replay import TOLERANCE, Expected
 from grader.domains.graph.search.review import Review
 from grader.domains.graph.settings import Algorithm, SearchSettings
-from grader.domains.graph.worlds.explorer import MOST_EXPANSIONS
 from grader.domains.graph.worlds.graph import Graph
 
 _TITLES = {
@@ -30,7 +29,8 @@ def demonstrate(graph: Graph, algorithm: Algorithm) -> tuple[str, dict[str, str]
         trace, answer = graphs.searched(graph, settings)
     except AssertionError:
         raise InputError(
-            f"this search is still going after {MOST_EXPANSIONS} expansions; use a simpler graph"
+            f"this search is still going after {graph.most_expansions} expansions; "
+            "use a simpler graph"
         ) from None
     true_costs = graphs.costs_to_a_goal(graph)
     cheapest = true_costs[graph.start]

@@ -17,13 +17,16 @@ from grader.domains.graph.conventions.mazes import (
     CornersConvention,
     MazeHeuristicConvention,
 )
+from grader.domains.graph.conventions.search import STAND_IN
 from grader.domains.graph.heuristics.chart import Chart
 from grader.domains.graph.mazes.atlas import Atlas
 from grader.domains.graph.mazes.judges import ClosestDotJudge, CornersJudge, MazeHeuristicJudge
 from grader.domains.graph.settings import ClosestDotSettings, CornersSettings, MazeHeuristicSettings
-from grader.domains.graph.worlds.maze import GOAL, Tour
+from grader.domains.graph.worlds.maze import Tour
 from grader.engine.covering import covering_cases
 from grader.engine.domain import Domain, Model
+from grader.engine.settings import RANDOM_CASES
+from grader.sandbox.child.plain import plain
 from reference.mazes import Maze
 from reference.mistakes import heuristics
 from reference.mistakes import mazes as models
@@ -31,7 +34,9 @@ from reference.programs import program
 
 S = TypeVar("S")
 
-_FAMILY = "small mazes"
+_FAMILY = "mazes"
+# Long enough for a bound on depth or distance to show, and for coordinates of two digits.
+_LONGEST_WAY, _LONG_ROOM = 57, (11, 2, 0, None)
 # Open rooms are where a distance that ignores walls is exact.
 _CORNER_SHAPES = ((2, 5, 0, None), (4, 2, 0, None), (4, 3, 0, None), (3, 4, 2, None))
 _FOOD_SHAPES = ((7, 1, 0, 4), (1, 5, 0, 2), (3, 3, 0, 4), (4, 2, 0, 3), (2, 4, 0, 4), (4, 3, 3, 4))
@@ -49,8 +54,10 @@ _FOOD_MAZE = (
     " %%%% %%%% ",
     ".  .% %.   ",
 )
+# For finding the closest dot: each family's number of walls, and the family of corridors.
+_WALLS, _LONG_WAYS = {"open rooms": 0, "mazes": 7}, "long ways"
 # Each lies among the well-known heuristics as the bar of Berkeley's that it stands for does.
-_CORNER_BARS, _FOOD_BARS = (485, 365, 240), (1080, 830, 620)
+_CORNER_BARS, _FOOD_BARS = (485, 380, 270), (1080, 880, 650)
 
 
 class _InMazes(Domain[S]):
@@ -88,12 +95,20 @@ class MazeHeuristic(_InMazes[MazeHeuristicSettings], Heuristic[MazeHeuristicSett
         bars = _CORNER_BARS if self.has_corners else _FOOD_BARS
         return bars, "They are counted on one maze, which is the same in the self-check."
 
+    def public_cases(self, dice: Dice) -> list[Case]:
+        if self.has_corners:
+            drawn = [mazes.drawn(shape, dice) for shape in (*_CORNER_SHAPES[:2], _LONG_ROOM)]
+        else:
+            drawn = [mazes.drawn(shape, dice) for shape in _FOOD_SHAPES[:3]]
+            drawn += [_with_a_trap_for_greed(dice), mazes.walled([f".{' ' * 11}P{' ' * 14}."])]
+        return [*(self._case(_FAMILY, rows) for rows in drawn), self._for_strength()]
+
     def cases(self, dice: Dice) -> list[Case]:
         shapes = _CORNER_SHAPES if self.has_corners else _FOOD_SHAPES
-        drawn = [mazes.drawn(shape, dice.split(shape)) for shape in shapes]
-        if not self.has_corners:
-            drawn.append(_with_a_trap_for_greed(dice))
-        return [*(self._case(_FAMILY, rows) for rows in drawn), self._for_strength()]
+        return [self._case(_FAMILY, mazes.drawn(shape, dice.split(shape))) for shape in shapes]
+
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
+        return [*public_cases, *self.cases(Dice("public").split(self.task.name))]
 
     def _case(self, family: str, rows: Rows) -> Case:
         walk = Paths(Maze(rows), every_edge=self.has_corners)
@@ -115,7 +130,7 @@ class MazeHeuristic(_InMazes[MazeHeuristicSettings], Heuristic[MazeHeuristicSett
 
     def rules(self) -> Iterator[str]:
         yield from super().rules()
-        yield "Every state of several small mazes is tried. Each maze counts as one call."
+        yield "Every state of several small or long mazes is tried. Each maze counts as one call."
 
     def right_program(self) -> str:
         return program("mazes", role="heuristic", problem=self.settings.problem)
@@ -148,9 +163,16 @@ class CornersProblem(_InMazes[CornersSettings]):
     def judge(self) -> CornersJudge:
         return CornersJudge(CornersConvention(self.task))
 
+    def stand_in(self) -> Lookup:
+        return Lookup({STAND_IN: True})
+
+    def public_cases(self, dice: Dice) -> list[Case]:
+        shapes = (3, 2, 0, None), (3, 4, 2, None), _LONG_ROOM
+        return [self._case(_FAMILY, mazes.drawn(shape, dice)) for shape in shapes]
+
     def cases(self, dice: Dice) -> list[Case]:
-        shapes = {"open rooms": (3, 2, 0, None), "mazes": (3, 4, 2, None)}
-        return [self._case(n, mazes.drawn(s, dice.split(n))) for n, s in shapes.items()]
+        shapes = (2, 3, 0, None), (4, 3, 2, None)
+        return [self._case(_FAMILY, mazes.drawn(shape, dice.split(shape))) for shape in shapes]
 
     def _case(self, family: str, rows: Rows) -> Case:
         maze = Maze(rows)
@@ -166,7 +188,9 @@ class CornersProblem(_InMazes[CornersSettings]):
             if path not in walk.paths:
                 walk.add(path, state)
         readings = [
-            ", ".join(f"{move} for 1" for move in sorted(maze.exits[cell])) if left else GOAL
+            (False, ", ".join(f"{move} for 1" for move in sorted(maze.exits[cell])))
+            if left
+            else (True, None)
             for cell, left in walk.states
         ]
         return Case(family, (rows, walk.paths), expected=(Atlas(rows, walk.states, {}), readings))
@@ -184,7 +208,7 @@ class CornersProblem(_InMazes[CornersSettings]):
 
 def _readings(slip: str, case: Case) -> Run:
     rows, paths = case.visible
-    return Run(Outcome.RETURNED, list(Tour(models.Corners(Maze(rows), slip)).readings(paths)))
+    return Run(Outcome.RETURNED, plain([*Tour(models.Corners(Maze(rows), slip)).readings(paths)]))
 
 
 class ClosestDot(_InMazes[ClosestDotSettings]):
@@ -193,16 +217,24 @@ class ClosestDot(_InMazes[ClosestDotSettings]):
     def judge(self) -> ClosestDotJudge:
         return ClosestDotJudge(ClosestDotConvention(self.task))
 
+    def public_cases(self, dice: Dice) -> list[Case]:
+        draw = partial(self._drawn, dice)
+        corridor = self._case(_LONG_WAYS, mazes.walled([f"P{' ' * (_LONGEST_WAY - 1)}."]))
+        return [*covering_cases(self.judge(), draw, [*_WALLS], 2, self.mistakes()), corridor]
+
     def cases(self, dice: Dice) -> list[Case]:
-        walls = {"open rooms": 0, "mazes": 7}
+        each = range(RANDOM_CASES // len(_WALLS))
+        corridor = self._case(_LONG_WAYS, mazes.drawn((1, dice.between(20, 30), 0, 1), dice))
+        return [*(self._drawn(dice, index, name) for name in _WALLS for index in each), corridor]
 
-        def draw(index: int, family: str) -> Case:
-            own = dice.split((family, index))
-            width, height = own.pick([(6, 4), (4, 6), (5, 5)])
-            shape = width, height, walls[family], own.between(1, 4)
-            return self._case(family, mazes.drawn(shape, own))
+    def _drawn(self, dice: Dice, index: int, family: str) -> Case:
+        own = dice.split((family, index))
+        width, height = own.pick([(6, 4), (4, 6), (5, 5)])
+        shape = width, height, _WALLS[family], own.between(1, 4)
+        return self._case(family, mazes.drawn(shape, own))
 
-        return covering_cases(self.judge(), draw, [*walls], 6, self.mistakes())
+    def rules(self) -> Iterator[str]:
+        yield f"The closest dot can be {_LONGEST_WAY} moves away."
 
     def _case(self, family: str, rows: Rows) -> Case:
         maze = Maze(rows)

@@ -11,18 +11,23 @@ from typing import Any
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.domains.graph.authoring.heuristics import Heuristic
-from grader.domains.graph.conventions.heuristics import PuzzleConvention, unpacked
+from grader.domains.graph.conventions.heuristics import (
+    SHARE_OF_THE_LIMIT,
+    PuzzleConvention,
+    unpacked,
+)
 from grader.domains.graph.heuristics.chart import Chart
 from grader.domains.graph.heuristics.puzzle import MOST_WRITTEN, PuzzleJudge
 from grader.domains.graph.settings import PuzzleSettings
-from grader.engine.domain import Model, forms_of
+from grader.engine.domain import Folder, Materials, Model, forms_of
 from reference import eight_puzzle
 from reference.eight_puzzle import Board, misplaced, neighbours, true_costs
 from reference.mistakes.heuristics import Estimate, puzzle_mistakes
 from reference.programs import program
 
-# By true cost, both ends included. Each fits into one answer, and has all of its boards' edges.
-_WHOLE = ((0, 21), (21, 24), (24, 31))
+_SQUARES = range(9)
+# For a ninth of the boards, and those next to them.
+_CPU_SECONDS, _LARGEST_PART = 20.0, 25_200
 _EASY = 10
 # The easiest of the few boards on which counting linear conflicts in pairs overestimates.
 _REVERSED = (8, 7, 0, 6, 5, 4, 3, 2, 1)
@@ -43,6 +48,9 @@ class PuzzleHeuristic(Heuristic[PuzzleSettings]):
                 "without it, give them to the other criteria"
             )
 
+    def gather(self, folder: Folder) -> Materials:
+        return Materials(cpu_seconds=_CPU_SECONDS)
+
     def judge(self) -> PuzzleJudge:
         return PuzzleJudge(PuzzleConvention(self.task), self.bars)
 
@@ -53,9 +61,11 @@ class PuzzleHeuristic(Heuristic[PuzzleSettings]):
         )
 
     def cases(self, dice: Dice) -> list[Case]:
-        charts = [*(_between(*costs) for costs in _WHOLE), _sample()]
-        charts += [_for_strength()] * ("strength" in self.task.points)
-        return [self._case(*each) for each in charts]
+        charts = [_sample(), _for_strength()] if "strength" in self.task.points else [_sample()]
+        return [self._case(*each) for each in (*charts, *map(_part, _SQUARES))]
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        return list(public)
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         boards = written.get("boards")
@@ -78,10 +88,10 @@ class PuzzleHeuristic(Heuristic[PuzzleSettings]):
         if name := self.settings.heuristic:
             yield _DEFINITIONS[name]
         yield from super().rules()
+        allowed = 1e6 * self.task.limits.cpu_seconds * SHARE_OF_THE_LIMIT / _LARGEST_PART
         yield (
-            "All 181,440 boards are tried, in three calls' time. A heuristic that would need over "
-            "half of that is judged on a few thousand boards, the hardest among them, and loses "
-            "nothing by it."
+            "All 181,440 boards are tried, and each ninth of them counts as one call. The score of "
+            f"a heuristic that takes over {allowed:.0f} microseconds a board waits for staff."
         )
 
     def right_program(self) -> str:
@@ -102,16 +112,14 @@ class PuzzleHeuristic(Heuristic[PuzzleSettings]):
         return max(case.expected.costs), len(case.expected.costs)
 
     def simpler(self, case: Case) -> Iterator[Case]:
-        """All the easier boards; then these without a third, so that some cut spares any edge."""
-        easier = (costs for costs in _WHOLE if costs[1] < min(case.expected.costs))
-        yield from (self._case(*_between(*costs)) for costs in easier)
+        """These boards without a third, so that some cut spares any edge. The hardest go first."""
         boards = unpacked(case.visible)
         third = max(1, len(boards) // 3)
         for at in range(0, len(boards), third)[::-1] if len(boards) > 1 else ():
             yield self._case(*_charted(boards[:at] + boards[at + third :]))
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        return [self._case(*_between(0, _EASY)), self._case(*_charted([_REVERSED]))]
+        return [self._case(*_easy()), self._case(*_charted([_REVERSED]))]
 
 
 _DEFINITIONS = {
@@ -136,9 +144,18 @@ def _charted(boards: Iterable[Board], *, is_varied: bool = False) -> tuple[bytes
 
 
 @cache
-def _between(least: int, most: int) -> tuple[bytes, Chart]:
-    boards = (board for board, cost in true_costs().items() if least <= cost <= most)
+def _easy() -> tuple[bytes, Chart]:
+    boards = (board for board, cost in true_costs().items() if cost <= _EASY)
     return _charted(boards, is_varied=True)
+
+
+@cache
+def _part(square: int) -> tuple[bytes, Chart]:
+    """The boards with tile 1 on this square, and those to which it slides on a later square. So
+    every board, and both ends of every move, are together in some part."""
+    boards = [board for board in true_costs() if board[square] == 1]
+    beyond = [after for board in boards for after in neighbours(board) if after.index(1) > square]
+    return _charted([*boards, *beyond], is_varied=True)
 
 
 @cache

@@ -13,8 +13,7 @@ from grader.domains.graph.conventions.search import CONVENTIONS, STAND_IN, STOPP
 from grader.domains.graph.search import notation
 from grader.domains.graph.search.judge import SearchJudge
 from grader.domains.graph.settings import SearchSettings
-from grader.domains.graph.worlds.explorer import MOST_EXPANSIONS
-from grader.domains.graph.worlds.graph import Graph
+from grader.domains.graph.worlds.graph import MOST_EXPANSIONS, Graph
 from grader.engine.domain import Domain, Model, both_changes, forms_of
 from reference.mistakes import graph_search as models
 from reference.mistakes.graph_search import Search
@@ -75,11 +74,17 @@ class GraphSearch(Domain[SearchSettings]):
     def right_program(self) -> str:
         return program("graph_search", **vars(self.settings))
 
+    def public_cases(self, dice: Dice) -> list[Case]:
+        return self._cases(families.public_graphs, dice)
+
     def cases(self, dice: Dice) -> list[Case]:
+        return self._cases(families.hidden_graphs, dice)
+
+    def _cases(self, draw: Callable[..., list[Graph]], dice: Dice) -> list[Case]:
         return [
             graphs.make_case(family, graph, self.settings)
             for family in families.families(self.settings)
-            for graph in families.generate(family, self.settings, dice.split(family))
+            for graph in draw(family, self.settings, dice.split(family))
         ]
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
@@ -100,7 +105,8 @@ class GraphSearch(Domain[SearchSettings]):
                 return case
         except AssertionError:
             pass
-        raise ValueError(f"a right search may need over {MOST_EXPANSIONS} expansions; simplify it")
+        limit = graph.most_expansions
+        raise ValueError(f"a right search may need over {limit} expansions; simplify it")
 
     def rules(self) -> Iterator[str]:
         settings, points = self.settings, self.task.points
@@ -109,10 +115,19 @@ class GraphSearch(Domain[SearchSettings]):
         else:
             yield "A goal can always be reached."
         yield (
-            "States can be hashed, compared and copied, but their names and their order say "
-            "nothing. Costs are positive, and need not be whole. Graphs can have cycles and "
-            f"several goals. A search is stopped after {MOST_EXPANSIONS} expansions, which is far "
-            "more than any needs."
+            "States are strings, tuples or whole numbers, and may be 0. They can be hashed, "
+            "compared and copied, but their values and their order say nothing. Graphs can have "
+            "cycles and several goals."
+        )
+        yield (
+            f"A path can take {families.LONGEST_PATH} steps, and a state can have "
+            f"{families.MOST_SUCCESSORS} successors. Costs are positive and need not be whole. Two "
+            "can differ by a few millionths, and a path can cost up to "
+            f"{notation.LARGEST_WHOLE_NUMBER:,}."
+        )
+        yield (
+            f"A search is stopped after {MOST_EXPANSIONS} expansions, or more on a large graph, "
+            "which is far more than any needs."
         )
         yield (
             "A state is *waiting* once you have met it and until you expand it. Break ties as you "
@@ -156,7 +171,10 @@ class GraphSearch(Domain[SearchSettings]):
         if "expansions" in points and settings.is_optimal:
             yield "`expansions`: expand no state that ranks after the best path's goal."
         elif "expansions" in points and settings.counts_steps:
-            yield "`expansions`: asking again is also free when you back up to a state."
+            yield (
+                "`expansions`: asking again is also free when you back up to a state, once "
+                "nothing below it is waiting."
+            )
         if settings.is_optimal:
             yield "One family of graphs has no end."
 
@@ -199,9 +217,10 @@ class GraphSearch(Domain[SearchSettings]):
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """The patterns undisguised, and a maze."""
         settings = self.settings
-        patterns = [each for table in families.families(settings).values() for each in table]
+        plain = [name for name in families.families(settings) if name not in families.OF_SCALE]
+        patterns = [graph for name in plain for graph in families.planted(name, settings)]
         maze = next(case.expected.graph for case in public_cases if case.family == "mazes")
-        tidy = map(graphs.tidied, [*families.planted(patterns, settings), maze])
+        tidy = map(graphs.tidied, [*patterns, maze])
         lawful = (graphs.with_lawful_estimates(graph, settings) for graph in tidy)
         return [graphs.make_case("example", graph, settings) for graph in lawful]
 

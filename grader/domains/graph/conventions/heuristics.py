@@ -16,9 +16,12 @@ from grader.sandbox.child.world import World
 
 S = TypeVar("S")
 
-# A case with more states is left out where the heuristic is too slow for it.
+# A case with more states is given up if the heuristic is too slow for it, and staff decide.
 MOST_REQUIRED = 10_000
 TOO_SLOW = "too slow"
+SHARE_OF_THE_LIMIT = 0.8
+# In place of an estimate, for a state to which the student's own problem offers no way.
+UNREACHED = "unreached state"
 _STATES_PER_CHECK = 500
 
 
@@ -38,7 +41,7 @@ class HeuristicConvention(Convention[S]):
     def call(self, function: Any, world: World) -> Any:
         states, estimate = self.states(world.visible), self._estimator(function, world)
         estimates: list[Any] = []
-        allowance = self.task.limits.cpu_seconds / 2 / len(states)
+        allowance = self.task.limits.cpu_seconds * SHARE_OF_THE_LIMIT / len(states)
         try:
             estimates.append(estimate(states[0]))
             started = process_time()  # The first call may build a table.

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from grader.core.case import Case
-from grader.domains.graph.conventions.heuristics import HeuristicConvention
-from grader.domains.graph.conventions.search import PROJECT_FILES
+from grader.domains.graph.conventions.corners import with_right_rules
+from grader.domains.graph.conventions.heuristics import UNREACHED, HeuristicConvention
+from grader.domains.graph.conventions.search import PROJECT_FILES, STAND_IN
 from grader.domains.graph.settings import ClosestDotSettings, CornersSettings, MazeHeuristicSettings
 from grader.domains.graph.worlds.maze import GameState, Tour
 from grader.domains.pacman.modules import SUPPORT, install_modules
 from grader.engine.convention import Convention, Source
-from grader.sandbox.child.world import World
+from grader.sandbox.child.world import Ask, World
 
 S = TypeVar("S")
 
@@ -32,13 +33,21 @@ class _InAMaze(Convention[S]):
 
 
 class MazeHeuristicConvention(_InAMaze[MazeHeuristicSettings], HeuristicConvention[Any]):
+    @property
+    def builds_on(self) -> str:
+        return self.settings.problem
+
     def states(self, visible: Any) -> Sequence[Any]:
         paths: Sequence[str] = visible[1]
         return paths
 
     def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]:
         tour = Tour(getattr(world.module, self.settings.problem)(GameState(world.visible[0])))
-        return lambda path: function(tour.state(path), tour.problem)
+
+        def estimate(path: str) -> Any:
+            return function(tour.state(path), tour.problem) if tour.offers(path) else UNREACHED
+
+        return estimate
 
     def source_for(self, case: Case, states: Iterable[Any]) -> Source:
         calls = ", ".join(f"{self.task.callee}(tour.state({p!r}), tour.problem)" for p in states)
@@ -48,16 +57,16 @@ class MazeHeuristicConvention(_InAMaze[MazeHeuristicSettings], HeuristicConventi
         return source._replace(imports=[own, *source.imports])
 
     def rules(self) -> Iterator[str]:
-        yield (
-            f"The states come from your own `{self.settings.problem}`, which must offer every "
-            "legal move. Return a number."
-        )
+        yield f"The states come from your own `{self.settings.problem}`. Return a number."
 
 
 class CornersConvention(_InAMaze[CornersSettings]):
     def call(self, function: Any, world: World) -> Any:
         rows, paths = world.visible
         return list(Tour(function(GameState(rows))).readings(paths))
+
+    def stand_in(self, own: Any, ask: Ask) -> Callable[..., Any]:
+        return with_right_rules(own, lambda: ask(STAND_IN))
 
     def call_source(self, case: Case) -> Source:
         return self.source_until(case, len(case.visible[1]))

@@ -30,8 +30,8 @@ class SearchConvention(Convention[SearchSettings]):
 
     def call(self, function: Any, world: World) -> Any:
         served = object.__new__(self.world)
-        start, facts = world.visible
-        served._begin(start, facts, world.ask)
+        start, facts, limit = world.visible
+        served._begin(start, facts, limit, world.ask)
         heuristic = getattr(served, self.heuristic)
         try:
             answer = function(served, heuristic) if self.settings.is_informed else function(served)

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import compress, count, repeat
+from math import nan
 from operator import gt, lt, sub
 from typing import Any, NamedTuple
+
+from grader.domains.graph.conventions.heuristics import UNREACHED
 
 # Estimates arrive rounded to six places.
 TOLERANCE = 1e-5
 # An estimate whose mean is no more than this is trivial.
 FLOOR = 1
+# With more of its states out of reach, too little of a heuristic is seen.
+_MOST_UNREACHED = 0.5
 
 
 class Chart(NamedTuple):
@@ -48,19 +53,30 @@ def faults(chart: Chart, estimates: Any) -> dict[str, Fault]:
 
     if type(estimates) is not list or len(estimates) != len(costs):
         estimates = [None]
-    if form := easiest("form", (type(h) not in (int, float, bool) or h != h for h in estimates)):
-        return dict.fromkeys(("value", "admissible", "consistent"), form)
+    is_odd = (h != h if type(h) in (int, float, bool) else h != UNREACHED for h in estimates)
+    unjudged, missing = easiest("form", is_odd), estimates.count(UNREACHED)
+    if not unjudged and missing > _MOST_UNREACHED * len(costs):
+        unjudged = easiest("unreached", (h == UNREACHED for h in estimates))
+    if unjudged:
+        return dict.fromkeys(("value", "admissible", "consistent"), unjudged)
+    mean = sum(reached(estimates)) / (len(costs) - missing)
+    if missing:  # No comparison with this holds, so no fault is found there.
+        estimates = [nan if h == UNREACHED else h for h in estimates]
     errors = map(abs, map(sub, estimates, chart.values))
     value = easiest("value", map(gt, errors, repeat(TOLERANCE)))
     excess = map(sub, estimates, costs)
     admissible = easiest("over", map(gt, excess, repeat(TOLERANCE)))
     admissible = admissible or easiest("negative", map(lt, estimates, repeat(-TOLERANCE)))
-    if not admissible and chart.is_varied and sum(estimates) <= FLOOR * len(costs):
+    if not admissible and chart.is_varied and mean <= FLOOR:
         admissible = Fault("trivial", [max(range(len(costs)), key=costs.__getitem__)])
     # An estimate that is 0 at the goals and consistent is admissible too.
     consistent = admissible or _too_steep(chart, estimates)
     found = {"value": value, "admissible": admissible, "consistent": consistent}
     return {criterion: fault or Fault() for criterion, fault in found.items()}
+
+
+def reached(estimates: Sequence[Any]) -> Sequence[float]:
+    return [h for h in estimates if h != UNREACHED] if UNREACHED in estimates else estimates
 
 
 def _too_steep(chart: Chart, estimates: Sequence[float]) -> Fault | None:
@@ -71,6 +87,7 @@ def _too_steep(chart: Chart, estimates: Sequence[float]) -> Fault | None:
     return edge and Fault("drop", edge)
 
 
-def expanded(chart: Chart, estimates: Sequence[float]) -> list[int]:
+def expanded(chart: Chart, estimates: Sequence[Any]) -> list[int]:
     """The states that A* has to expand, however it breaks ties."""
-    return [state for state, need in chart.needs if estimates[state] < need - TOLERANCE]
+    known = ((state, need) for state, need in chart.needs if estimates[state] != UNREACHED)
+    return [state for state, need in known if estimates[state] < need - TOLERANCE]

@@ -14,10 +14,11 @@ from grader.core.scoring import Bars
 from grader.core.text import listing, plural, shown
 from grader.core.verdicts import PASS, Mark, Verdict, mark_for
 from grader.domains.graph.conventions.heuristics import MOST_REQUIRED, TOO_SLOW, HeuristicConvention
-from grader.domains.graph.heuristics.chart import FLOOR, Chart, Fault, expanded, faults
+from grader.domains.graph.heuristics.chart import FLOOR, Chart, Fault, expanded, faults, reached
 from grader.domains.graph.heuristics.lessons import LESSONS
 from grader.engine.convention import Source
 from grader.engine.judge import Behaviour, Judge
+from grader.sandbox.session import OUT_OF_TIME
 
 
 class HeuristicJudge(Judge[HeuristicConvention[Any]]):
@@ -64,6 +65,17 @@ class HeuristicJudge(Judge[HeuristicConvention[Any]]):
             marks["strength"] = Mark(False, "weak", achieved=cleared, possible=len(self.bars))
         return Verdict(marks)
 
+    def stakes(self, case: Case, run: Run) -> Verdict:
+        return Verdict({}) if self._was_given_up(case, run) else super().stakes(case, run)
+
+    def _was_given_up(self, case: Case, run: Run) -> bool:
+        is_large = len(self._chart(case).costs) > MOST_REQUIRED
+        return is_large and (run.answer == TOO_SLOW or run == OUT_OF_TIME)
+
+    def unchecked(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+        gave_up = any(map(self._was_given_up, cases, runs))
+        return "is too slow to be tried on every board within the time limits" if gave_up else ""
+
     def _focus(self, case: Case, run: Run) -> Fault:
         """The first fault, or the state on which the call raised."""
         if run.returned:
@@ -82,6 +94,10 @@ class HeuristicJudge(Judge[HeuristicConvention[Any]]):
         match reason:
             case "form":
                 return Finding(f"{function} did not return a number.", (said,))
+            case "unreached":
+                where = f"It offers no way for Pacman to be {self._name(case, state)}."
+                problem = f"`{self.convention.builds_on}`"
+                return Finding(f"{function} cannot be tried, as {problem} lacks moves.", (where,))
             case "value":
                 right = f"The right value is {chart.values[state]}."
                 return Finding(f"{function} returned a wrong value.", (said, right))
@@ -97,7 +113,7 @@ class HeuristicJudge(Judge[HeuristicConvention[Any]]):
                 rule = "They are one move apart, so the estimate may fall by at most 1."
                 return Finding(f"{function} is not consistent.", (said, then, rule))
             case "trivial":
-                mean = f"Its mean is {fmean(run.answer):.2f}, and must be over {FLOOR}."
+                mean = f"Its mean is {fmean(reached(run.answer)):.2f}, and must be over {FLOOR}."
                 return Finding(f"{function} is trivial, which earns nothing.", (mean, said, truth))
         count = plural(len(expanded(chart, run.answer)), "state")
         bars = listing([str(bar) for bar in self.bars])

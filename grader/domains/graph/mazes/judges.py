@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from types import MappingProxyType
 from typing import Any
 
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
+from grader.core.scoring import AtLeastOne, RareFaults
 from grader.core.text import plural, shown
 from grader.core.verdicts import Verdict, mark_for
 from grader.domains.graph.conventions.mazes import ClosestDotConvention, CornersConvention
@@ -15,7 +16,7 @@ from grader.domains.graph.heuristics.chart import Chart
 from grader.domains.graph.heuristics.judge import HeuristicJudge
 from grader.domains.graph.mazes.atlas import Atlas, Cell, picture, spelled, whereabouts
 from grader.domains.graph.mazes.lessons import CORNERS_LESSONS, DOT_LESSONS
-from grader.domains.graph.worlds.maze import GOAL, GameState
+from grader.domains.graph.worlds.maze import GameState
 from grader.engine.convention import Source
 from grader.engine.judge import Behaviour, Judge
 
@@ -52,44 +53,66 @@ class MazeHeuristicJudge(HeuristicJudge):
         return picture(caption, atlas.panel("The state", first, moves), *later)
 
 
+def _readings(case: Case, answer: Any) -> Iterator[tuple[Any, Any]]:
+    """Each right reading with the student's, which is None where their moves do not lead."""
+    right = case.expected[1]
+    is_whole = type(answer) is list and len(answer) == len(right) and answer[0] is not None
+    readings: list[Any] = answer if is_whole else [[]] * len(right)
+    for expected, theirs in zip(right, readings, strict=True):
+        is_sound = theirs is None or (type(theirs) is list and len(theirs) == 2)
+        yield expected, theirs if is_sound else [None, None]
+
+
 class CornersJudge(Judge[CornersConvention]):
-    """It expects what `Tour.readings` gives for a right problem."""
+    """It expects what `Tour.readings` gives for a right problem, with None for a goal's moves.
+
+    The goal test is judged wherever the student's moves lead, so a wrong or missing move costs
+    only `successors`. But they must lead to a goal in some maze.
+    """
 
     lessons = CORNERS_LESSONS
+    scoring = MappingProxyType({"goal": AtLeastOne("unreached")})
     describe = staticmethod(_described)
 
     def _differences(self, case: Case, answer: Any) -> Iterator[tuple[str, int, Any]]:
-        """(criterion, position, their reading). After a wrong move, nothing can be trusted."""
-        pairs = zip_longest(case.expected[1], answer if type(answer) is list else [])
-        for position, (right, theirs) in enumerate(pairs):
-            if right is not None and right != theirs:
-                if GOAL in (right, theirs):
-                    yield "goal", position, theirs
-                else:
-                    yield from ((c, position, theirs) for c in ("successors", "goal"))
-                    return
+        """(criterion, position, their reading)."""
+        for position, ((is_goal, moves), theirs) in enumerate(_readings(case, answer)):
+            if theirs is not None and theirs[0] != is_goal:
+                yield "goal", position, theirs[0]
+            if theirs is not None and moves is not None and theirs[1] != moves:
+                yield "successors", position, theirs[1]
 
     def _first(self, case: Case, answer: Any, criterion: str) -> tuple[int, Any]:
         found = (each[1:] for each in self._differences(case, answer) if each[0] == criterion)
         return next(found, (-1, None))
 
     def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
-        failed = {criterion for criterion, _, _ in self._differences(case, answer)}
-        return Verdict({c: mark_for(c * (c in failed)) for c in self.task.points})
+        reasons = {criterion: criterion for criterion, _, _ in self._differences(case, answer)}
+        if not any(theirs and right[0] for right, theirs in _readings(case, answer)):
+            reasons.setdefault("goal", "unreached")
+        return Verdict({c: mark_for(reasons.get(c, "")) for c in self.task.points})
+
+    def _shown(self, case: Case, answer: Any, criterion: str) -> tuple[str, int, Any]:
+        """Where no goal is reached, what is shown is the first wrong move."""
+        if self._first(case, answer, criterion)[0] < 0:
+            criterion = "successors"
+        return criterion, *self._first(case, answer, criterion)
 
     def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        position, theirs = self._first(case, run.answer, criterion)
-        right, name = case.expected[1][position], f"`{self.task.function}`"
-        moves = ", ".join(spelled(case.visible[1][position]))
+        fault, position, theirs = self._shown(case, run.answer, criterion)
+        name, moves = f"`{self.task.function}`", ", ".join(spelled(case.visible[1][position]))
         where = (
             f"After {moves or 'no move'}, Pacman is {whereabouts(_atlas(case).states[position])}."
         )
-        if theirs == GOAL:
+        if fault == "goal" and theirs:
             return Finding(f"{name} sees a goal before every corner is visited.", (where,))
-        if right == GOAL:
+        if fault == "goal":
             return Finding(f"{name} sees no goal, though every corner is visited.", (where,))
-        evidence = where, f"It offers `{shown(theirs)}`, and should offer `{right!r}`."
-        return Finding(f"{name} gives the wrong successors.", evidence)
+        right = case.expected[1][position][1]
+        evidence = [where, f"It offers `{shown(theirs)}`, and should offer `{right!r}`."]
+        if criterion == "goal":
+            evidence.append("Its moves reach no goal here, so its goal test cannot be tried.")
+        return Finding(f"{name} gives the wrong successors.", tuple(evidence))
 
     def picture(self, case: Case, run: Run) -> Picture:
         atlas = _atlas(case)
@@ -102,9 +125,10 @@ class CornersJudge(Judge[CornersConvention]):
     def replay(self, case: Case, run: Run, criterion: str) -> Source:
         if not run.returned:
             return self.convention.call_source(case)
-        position, _ = self._first(case, run.answer, criterion)
+        fault, position, _ = self._shown(case, run.answer, criterion)
+        part = int(fault == "successors")
         source = self.convention.source_until(case, position + 1)
-        return source._replace(checks=[f"answer == {case.expected[1][position]!r}"])
+        return source._replace(checks=[f"answer[{part}] == {case.expected[1][position][part]!r}"])
 
     def behaviour(self, case: Case, answer: Any, trace: Trace) -> Behaviour:
         first = next(self._differences(case, answer), None)
@@ -115,6 +139,7 @@ class ClosestDotJudge(Judge[ClosestDotConvention]):
     """It expects the number of moves to each dot, and a shortest path to the closest."""
 
     lessons = DOT_LESSONS
+    usual_scoring = RareFaults()
     describe = staticmethod(_described)
 
     def _cells(self, case: Case, answer: Any) -> list[Cell]:

@@ -12,10 +12,10 @@ from grader.core.text import listing, number, plural, shown
 from grader.domains.graph.search.notation import states_of
 from grader.domains.graph.search.replay import Expansion
 from grader.domains.graph.search.review import Review
-from grader.domains.graph.worlds.explorer import MOST_EXPANSIONS
 
 KEY_NAMES = {"breadth_first": "depth", "uniform_cost": "g", "a_star": "f", "greedy": "h"}
 _MOST_LISTED = 12
+_LONGEST_PATH_SHOWN = 300
 
 
 def rounded(value: float) -> str:
@@ -79,7 +79,7 @@ def wrong_ending(review: Review) -> str:
     left = review.unexpanded[0] if review.unexpanded else ""
     match review.fault("cost" if review.settings.is_optimal else "path"):
         case "stopped":
-            return f"It was still going after {MOST_EXPANSIONS} expansions, and was stopped."
+            return f"It was still going after {graph.most_expansions} expansions, and was stopped."
         case "guessed":
             return "It used a state or an action that the problem had not given it."
         case "missed":
@@ -136,7 +136,10 @@ def finding(function: str, review: Review, criterion: str, returned: str) -> Fin
     elif fault:
         evidence.append(wrong_ending(review))
         if path := nearest_right_search(review).answer:
-            evidence.append(f"A right answer is `{path}`.")
+            evidence.append(f"A right answer is `{shown(path, _LONGEST_PATH_SHOWN)}`.")
+    if values := review.graph.values:
+        given = listing([f"`{value}` for {state}" for state, value in values.items()])
+        evidence.append(f"The states that it was given are {given}.")
     return Finding(f"{function} {problem}.", tuple(evidence))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
+from grader.core.scoring import RareFaults
 from grader.core.verdicts import PASS, Mark, Verdict
 from grader.domains.graph.conventions.search import SearchConvention
 from grader.domains.graph.search import evidence, notation, picture, recognisers
@@ -20,6 +21,7 @@ _UNPROVEN = ("unproven", "gave up")
 
 class SearchJudge(Judge[SearchConvention]):
     lessons = LESSONS
+    usual_scoring = RareFaults()
 
     def _review(self, case: Case, answer: Any, trace: Trace) -> Review:
         return Review(case.expected, self.convention.settings, answer, trace)
@@ -57,7 +59,9 @@ class SearchJudge(Judge[SearchConvention]):
         review = self._review(case, run.answer, run.trace)
         return evidence.finding(f"`{self.task.function}`", review, criterion, run.as_returned)
 
-    def picture(self, case: Case, run: Run) -> Picture:
+    def picture(self, case: Case, run: Run) -> Picture | None:
+        if len(notation.states_of(case.expected.graph)) > notation.MOST_STATES:
+            return None
         review = self._review(case, run.answer, run.trace)
         return picture.beside_a_right_search(review, run.as_returned if run.returned else None)
 

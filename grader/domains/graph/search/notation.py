@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import operator
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -10,9 +12,11 @@ from grader.core.text import listing
 from grader.domains.graph.worlds.graph import Graph
 
 MOST_STATES = 60
-_LARGEST_NUMBER = 100_000
+# Sums of larger fractions differ by more than the judge allows.
+_LARGEST_NUMBER, LARGEST_WHOLE_NUMBER = 100_000, 999_999_999
+_BOUNDS = f"up to {_LARGEST_NUMBER:,}, or a whole one up to {LARGEST_WHOLE_NUMBER:,}"
 _NAME = re.compile(r"\w(?:[\w .,'-]{0,28}\w)?")
-_KEYS = ("graph", "start", "goals", "estimates", "endless")
+_KEYS = ("graph", "start", "goals", "estimates", "endless", "values")
 _EXAMPLE = '{"S": {"A": 1, "G": 5}, "A": {"G": 2}}'
 
 
@@ -23,7 +27,7 @@ def states_of(graph: Graph) -> list[str]:
 
 
 def written(graph: Graph) -> dict[str, Any]:
-    optional = {"estimates": graph.estimates, "endless": graph.endless}
+    optional = {"estimates": graph.estimates, "endless": graph.endless, "values": graph.values}
     whole = {"graph": graph.edges, "start": graph.start, "goals": list(graph.goals)}
     return whole | {key: value for key, value in optional.items() if value}
 
@@ -45,7 +49,21 @@ def read(table: Mapping[str, Any]) -> Graph:
     graph = Graph(edges, table.get("start", "S"), goals, estimates, table.get("endless", ""))
     _check_states(graph)
     _check_numbers(graph)
-    return graph
+    return graph._replace(values=_values(table["values"], graph)) if "values" in table else graph
+
+
+def _values(written: Any, graph: Graph) -> dict[str, Any]:
+    def value(each: Any) -> Any:
+        return tuple(map(value, each)) if isinstance(each, list | tuple) else operator.index(each)
+
+    with contextlib.suppress(TypeError, KeyError):
+        values = {state: value(written[state]) for state in states_of(graph)}
+        if len(sorted(set(values.values()))) == len(written) and not graph.endless:
+            return values
+    raise ValueError(
+        "`values` gives every state a whole number of its own, or every state a list of them, and "
+        "does not go with `endless`"
+    )
 
 
 def _check_states(graph: Graph) -> None:
@@ -70,7 +88,7 @@ def _check_numbers(graph: Graph) -> None:
             if not _is_number(cost) or cost < 1 / _LARGEST_NUMBER:
                 raise ValueError(
                     f"the edge from {state} to {to} costs {cost!r:.40}; "
-                    f"use a positive number up to {_LARGEST_NUMBER:,}"
+                    f"use a positive number {_BOUNDS}"
                 )
         actions = [action for action, _, _ in graph.steps(state)]
         if len(set(actions)) < len(actions):
@@ -78,10 +96,10 @@ def _check_numbers(graph: Graph) -> None:
     for state, estimate in graph.estimates.items():
         if not _is_number(estimate):
             raise ValueError(
-                f"the estimate for {state} is {estimate!r:.40}; "
-                f"use a number from 0 to {_LARGEST_NUMBER:,}"
+                f"the estimate for {state} is {estimate!r:.40}; use a number from 0 {_BOUNDS}"
             )
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and 0 <= value <= _LARGEST_NUMBER
+    largest = LARGEST_WHOLE_NUMBER if type(value) is int else _LARGEST_NUMBER
+    return type(value) in (int, float) and 0 <= value <= largest

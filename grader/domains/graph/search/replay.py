@@ -62,6 +62,7 @@ class Replay:
         self._branches: dict[str, tuple[str, ...]] = {start: (start,)}
         self._branch: tuple[str, ...] = ()
         self._expanded_with: dict[str, float] = {}
+        self._first_expansion: dict[str, int] = {}
 
     def key(self, state: str) -> float:
         match self._settings.algorithm:
@@ -108,7 +109,7 @@ class Replay:
         return expansion
 
     def _again(self, state: str, reading_the_path: bool) -> Expansion:
-        if self._settings.algorithm == "depth_first" and state in self._branch:
+        if self._settings.algorithm == "depth_first" and self._may_back_up_to(state):
             self._branch = self._branches[state]
             return Expansion(state, 0, again=True)
         self._times[state] += 1
@@ -116,9 +117,15 @@ class Replay:
         free = owed or reading_the_path or state in self._graph.goals
         return Expansion(state, self.key(state), again=True, waste="" if free else "repeat")
 
+    def _may_back_up_to(self, state: str) -> bool:
+        """It must lie on the branch being searched, with nothing left waiting further down."""
+        newest_batch = max(self.waiting.values(), default=0)
+        return state in self._branch and newest_batch <= self._first_expansion[state]
+
     def _serve(self, state: str, number: int) -> None:
         settings, is_first = self._settings, self._times[state] == 1 and state == self._branch[-1]
         self._expanded_with[state] = self.g[state]
+        self._first_expansion.setdefault(state, number)
         # A search that is not ordered by cost may take a state's paths in any order.
         by_cost = settings.algorithm in ("uniform_cost", "a_star")
         arrivals = self._arrivals[state][-1:] if by_cost else list(self._arrivals[state])

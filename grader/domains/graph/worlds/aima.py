@@ -4,7 +4,8 @@
     print(astar_search(problem, problem.h).solution(), problem.expanded)
 
 Each state has its successors and their costs. The action "S->A" leads from S to A. The start is
-S and the goal G, unless you pass `start="A"` or `goals=["B", "C"]`.
+S and the goal G, unless you pass `start="A"` or `goals=["B", "C"]`. With
+`values={"S": (0, 0), ...}`, the search gets those in place of the states' names.
 """
 
 from __future__ import annotations
@@ -12,31 +13,32 @@ from __future__ import annotations
 from math import inf
 from typing import Any
 
-from grader.domains.graph.worlds.explorer import MOST_EXPANSIONS, Explorer
+from grader.domains.graph.worlds.explorer import Explorer
+from grader.domains.graph.worlds.graph import MOST_EXPANSIONS
 
 
 class Problem(Explorer):
     """It has the method names of the book's third edition and of its fourth."""
 
     @property
-    def initial(self) -> str:
+    def initial(self) -> Any:
         return self._start
 
-    def actions(self, state: str) -> list[str]:
+    def actions(self, state: Any) -> list[str]:
         return [action for action, _, _ in self._expand(state)]
 
-    def result(self, state: str, action: str) -> str:
+    def result(self, state: Any, action: str) -> Any:
         return self._taking(state, action)[1]
 
-    def goal_test(self, state: str) -> bool:
+    def goal_test(self, state: Any) -> bool:
         return self._facts(state)[0]
 
     is_goal = goal_test
 
-    def path_cost(self, c: float, state1: str, action: str, state2: str) -> float:
+    def path_cost(self, c: float, state1: Any, action: str, state2: Any) -> float:
         return c + self.action_cost(state1, action, state2)
 
-    def action_cost(self, s: str, a: str, s1: str) -> float:
+    def action_cost(self, s: Any, a: str, s1: Any) -> float:
         return self._taking(s, a)[2]
 
     def h(self, node: Any) -> float:

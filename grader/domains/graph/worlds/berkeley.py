@@ -4,12 +4,14 @@
     print(aStarSearch(problem, problem.heuristic), problem.expanded)
 
 Each state has its successors and their costs. The action "S->A" leads from S to A. The start is
-S and the goal G, unless you pass `start="A"` or `goals=["B", "C"]`.
+S and the goal G, unless you pass `start="A"` or `goals=["B", "C"]`. With
+`values={"S": (0, 0), ...}`, the search gets those in place of the states' names.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from grader.domains.graph.worlds.explorer import Explorer
 
@@ -17,13 +19,13 @@ ILLEGAL = 999999
 
 
 class Problem(Explorer):
-    def getStartState(self) -> str:
+    def getStartState(self) -> Any:
         return self._start
 
-    def isGoalState(self, state: str) -> bool:
+    def isGoalState(self, state: Any) -> bool:
         return self._facts(state)[0]
 
-    def getSuccessors(self, state: str) -> list[tuple[str, str, float]]:
+    def getSuccessors(self, state: Any) -> list[tuple[Any, str, float]]:
         """A new list of (next state, action, cost)."""
         return [(to, action, cost) for action, to, cost in self._expand(state)]
 
@@ -41,14 +43,14 @@ class Problem(Explorer):
     # The names in some editions.
     expand, getCostOfActionSequence = getSuccessors, getCostOfActions
 
-    def getActions(self, state: str) -> list[str]:
+    def getActions(self, state: Any) -> list[str]:
         return [action for action, _, _ in self._expand(state)]
 
-    def getNextState(self, state: str, action: str) -> str:
+    def getNextState(self, state: Any, action: str) -> Any:
         return self._taking(state, action)[1]
 
-    def getActionCost(self, state: str, action: str, next_state: str) -> float:
+    def getActionCost(self, state: Any, action: str, next_state: Any) -> float:
         return self._taking(state, action)[2]
 
-    def heuristic(self, state: str, problem: object = None) -> float:
+    def heuristic(self, state: Any, problem: object = None) -> float:
         return self._facts(state)[1]

@@ -6,7 +6,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 # (action, next state, cost)
-Step = tuple[str, str, float]
+Step = tuple[str, Any, float]
+# (whether it is a goal, its estimate, its name)
+Facts = tuple[bool, float, str]
+
+MOST_EXPANSIONS = 300
 
 
 class Graph(NamedTuple):
@@ -14,6 +18,7 @@ class Graph(NamedTuple):
     edges      each state's successors, in order, each with its cost or with [cost, action]
     estimates  the heuristic, which is 0 for a state that is not listed
     endless    a state, say A, that also leads on to A+1, A+2 and so on for ever
+    values     what a search is given for each state in place of its name, such as a tuple
     """
 
     edges: Mapping[str, Mapping[str, Any]]
@@ -21,6 +26,12 @@ class Graph(NamedTuple):
     goals: Sequence[str] = ("G",)
     estimates: Mapping[str, float] = {}
     endless: str = ""
+    values: Mapping[str, Any] = {}
+
+    @property
+    def most_expansions(self) -> int:
+        """Enough even for a search that starts again at each depth."""
+        return max(MOST_EXPANSIONS, len(self.edges) ** 2)
 
     def steps(self, state: str) -> list[Step]:
         steps = [
@@ -36,15 +47,24 @@ class Graph(NamedTuple):
     def estimate(self, state: str) -> float:
         return self.estimates.get(state.partition("+")[0], 0)
 
-    def facts(self, state: str) -> tuple[bool, float]:
-        return state in self.goals, self.estimate(state)
+    def value(self, state: str) -> Any:
+        return self.values.get(state, state)
 
-    def answer(self, state: Any) -> list[tuple[Step, tuple[bool, float]]]:
-        """All that a search can learn by expanding this state."""
+    def facts(self, state: str) -> Facts:
+        return state in self.goals, self.estimate(state), state
+
+    def beginning(self) -> tuple[Any, Facts, int]:
+        """All that a search is told at first."""
+        return self.value(self.start), self.facts(self.start), self.most_expansions
+
+    def answer(self, state: Any) -> tuple[list[Step], dict[Any, Facts]]:
+        """All that a search can learn by expanding the state of this name."""
         try:
-            return [(step, self.facts(step[1])) for step in self.steps(state)]
+            steps = self.steps(state)
         except (AttributeError, ValueError):
             raise LookupError(state) from None
+        met = {self.value(to): self.facts(to) for _, to, _ in steps}
+        return [(action, self.value(to), cost) for action, to, cost in steps], met
 
     def follow(self, actions: Sequence[Any]) -> list[Step]:
         """The steps that these actions take from the start, as far as they are possible."""

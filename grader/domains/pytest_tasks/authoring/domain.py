@@ -139,7 +139,7 @@ class CourseTests(Domain[PytestSettings]):
     def cases(self, dice: Dice) -> list[Case]:
         return _cases(self.materials.facts.public, self.materials.public)
 
-    def graded_cases(self, dice: Dice) -> list[Case]:
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
         materials = self.materials
         return _cases(materials.facts.graded, {**materials.public, **materials.hidden})
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import count, islice, product
+from itertools import islice, product
+from math import ceil
 from typing import Any
 
 from grader.core.case import Case, Outcome, Run
@@ -29,7 +30,8 @@ FREE_ROWS = 11
 _MOST_PLACEMENTS = 4000
 # ...while trying permutations in order goes through this many times 10! before a solution.
 _COLUMNS_BEFORE_A_SOLUTION = 4
-_LARGE_CASES = 2
+_QUEENS_FIXED = {"one fixed queen": (1, 1), "several fixed queens": (2, 3), "dead ends": (1, 3)}
+_PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 3, 8
 _SIZES_FOR_FIXING = range(5, 11)
 _TRIES = 500
 # What can be counted in a minute, and what fits into an answer.
@@ -144,34 +146,33 @@ class Queens(Domain[QueensSettings]):
         sizes = range(1, _LARGEST[self._criterion] + 1)
         return self._case(family, *read_written(written, self.settings, sizes))
 
-    def cases(self, dice: Dice) -> list[Case]:
-        """With fixed queens, every family has a board with several solutions and boards whose
-        counts differ, so no constant answer passes one."""
+    def public_cases(self, dice: Dice) -> list[Case]:
         if not self.settings.fixed:
             return [self._case(_family_of(n, self._sizes), n) for n in self._sizes]
-        cases = [self._case("empty boards", n) for n in self._sizes]
-        families = {"one fixed queen": (1, 1), "several fixed queens": (2, 3), "dead ends": (1, 3)}
-        wanted = max(self.settings.cases - len(cases) - _LARGE_CASES, 4 * len(families))
-        for position, (family, how_many) in enumerate(families.items()):
+        empty = [self._case("empty boards", n) for n in self._sizes]
+        return [*empty, *self._with_fixed_queens(dice, _PUBLIC_PER_FAMILY)]
+
+    def cases(self, dice: Dice) -> list[Case]:
+        share = ceil(self.settings.cases / len(_QUEENS_FIXED))
+        return self._with_fixed_queens(dice, share) if self.settings.fixed else []
+
+    def _with_fixed_queens(self, dice: Dice, share: int) -> list[Case]:
+        """Every small family has a board with several solutions and boards whose counts differ, so
+        no constant answer passes one. A board takes four times as long as the next smaller, so
+        most are small."""
+        cases, sizes = [], self._sizes_for_fixing
+        for family, how_many in _QUEENS_FIXED.items():
             counts: list[int] = []
-            for index in range((wanted + position) // len(families)):
+            for index in range(share):
                 test = partial(_needs_search, 2 if index == 0 else 1)
                 if family == "dead ends" and index % 4:
                     test = partial(_has_count, 0)
                 elif index == 1:
                     test = partial(_solvable_unlike, counts[0])
-                own = dice.split((family, index))
-                cases.append(_small(family, own, self._sizes_for_fixing, how_many, test))
+                among = sizes if index == 0 else sizes[: 2 + index % 2]
+                cases.append(_small(family, dice.split((family, index)), among, how_many, test))
                 counts.append(cases[-1].expected.solutions)
-        if self.settings.sizes:
-            return cases
-        large = (_large(dice.split(("large", index))) for index in count())
-        first = next(large)
-        return [
-            *cases,
-            first,
-            next(c for c in large if c.expected.solutions != first.expected.solutions),
-        ]
+        return cases if self.settings.sizes else [*cases, _large(dice.split("large"))]
 
     def rules(self) -> Iterator[str]:
         fixed, printed = self.settings.fixed, self.settings.answer == "printed"
@@ -260,10 +261,13 @@ class Queens(Domain[QueensSettings]):
             for position in range(len(fixed)):
                 yield make_case(EXAMPLE, n, fixed[:position] + fixed[position + 1 :])
 
-    def probes_in(self, family: Sequence[Case]) -> Sequence[Case]:
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """Small enough that even a search with a check missing ends quickly."""
+        if self.settings.fixed:
+            more = self._with_fixed_queens(Dice("public").split(self.task.name), _PROBES_PER_FAMILY)
+            return [case for case in (*public_cases, *more) if case.visible[0] <= 7]
         largest = 7 if self._criterion != "board" and self._sizes[0] <= 7 else LARGEST_SMALL_BOARD
-        return [c for c in family if c.visible[0] <= (7 if self.settings.fixed else largest)]
+        return [case for case in public_cases if case.visible[0] <= largest]
 
 
 def _family_of(n: int, sizes: Sequence[int]) -> str:

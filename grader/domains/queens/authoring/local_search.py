@@ -14,7 +14,7 @@ from grader.domains.queens.authoring.written import read_written
 from grader.domains.queens.boards import Square
 from grader.domains.queens.convention import SeededConvention
 from grader.domains.queens.judge import Expected, LocalSearchJudge
-from grader.domains.queens.settings import EXAMPLE, LocalSearchSettings
+from grader.domains.queens.settings import EXAMPLE, PUBLIC_BOARDS, LocalSearchSettings
 from grader.engine.domain import Domain, Model
 from reference.min_conflicts import min_conflicts
 from reference.programs import program
@@ -43,7 +43,8 @@ class LocalSearch(Domain[LocalSearchSettings]):
     def problems(self) -> Iterator[str]:
         if not self.settings.sizes:
             yield "list at least one size under `sizes`"
-        if self.settings.attempts and self.settings.boards_per_size != LocalSearchSettings().calls:
+        usual = LocalSearchSettings.boards_per_size
+        if self.settings.attempts and self.settings.boards_per_size != usual:
             yield "`attempts` takes the place of `boards_per_size`; remove one of them"
 
     def judge(self) -> LocalSearchJudge:
@@ -52,11 +53,27 @@ class LocalSearch(Domain[LocalSearchSettings]):
     def _queens_fixed(self, n: int) -> int:
         return self.settings.fixed * max(1, min(MOST_FIXED, n // _ROWS_PER_FIXED))
 
+    def public_cases(self, dice: Dice) -> list[Case]:
+        settings = self.settings
+        return self._boards(dice, settings.calls if settings.counts_successes else PUBLIC_BOARDS)
+
     def cases(self, dice: Dice) -> list[Case]:
+        settings = self.settings
+        return self._boards(
+            dice, settings.calls if settings.counts_successes else settings.boards_per_size
+        )
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        """A table of answers to the public boards would be enough for a rate."""
+        if self.settings.counts_successes:
+            return self.cases(dice)
+        return super().graded_cases(dice, public)
+
+    def _boards(self, dice: Dice, count: int) -> list[Case]:
         return [
             _scattered(f"n = {n}", n, self._queens_fixed(n), dice.split((n, index)))
             for n in dict.fromkeys(self.settings.sizes)
-            for index in range(self.settings.calls)
+            for index in range(count)
         ]
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:

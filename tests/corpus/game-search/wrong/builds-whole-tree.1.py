@@ -1,3 +1,4 @@
+# tasks: alphabeta alphabeta_cutoff
 class Node:
     def __init__(self, game, state, depth, move=None):
         self.state, self.move = state, move
