@@ -122,10 +122,11 @@ class Domain(ABC, Generic[S]):
         return self.cases(dice)
 
     def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
-        """The public cases, so that code which fails the self-check loses points on every seed,
-        and then the hidden ones."""
+        """The hidden cases and the public ones, so that code which fails the self-check loses
+        points on every seed. They go family by family, and slow code keeps those that it ends."""
         known = set(map(_content, public))
-        return [*public, *(case for case in self.cases(dice) if _content(case) not in known)]
+        hidden = [case for case in self.cases(dice) if _content(case) not in known]
+        return [case for family in _families([*public, *hidden]) for case in family]
 
     def right_program(self) -> str | None:
         """For `verify` to run in the sandbox: a student's file that defines `right`, which is the
@@ -181,10 +182,7 @@ class Domain(ABC, Generic[S]):
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """Quick cases for the ladder, varied enough to tell mistakes apart."""
-        families: dict[str, list[Case]] = {}
-        for case in public_cases:
-            families.setdefault(case.family, []).append(case)
-        return [case for family in families.values() for case in self.probes_in(family)]
+        return [case for family in _families(public_cases) for case in self.probes_in(family)]
 
     def stand_in(self) -> Oracle | None:
         """What `Convention.stand_in` asks, if this task's function is one that others call."""
@@ -198,3 +196,10 @@ class Domain(ABC, Generic[S]):
 
 def _content(case: Case) -> tuple[str, str, str]:
     return case.family, repr(case.visible), repr(case.oracle)
+
+
+def _families(cases: Iterable[Case]) -> Iterable[list[Case]]:
+    families: dict[str, list[Case]] = {}
+    for case in cases:
+        families.setdefault(case.family, []).append(case)
+    return families.values()

@@ -24,7 +24,8 @@ def right(problem: Any, heuristic: Any = lambda state: 0) -> Any:
     if TASK["interface"] == "berkeley":
         start, is_goal = problem.getStartState(), problem.isGoalState
     else:
-        start, is_goal = getattr(problem, "initial", None) or problem.start, problem.is_goal
+        start = problem.initial if TASK["interface"] == "aima" else problem.start
+        is_goal = problem.is_goal
     frontier: list[Any] = [(0, 0, 0, start, [])]
     closed: dict[Any, float] = {}
     met = {start}

@@ -11,7 +11,7 @@ from grader.core.errors import InputError
 from tests.support import RIGHT_SEARCH, assignment_of, for_students, grade_files
 
 TASK = '[[tasks]]\nname = "minimax"\nfile = "hw.py"\n'
-TREE = 'kind = "tree"\npoints = { value = 11 }\n'
+TREE = 'kind = "tree"\npoints = { value = 13 }\n'
 QUEENS = 'kind = "queens"\npoints = { board = 1 }\n'
 CUSTOM = 'kind = "custom"\npoints = { answer = 4 }\n'
 
@@ -33,7 +33,7 @@ def test_a_public_case_is_a_family_and_is_shown(tmp_path):
     assignment = with_cases(tmp_path, TREE, "tree = [[7919, 7920], [1]]")
     for seed in (None, "test"):
         (task,) = grade_files(assignment, tripped_by(7919), seed).tasks
-        assert (task.score, task.losses) == (10, [("value", "the course's cases")])
+        assert (task.score, task.losses) == (12, [("value", "the course's cases")])
         assert "7919" in str(task.counterexample)
 
 

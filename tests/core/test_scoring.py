@@ -1,6 +1,6 @@
 import pytest
 
-from grader.core.scoring import AllBut, AtLeastOne, EveryCase, PartCredit, Share
+from grader.core.scoring import AllBut, AtLeastOne, EveryCase, PartCredit, RareFaults, Share
 from grader.core.verdicts import Mark
 
 
@@ -23,3 +23,9 @@ def earned(rule, reasons):
 )
 def test_what_a_family_earns(rule, shares):
     assert {reasons: earned(rule, reasons) for reasons in shares} == shares
+
+
+@pytest.mark.parametrize(("failures", "score"), [(0, 10), (1, 6), (4, 1.5), (5, 0), (20, 0)])
+def test_a_rarer_fault_costs_less(failures, score):
+    marks = [Mark(False)] * failures + [Mark(True)] * (20 - failures)
+    assert RareFaults().score(10, [marks]) == score

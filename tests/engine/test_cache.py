@@ -85,8 +85,11 @@ def test_only_a_change_of_rules_makes_a_new_ladder(old, new, is_reused, tmp_path
 
 
 def test_hidden_cases_leave_nothing_in_it(tmp_path, kept_in):
-    assert build_suite(assignment_of(tmp_path / "hw", SMALL_ASSIGNMENT), "secret").tasks[0].cases
-    assert not kept_in.exists()
+    assignment = assignment_of(tmp_path / "hw", SMALL_ASSIGNMENT)
+    build_suite(assignment)
+    before = {path: path.read_bytes() for path in kept_in.iterdir()}
+    assert build_suite(assignment, "secret").tasks[0].cases
+    assert {path: path.read_bytes() for path in kept_in.iterdir()} == before
 
 
 @pytest.mark.slow

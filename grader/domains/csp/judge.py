@@ -54,9 +54,16 @@ class StepJudge(Judge[StepConvention]):
         return Verdict(dict.fromkeys(self._criteria(case), PASS))
 
     def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
-        """A step that prunes is judged by the domains too."""
-        is_judged_by_its_answer = self.task.settings.step not in PRUNING_STEPS
-        return is_judged_by_its_answer and len({repr(each.returned) for each in answers}) == 1
+        """A step that prunes must also have left every domain as it was."""
+        returned = set()
+        for case, answer in zip(cases, answers, strict=True):
+            if any(
+                left != set(case.visible["domains"].get(x, ()))
+                for x, left in answer.domains.items()
+            ):
+                return False
+            returned.add(repr(answer.returned))
+        return len(returned) == 1
 
     def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         verdicts = map(self.verdict, cases, runs)

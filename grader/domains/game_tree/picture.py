@@ -121,6 +121,8 @@ def _complaint(search: Search, marks: Mapping[str, Mark]) -> str:
         return f", but the tree is worth {brief(search.expected.value)}"
     if move == "wrong":
         return f", but that move is worth {brief(proof.backed_up_values(tree)[search.chosen or 0])}"
+    if move == "unproven" and not needed_but_unread(tree, search.reads):
+        return ", but what it read does not show that no other move is better"
     if move == "tie-break":
         return f", but the {settings.tie_break} of the equally good moves was asked for"
     return ", which names none of the root's moves" if move == "form" and tree.moves[0] else ""

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from grader.core.errors import InputError
@@ -46,6 +48,27 @@ def test_a_shared_change_regrades_the_download_and_flags_whoever_is_kept(
     assert course.attention("bo") == ""
     course.grade()
     assert (list(course.jobs), course.attention("ada")) == (["ada"], "")
+
+
+def as_an_earlier_grader_left_it(course, student, score):
+    record = course.folder.record(student)
+    basis, result = replace(record.basis, grader="earlier"), replace(record.result, score=score)
+    course.folder.save(replace(record, digest="earlier", basis=basis, result=result))
+
+
+def test_a_grade_that_falls_with_an_upgrade_is_flagged_with_both_scores(course):
+    course.download(ada=90, bo=50, cy=50)
+    course.grade(seed="one")
+    for student, score in {"ada": 97, "bo": 40, "cy": 60}.items():
+        as_an_earlier_grader_left_it(course, student, score)
+    course.download(ada=90, bo=50, cy=55)
+    for seed in ("one", "one", "two"):
+        course.grade(seed=seed)
+        assert "upgraded: 97 of 100, and now 90 of 100." in course.attention("ada")
+        assert course.attention("bo") == "" and "upgraded" not in course.attention("cy")
+    course.download(ada=91, bo=50, cy=55)
+    course.grade()
+    assert "upgraded" not in course.attention("ada")
 
 
 def test_what_students_may_see_changes_the_pages_but_regrades_nobody(course):

@@ -17,6 +17,7 @@ from grader.engine.suite import needs_of_judges
 from grader.engine.verification import model_result
 from grader.outputs.feedback.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.sandbox.parcels import code_for
+from reference.graph_search import distances
 from tests.domains.csp.solvers import CROSSWORD, CSP, graded, losses, right, task_table, written
 from tests.support import grade_source, suite_of, task_of
 
@@ -166,10 +167,21 @@ def test_plain_backtracking_needs_a_hundred_times_the_limit():
         assert not any(
             csp.allows(first, 0, "Z0", z) and csp.allows(second, 0, "Z0", z) for z in range(5)
         )
-        assert not any(set(csp.neighbors(x)) & {first, second, *between} for x in between)
+        early = {first, second, *between}
+        pairs = [(x, y) for x in early for y in early.intersection(csp.neighbors(x))]
+        assert all(
+            csp.allows(x, a, y, b) for x, y in pairs for a in csp.domains[x] for b in csp.domains[y]
+        )
         steps = min(len(csp.domains[x]) for x in between) ** len(between)
         assert steps > 100 * suite_of(CSP).tasks[-1].task.limits.cpu_seconds * 10**7
-    assert len(problems) == 3
+    assert len(problems) == 2
+
+
+def test_a_large_problem_has_no_unconnected_parts_and_no_telling_degree():
+    for csp in large_problems():
+        assert len(distances(csp.variables[:1], csp.neighbors)) == len(csp.variables)
+        by_degree = sorted(csp.variables, key=lambda x: -len(csp.neighbors(x)))
+        assert [x[0] == "Z" for x in by_degree] == [False] * 28 + [True] * 14
 
 
 @BOTH

@@ -152,3 +152,23 @@ def test_an_adapter_wraps_a_crossword_method(tmp_path):
         ("revise(self, x, y):", "revise(self, arc):\n        x, y = arc"),
     )
     assert graded(assignment, theirs).passed
+
+
+BY_SIZE = """
+def select_variable(csp, domains, assignment):
+    return min((x for x in csp.variables if x not in assignment), key=lambda x: len(domains[x]))
+"""
+
+
+def test_the_tie_break_by_degree_can_be_turned_off(tmp_path):
+    assignment = written(tmp_path, task_table(CSP, "select_variable", 'tie_break = "any"'))
+    assert graded(assignment, BY_SIZE).passed and graded(assignment, right(CSP)).passed
+    (task,) = graded(assignment, BY_SIZE.replace("min(", "max(")).tasks
+    assert task.diagnosis == "order-reversed"
+    assert "degree" not in f"{task.finding} {[*assignment.domains()[0].rules()]}".lower()
+    assert [row.name for row in verified(assignment) if row.problem] == []
+
+
+def test_a_tie_break_is_refused_for_another_step(tmp_path):
+    with pytest.raises(InputError, match="remove `tie_break`"):
+        written(tmp_path, task_table(CSP, "revise", 'tie_break = "any"'))

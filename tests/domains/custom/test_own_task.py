@@ -10,7 +10,7 @@ from grader.core.errors import InputError
 from grader.core.results import Student
 from grader.engine.runner import grade
 from grader.outputs.feedback.page import render_page
-from tests.support import ROOT, grade_source, run_snippet, suite_of
+from tests.support import ROOT, assignment_of, grade_files, grade_source, run_snippet, suite_of
 
 BLOCKS = re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs/own-tasks.md").read_text(), re.S)
 
@@ -81,3 +81,52 @@ def test_a_broken_link_is_told_and_only_its_nodes_are_ringed(link, words, name, 
     assignment = load_assignment("red-black-tree")
     complaint = run_snippet(finding.snippet, assignment, {"rbtree.py": source}, tmp_path).stderr
     assert re.search("AssertionError: .*" + ("cycle" if ringed else "lost"), complaint)
+
+
+KNOWN = """[[tasks]]
+name = "f"
+kind = "custom"
+file = "hw.py"
+points = { answer = 1 }
+[[tasks.own_cases]]
+arguments = []
+"""
+EQUAL = """
+from grader.custom import Checker
+class Equal(Checker):
+    def check(self, problem, answer):
+        return {"answer": "No."} if answer != problem.expected else {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("expected", "answer", "score"),
+    [
+        ("{0, 8, 16}", "set([16, 8, 0])", 1),
+        ("{'A': [{0, 8}]}", "{'A': [frozenset([8, 0])]}", 1),
+        ("{0, 8, 16}", "[16, 0, 8]", 1),
+        ("{0, 8}", "[0, 8, 8]", 0),
+        ("{0, 8}", "{0}", 0),
+        ("[8, 0]", "[0, 8]", 0),
+        ("(None, 1)", "[None, 1]", 1),
+    ],
+)
+def test_a_set_has_no_order(expected, answer, score, tmp_path):
+    assignment = assignment_of(tmp_path, f'{KNOWN}expected_python = "{expected}"')
+    assert grade_files(assignment, {"hw.py": f"def f(): return ({answer})"}).score == score
+
+
+def test_a_checker_can_compare_a_set_with_a_set(tmp_path):
+    toml = KNOWN.replace("points", 'checker = "checker.py"\npoints') + 'expected_python = "{0, 8}"'
+    assignment = assignment_of(tmp_path, toml, {"checker.py": EQUAL})
+    answers = "set([8, 0])", "{0}"
+    assert [grade_files(assignment, {"hw.py": f"def f(): return {a}"}).score for a in answers] == [
+        1,
+        0,
+    ]
+
+
+def test_a_set_with_the_members_of_an_expected_list_is_flagged(tmp_path):
+    assignment = assignment_of(tmp_path, KNOWN + "expected = [2, 1]")
+    (concern,) = grade_files(assignment, {"hw.py": "def f(): return {1, 2}"}).concerns
+    assert "as a set" in concern.cause

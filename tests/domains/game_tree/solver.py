@@ -7,9 +7,9 @@ INF = float("inf")
 
 
 def unit_count(game, state, depth):
-    below = [] if depth == 0 else [game.result(state, m) for m in game.actions(state)]
-    if UNIT == "branches":
+    if UNIT in ("branches", None):
         return 1
+    below = [] if depth == 0 else [game.result(state, m) for m in game.actions(state)]
     own = UNIT == "nodes" or not below
     return own + sum(unit_count(game, child, depth - 1) for child in below)
 
@@ -76,7 +76,8 @@ def solver_for(name, *changes):
     window = "alpha, beta" if "alpha" in settings.arguments else "-INF, INF"
     lines.append(f"    value, move, pruned = search(game, state, {depth}, {window}, {{}})")
     lines.append(f"    return {', '.join(settings.returns)}")
-    source = f"UNIT = {settings.counts!r}\n{BODY}\n\n" + "\n".join(lines) + "\n"
+    unit = settings.counts if "pruned" in settings.returns else None
+    source = f"UNIT = {unit!r}\n{BODY}\n\n" + "\n".join(lines) + "\n"
     for old, new in changes:
         assert old in source, old
         source = source.replace(old, new)

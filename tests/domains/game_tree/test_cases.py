@@ -189,7 +189,6 @@ def test_a_constant_can_stand_among_the_arguments():
         (PAIR + "deals = true\nmin_root = true", "`min_root` does not go with"),
         (MOVE + 'interface = "berkeley"\nlargest_value = 10000', "at most 9998"),
         (MOVE + 'interface = "berkeley"\narguments = ["state"]', "remove `arguments`"),
-        (MOVE + "cases = 45", "at least 60"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_with_the_fix(keys, complaint):

@@ -135,13 +135,10 @@ def test_a_cap_limits_what_one_mistake_costs_and_forgives_no_other(tmp_path):
     assert alphabeta_result(assignment, value_only.format("minimax")).score == 12
 
 
-def test_game_search_has_over_200_trees_that_change_with_the_seed():
-    def trees(seed):
-        return [part.judge.describe(c) for part in suite_of(seed=seed).tasks for c in part.cases]
-
-    assert len(trees("a")) > 200
-    assert sum(tree in trees("b") for tree in trees("a")[::10]) <= 1
-    assert trees("public") != trees(None)
+def test_each_task_has_ninety_trees_that_change_with_the_seed():
+    for one, other in zip(suite_of(seed="a").tasks, suite_of(seed="b").tasks, strict=True):
+        others = list(map(one.judge.describe, other.cases))
+        assert sum(one.judge.describe(case) not in others for case in one.cases) >= 90
 
 
 subtrees = st.recursive(
@@ -155,7 +152,8 @@ MAKER = load_assignment("game-search").domains()[1]
 @given(nested_trees)
 def test_every_right_style_passes_on_any_tree(nested):
     case = MAKER.case(Tree(from_notation(nested)))
-    for model in MAKER.right_styles():
+    # One tree cannot show that a search orders its moves.
+    for model in (each for each in MAKER.right_styles() if each.name != "ordered by estimates"):
         marks = MAKER.judge().verdict(case, model.run(case)).marks
         assert all(mark.passed for mark in marks.values()), model.name
 

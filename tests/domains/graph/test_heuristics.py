@@ -1,14 +1,26 @@
+import json
 from itertools import pairwise
 from random import Random
 
 import pytest
 
+from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
 from grader.domains.graph.heuristics.chart import expanded
 from grader.domains.graph.heuristics.puzzle import solution
+from grader.outputs.kit.frozen import Cargo
+from grader.outputs.packaging import hosted
 from reference import eight_puzzle
-from tests.support import ROOT, assignment_of, grade_files, run_snippet, suite_of
+from tests.support import (
+    ROOT,
+    assignment_of,
+    grade_files,
+    run_grader,
+    run_snippet,
+    suite_of,
+    write_files,
+)
 
 TOML = """\
 [[tasks]]
@@ -66,26 +78,61 @@ def test_long_fractions_of_any_type_are_numbers(puzzle, number):
     assert grade_files(puzzle, files).score == 8
 
 
+SLOW = "sum(range(20_000)) * 0 + my_heuristic(board)"
+HURRIED = TOML + "limits = { cpu_seconds = 3 }"
+
+
 @pytest.mark.slow
-def test_a_slow_heuristic_is_judged_on_the_sample_and_not_failed(puzzle):
-    slow = "sum(range(20_000)) * 0 + my_heuristic(board)"
-    assert grade_files(puzzle, estimating(slow)).passed
+def test_a_heuristic_too_slow_for_every_board_waits_for_staff(tmp_path):
+    write_files(
+        tmp_path, {"hw/assignment.toml": HURRIED, "class/ada/hw.py": estimating(SLOW)["hw.py"]}
+    )
+    run_grader("grade", "hw", "class", "--out", "out", cwd=tmp_path)
+    (entry,) = json.loads((tmp_path / "out/results.json").read_text())["submissions"]
+    assert (entry["score"], entry["pending"], entry["tasks"][0]["score"]) == (None, ["doubt"], 12)
+    assert "too slow to be tried on every board" in entry["attention"][0]
+
+
+@pytest.mark.slow
+def test_a_slow_heuristic_that_is_seen_to_overestimate_needs_no_staff(tmp_path):
     hardest = max(costs := eight_puzzle.true_costs(), key=costs.get)
-    assert grade_files(puzzle, estimating(f"{slow} + 32 * (board == {hardest})")).score == 0
+    files = estimating(f"{SLOW} + 32 * (board == {hardest})")
+    result = grade_files(assignment_of(tmp_path, HURRIED), files)
+    assert (result.score, result.concerns) == (0, ())
+
+
+@pytest.mark.slow
+def test_the_submissions_deadline_fails_no_slow_heuristic(tmp_path):
+    assignment = assignment_of(tmp_path, "[limits]\nsubmission_seconds = 5\n" + TOML)
+    result = grade_files(assignment, estimating(SLOW))
+    assert (result.score, [each.holds for each in result.concerns]) == (12, [True])
+
+
+@pytest.mark.slow
+def test_a_platform_posts_no_score_that_waits_for_staff(tmp_path, monkeypatch):
+    suite = build_suite(assignment_of(tmp_path / "hw", HURRIED), "test")
+    monkeypatch.setattr(hosted, "hidden_suite", lambda cargo, root: suite)
+    folder = write_files(tmp_path / "work", estimating(SLOW))
+    result = hosted.grade_hidden(Cargo(suite), folder, root=tmp_path)
+    assert (result.status, result.score) == ("error", None) and "too slow" in result.reason
 
 
 def test_every_board_and_every_move_is_judged():
-    boards, edges = set(), 0
+    boards, moves = set(), set()
     part = suite_of("eight-puzzle").tasks[-1]
-    for case in part.cases[:3]:
-        boards.update(part.judge.convention.states(case.visible))
-        edges += len(case.expected.sources)
-    assert (len(boards), edges) == (181_440, 483_840)
+    for case in part.cases:
+        asked, chart = part.judge.convention.states(case.visible), case.expected
+        boards.update(asked)
+        moves.update(
+            (asked[a], asked[b]) for a, b in zip(chart.sources, chart.targets, strict=True)
+        )
+    assert (len(boards), len(moves)) == (181_440, 483_840)
 
 
 def test_the_handouts_counts_are_true():
     part = suite_of("eight-puzzle").tasks[-1]
-    boards, chart = part.judge.convention.states(part.cases[-1].visible), part.cases[-1].expected
+    (case,) = (case for case in part.cases if case.expected.needs)
+    boards, chart = part.judge.convention.states(case.visible), case.expected
     named = eight_puzzle.misplaced, eight_puzzle.manhattan
     counts = [len(expanded(chart, list(map(h, boards)))) for h in named]
     rules = " ".join(load_assignment("eight-puzzle").domains()[-1].rules())

@@ -5,6 +5,7 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
+from grader.engine.program.reading import read_submission
 from grader.engine.runner import grade
 from tests.support import ROOT, assignment_of, run_grader, run_snippet, suite_of, write_files
 
@@ -87,6 +88,115 @@ def test_a_fault_is_shown_in_a_maze_and_repeated(files, losses, words, tmp_path)
     assignment = load_assignment("berkeley-search")
     project = {name: content.decode() for name, content in assignment.starter.items()} | files
     assert "AssertionError" in run_snippet(finding.snippet, assignment, project, tmp_path).stderr
+
+
+# Each way of recording the corners: the start's record, the next one, and those that are left.
+RECORDS = {
+    "left": ("self.corners", "tuple(c for c in record if c != cell)", "record"),
+    "visited": (
+        "[]",
+        "record + [cell] * (cell in self.corners and cell not in record)",
+        "set(problem.corners) - set(record)",
+    ),
+    "flags": (
+        "(0, 0, 0, 0)",
+        "tuple(f or c == cell for f, c in zip(record, self.corners))",
+        "[c for c, f in zip(problem.corners, record) if not f]",
+    ),
+    "bits": (
+        "0",
+        "record | sum(1 << n for n, c in enumerate(self.corners) if c == cell)",
+        "[c for n, c in enumerate(problem.corners) if not record >> n & 1]",
+    ),
+}
+CORNERS = """
+def left(problem, record):
+    return {2}
+
+class CornersProblem(CornersProblem):
+    def getStartState(self):
+        return self.startingPosition, {0}
+
+    def isGoalState(self, state):
+        return not left(self, state[1])
+
+    def getSuccessors(self, state):
+        record = state[1]
+        return [((cell, {1}), move, 1) for move, cell in exits(self.walls, state[0])]
+
+def cornersHeuristic(state, problem):
+    if problem.isGoalState(state):
+        return 0
+    return max(util.manhattanDistance(state[0], corner) for corner in left(problem, state[1]))
+"""
+ANY_CORNER = "not left(self, state[1])", "len(left(self, state[1])) < 4"
+NO_RETURN = "state[0])]", "state[0]) if cell not in self.corners or cell in left(self, record)]"
+
+
+def corners(record, *edit):
+    source = CORNERS.format(*RECORDS[record])
+    assert not edit or edit[0] in source
+    return graded(changed(source.replace(*edit) if edit else source))
+
+
+@pytest.mark.parametrize("record", ["left", "visited", "flags"])
+@pytest.mark.parametrize(
+    ("edit", "lost"),
+    [
+        (ANY_CORNER, {"goal"}),
+        (NO_RETURN, {"successors"}),
+        (("move, 1)", "move, 0.5)"), {"successors"}),
+    ],
+)
+def test_a_fault_in_the_corners_problem_is_paid_for_once(record, edit, lost):
+    failed = corners(record, *edit)
+    assert failed.keys() == {"CornersProblem"}
+    assert {criterion for criterion, _ in failed["CornersProblem"].losses} == lost
+
+
+def test_a_missing_move_costs_nothing_in_a_heuristic_with_states_of_any_form():
+    assert corners("bits") == {} and corners("bits", *NO_RETURN).keys() == {"CornersProblem"}
+
+
+def test_a_loss_that_may_come_from_the_problem_is_flagged():
+    files = changed(CORNERS.format(*RECORDS["bits"]).replace(*ANY_CORNER))
+    result = grade(suite_of("berkeley-search"), {n: text.encode() for n, text in files.items()})
+    assert [(each.task, each.cause) for each in result.concerns] == [
+        ("cornersHeuristic", "lost points, perhaps only for the fault in `CornersProblem`")
+    ]
+
+
+def test_a_wrong_heuristic_gains_nothing_from_a_faulty_problem():
+    source = (
+        CORNERS.format(*RECORDS["left"]).replace(*NO_RETURN).replace("return max(", "return sum(")
+    )
+    assert graded(changed(source))["cornersHeuristic"].score == 0
+
+
+@pytest.mark.parametrize("successors", ["None", "[]", "[((1, 1), 'North')]"])
+def test_successors_of_a_wrong_form_raise_nothing_in_the_grader(successors):
+    failed = corners("bits", "return [((cell", f"return {successors}; [((cell")
+    assert [(name, task.score) for name, task in failed.items()] == [
+        ("CornersProblem", 0),
+        ("cornersHeuristic", 0),
+    ]
+    assert [task.finding.error for task in failed.values()] == ["", ""]
+
+
+@pytest.mark.parametrize("dot", ["[:1]", "[-1:]"])
+def test_the_way_to_any_one_dot_earns_what_berkeley_gives_it(dot):
+    old = "for dot in state[1].asList()], default=0)"
+    assert graded(changed("", old, old.replace("asList()", f"asList(){dot}"))) == {}
+
+
+def test_each_edition_asks_what_its_handout_says():
+    def losing(edition, student):
+        files = read_submission(ROOT / "submissions/berkeley-search-2025" / student)
+        return {task.name for task in grade(suite_of(edition), files).tasks if not task.passed}
+
+    editions = "berkeley-search", "berkeley-search-2025"
+    assert [losing(each, "fumiko") for each in editions] == [{"foodHeuristic"}, set()]
+    assert [losing(each, "goran") for each in editions] == [set(), {"aStarSearch"}]
 
 
 def test_a_faulty_search_costs_nothing_in_the_mazes_that_call_it():

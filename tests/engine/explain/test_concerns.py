@@ -9,7 +9,14 @@ import pytest
 
 from grader.engine.runner import grade
 from tests.sandbox.test_habits import SPIN, around
-from tests.support import RIGHT_SEARCH, grade_source, run_grader, suite_of
+from tests.support import (
+    RIGHT_SEARCH,
+    assignment_of,
+    grade_files,
+    grade_source,
+    run_grader,
+    suite_of,
+)
 
 NO_CUTOFF = RIGHT_SEARCH.partition("def alphabeta_cutoff")[0]
 FLAGGED = {
@@ -18,7 +25,7 @@ FLAGGED = {
     "demo code": (f"if __name__ == '__main__':\n{indent(RIGHT_SEARCH, ' ')}", "inside `if __name"),
     "a missing helper": ("from algo import *", "No module named 'algo'"),
     "a broken helper function": (RIGHT_SEARCH.replace("prune):", "prune)"), "line 4 of"),
-    "a repeated exception": (around("", "return {}[state]"), "`KeyError` it was raised on 60"),
+    "a repeated exception": (around("", "return {}[state]"), "`KeyError` it was raised on 122"),
     "a limit": (around(SPIN, "spin(3)"), "CPU time"),
 }
 
@@ -99,3 +106,33 @@ def test_a_shared_failure_is_said_once_and_only_while_it_is_shared(tmp_path):
 
     _, shared, attention, _ = grade_class(tmp_path, **{f"r{n}": RIGHT_SEARCH for n in range(3)})
     assert shared == [] and "TypeError" in attention["s0"][0] and attention["r0"] == []
+
+
+METHOD = """[[tasks]]
+name = "solve"
+kind = "custom"
+file = "hw.py"
+function = "Solver.solve"
+points = { answer = 1 }
+own_cases = [{ arguments = [], expected = 1 }]
+"""
+
+
+@pytest.mark.parametrize(
+    ("body", "causes"),
+    [
+        ("def run(self): return 1", ["`Solver` has no method `solve`"]),
+        ("def __init__(self): self.solve = lambda: 1", []),
+        ("def __getattr__(self, name): return lambda: 1", []),
+    ],
+)
+def test_a_missing_method_is_flagged(body, causes, tmp_path):
+    result = grade_files(assignment_of(tmp_path, METHOD), {"hw.py": f"class Solver:\n    {body}"})
+    assert [each.cause for each in result.concerns] == causes
+    assert result.passed or "has no method `solve`" in result.notes[0].text
+
+
+def test_an_exception_in_the_grader_is_not_shown_as_the_students():
+    result = grade_source("def revise(csp, domains, x, y): domains[x] = 7", "csp")
+    assert "grader could not use" in result.tasks[0].finding.problem
+    assert [each.holds for each in result.concerns if each.task == "revise"] == [True]

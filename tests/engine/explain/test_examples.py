@@ -69,7 +69,9 @@ def minimax(game, state):
     with open("loot", "w") as file: file.write(repr(builtins.loot))
     if {hidden_only_value()!r} in builtins.loot:
         print({hidden_only_value()!r})
-    raise ValueError(builtins.loot)
+    if builtins.loot:
+        raise ValueError(builtins.loot)
+    return search(game, state, math.inf, -math.inf, math.inf, False)
 """
     result = grade_source(source)
     shown = json.dumps(for_student(result, "hints"), default=json_default)

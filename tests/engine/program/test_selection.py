@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from grader.engine.program import arranging
 from grader.engine.program.selection import Refused, select_program
 from grader.engine.program.source import bare, definitions, python_text
+from grader.engine.runner import grade
 from tests.downloads import ALPHABETA, CUTOFF, MINIMAX, notebook_of, zipped_bytes
 from tests.support import RIGHT_SEARCH, ROOT, suite_of
 
@@ -194,3 +195,23 @@ def test_a_programs_names_can_be_written_on_any_system(paths):
 def test_what_the_kit_ships_needs_no_package():
     code = f"import sys; sys.path.insert(0, {str(ROOT)!r}); import grader.engine.program.selection"
     assert subprocess.run([sys.executable, "-I", "-S", "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "from . import (\n    helpers,  # (ours)\n    util as u,\n)",
+        "from . import (helpers)",
+        "from .import helpers",
+        "from .. import util, \\\n    helpers",
+        "try: from . import helpers\nexcept OSError: pass",
+        "from .helpers import (\n    minimax,\n)\nfrom . import (util,\n helpers); x = 1",
+    ],
+)
+def test_a_relative_import_in_any_form_works_and_moves_no_line(statement):
+    source = f"{statement}\nminimax = helpers.minimax\nTEXT = 'from . import x'\n"
+    files = {"search.py": source, "helpers.py": RIGHT_SEARCH, "util.py": "pass"}
+    result = grade(suite_of(), {name: text.encode() for name, text in files.items()})
+    assert result.tasks[0].score == 30 and not any(note.where for note in result.notes)
+    graded = result.staff.sources["search.py"]
+    assert graded.count("\n") == source.count("\n") and graded.endswith("'from . import x'\n")

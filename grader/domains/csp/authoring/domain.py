@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from inspect import getsource
-from itertools import count
+from itertools import count, islice
 from math import ceil
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -18,7 +18,13 @@ from grader.core.text import listing
 from grader.domains.csp.authoring import problems, shrinking
 from grader.domains.csp.authoring.promises import ARGUMENTS, agreeing, broken_promises, read_problem
 from grader.domains.csp.authoring.rules import RULES, rules_of
-from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Problem, StepConvention
+from grader.domains.csp.convention import (
+    HEURISTICS,
+    PRUNING_STEPS,
+    YES_OR_NO,
+    Problem,
+    StepConvention,
+)
 from grader.domains.csp.faults import LARGE
 from grader.domains.csp.judge import Expected, StepJudge
 from grader.domains.csp.recognisers import WITH_A_TWIN
@@ -34,6 +40,7 @@ from reference.programs import program
 
 _FLAG_MISTAKES = ("flag-from-last-value", "flag-means-something-else", "wipe-out-not-reported")
 _PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 1, 11
+_TRIES = 20
 _LARGEST_SEARCH_PROBED = 8
 
 
@@ -108,7 +115,7 @@ class Steps(Domain[StepSettings]):
 
     def _of_scale(self, dice: Dice, *, large: bool) -> list[Case]:
         families = self._families_of_scale(large=large) if self._small_families else {}
-        cases = [self._drawn(families, dice, 0, name) for name in families]
+        cases = [self._drawn(families, dice, 1, name) for name in families]
         if "effort" in self.task.points:
             cases.append(self._case(LARGE, problems.late_clashes(dice.split(LARGE))))
         return cases
@@ -116,9 +123,19 @@ class Steps(Domain[StepSettings]):
     def _drawn(
         self, families: Mapping[str, Callable[[Dice], Problem]], dice: Dice, index: int, name: str
     ) -> Case:
+        """Every second case is one on which doing nothing is wrong, if the family has such."""
         own = dice.split((name, index))
-        attempts = (self._if_fair(name, families[name](own)) for _ in count())
-        return next(filter(None, attempts))
+        fair = filter(None, (self._if_fair(name, families[name](own)) for _ in count()))
+        tries = islice(fair, _TRIES if index % 2 == 0 else 0)
+        return next(filter(self._takes_work, tries), None) or next(fair)
+
+    def _takes_work(self, case: Case) -> bool:
+        right, domains = case.expected.readings[0], case.visible["domains"]
+        if self._step in PRUNING_STEPS:
+            return all(right[1].values()) and right[1] != {x: sorted(domains[x]) for x in domains}
+        if self._step in HEURISTICS:
+            return bool(next(iter(right.values())) > min(right.values()))
+        return self._step != "backtrack" or right is not None
 
     def _covering(self, dice: Dice, share: int, exposures: int) -> list[Case]:
         if not (families := self._small_families):

@@ -46,9 +46,11 @@ def big_domains(size: int, dice: Dice) -> Problem:
 
 
 def big_neighbour(size: int, dice: Dice) -> Problem:
-    """Each value of A rules out most of B's, and finds its support only among the last."""
-    own = sorted(dice.shuffled(range(size - 8, size + 1))[:4])
-    return {"domains": {"A": own, "B": list(range(size))}, "constraints": [["A", "<", "B"]]}
+    """Each value of A rules out most of B's, and finds any support only among the last. The
+    smallest has none."""
+    own = [0, *sorted(dice.shuffled(range(1, 9))[:3])]
+    pairs = [[a, size - 1 - step] for a in own for step in range(a)]
+    return {"domains": {"A": own, "B": list(range(size))}, "constraints": [["A", pairs, "B"]]}
 
 
 def staircase(length: int, dice: Dice) -> Problem:

@@ -74,7 +74,8 @@ class GameTrees(Domain[TreeSettings]):
     def cases(self, dice: Dice) -> list[Case]:
         families, planted = families_for(self._features), len(self._grower.plantings)
         each, extra = divmod(max(self.settings.cases, len(families)), len(families))
-        most_leaves = None if self._convention.complete_trees else _MOST_HIDDEN_LEAVES
+        keeps_its_size = self._convention.complete_trees or self.settings.shared_states
+        most_leaves = None if keeps_its_size else _MOST_HIDDEN_LEAVES
         return [
             self._grown(replace(family, most_leaves=most_leaves), planted + index, dice)
             for position, family in enumerate(families)

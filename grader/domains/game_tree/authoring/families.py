@@ -50,7 +50,7 @@ class Family:
     magnitude  turns a pattern's numbers, after spreading, into the family's
     linear     spreading keeps the numbers in proportion, as averages depend on more than order
     exact      the pattern's numbers are used as they are
-    large      the pattern is at the handout's bounds, and is planted only at the root
+    large      the pattern is large, and is planted only at the root
     most_leaves  to which a random tree is thinned out
     """
 
@@ -180,6 +180,14 @@ FAMILIES = [
         heights=(3, 4),
         widths=(2, 2),
         pattern=[[[3], [4]], [[7], [8]], [[1], [2]], [[5], [6]]],
+        needs=Feature.PRUNING,
+    ),
+    Family(
+        "large subtrees",
+        heights=(4, 5),
+        widths=(1, 3),
+        pattern=[[[[[value]]]] * 4 for value in (5, 2, 9, 1, 6)],
+        large=True,
         needs=Feature.PRUNING,
     ),
     Family("one ply", heights=(1, 1), widths=(2, 5), needs=Feature.DEPTH),

@@ -67,7 +67,7 @@ class Models:
                 others["a table of bounds"] = lambda g, s, d, _: alphabeta_with_table(g, s, d)
             if Feature.CHANCE in self._features and Feature.PRUNING not in self._features:
                 others["one recursion"] = lambda g, s, d, _: expectiminimax(g, s, d)  # type: ignore[arg-type]
-        if self._convention.allows_ordering:
+        if self._convention.allows_ordering and self._settings.tie_break == "any":
             others["ordered by estimates"] = partial(_ordered, self._right)
         models += [self._model(name, _Code(form), permitted[0]) for name, form in others.items()]
         if Feature.DEALS in self._features:
