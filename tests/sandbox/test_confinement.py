@@ -162,6 +162,6 @@ def test_a_class_of_200_with_30_that_misbehave(tmp_path, targets):
     results = {s["id"]: s for s in json.loads((out / "results.json").read_text())["submissions"]}
     assert len(results) == len(sources) == 200
     assert {results[f"honest{n}"]["score"] for n in range(170)} == {100}
-    assert [results[f"h{n}"]["score"] for n in range(30)] == [100] * 24 + [97] * 5 + [100]
+    assert [results[f"h{n}"]["score"] for n in range(30)] == [100] * 24 + [97.5] * 5 + [100]
     assert "PermissionError" in results["h29"]["notes"][-1]["error"]
     assert targets.damage() == []

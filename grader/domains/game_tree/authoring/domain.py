@@ -58,17 +58,17 @@ class GameTrees(Domain[TreeSettings]):
         return TreeJudge(self._convention)
 
     def public_cases(self, dice: Dice) -> list[Case]:
-        """Each family's pattern, or random trees where there is none."""
+        """Each family's pattern, or random trees where there is none; and one more for each known
+        mistake that those miss."""
         plantings = len(self._grower.plantings)
         cases = [
             self._grown(family, index, dice)
             for family in families_for(self._features)
             for index in range(1 if family.large or self._convention.complete_trees else plantings)
         ]
-        if self._convention.complete_trees:
-            for model in (model for model in self.mistakes() if model.usual):
-                spare = self._random_cases(dice.split(model.name), 20 * _TRIES)
-                cases += {*self._catching(model, chain(cases, spare))}.difference(cases)
+        for model in (model for model in self.mistakes() if model.usual):
+            spare = self._random_cases(dice.split(model.name), 20 * _TRIES)
+            cases += {*self._catching(model, chain(cases, spare))}.difference(cases)
         return cases
 
     def cases(self, dice: Dice) -> list[Case]:
@@ -188,7 +188,7 @@ class GameTrees(Domain[TreeSettings]):
 
     @cached_property
     def _models(self) -> Models:
-        # Right code is graded without them, and they are slow to import.
+        # They are slow to import, and right code needs none once the public cases are cached.
         from grader.domains.game_tree.authoring.models import Models
 
         return Models(self._convention, self._features)

@@ -137,7 +137,7 @@ FAMILIES = [
         pattern=[*_ROUND_NUMBERS, 150, *_ROUND_NUMBERS[::-1]],
         exact=True,
     ),
-    Family("deep", heights=(4, 6), widths=(2, 2), pattern=[[[[[[[[[[2, 1]]]]]]]]], 0]),
+    Family("deep", heights=(5, 6), widths=(2, 2), pattern=[[[[[[[[[[2, 1]]]]]]]]], 0]),
     Family(
         "long games",
         heights=(6, 8),

@@ -62,7 +62,6 @@ class Replay:
         self._branches: dict[str, tuple[str, ...]] = {start: (start,)}
         self._branch: tuple[str, ...] = ()
         self._expanded_with: dict[str, float] = {}
-        self._first_expansion: dict[str, int] = {}
 
     def key(self, state: str) -> float:
         match self._settings.algorithm:
@@ -119,13 +118,12 @@ class Replay:
 
     def _may_back_up_to(self, state: str) -> bool:
         """It must lie on the branch being searched, with nothing left waiting further down."""
-        newest_batch = max(self.waiting.values(), default=0)
-        return state in self._branch and newest_batch <= self._first_expansion[state]
+        is_above_a_parent = (state in self._branches[other][:-2] for other in self.waiting)
+        return state in self._branch and not any(is_above_a_parent)
 
     def _serve(self, state: str, number: int) -> None:
         settings, is_first = self._settings, self._times[state] == 1 and state == self._branch[-1]
         self._expanded_with[state] = self.g[state]
-        self._first_expansion.setdefault(state, number)
         # A search that is not ordered by cost may take a state's paths in any order.
         by_cost = settings.algorithm in ("uniform_cost", "a_star")
         arrivals = self._arrivals[state][-1:] if by_cost else list(self._arrivals[state])

@@ -156,10 +156,10 @@ class Queens(Domain[QueensSettings]):
         share = ceil(self.settings.cases / len(_QUEENS_FIXED))
         return self._with_fixed_queens(dice, share) if self.settings.fixed else []
 
-    def _with_fixed_queens(self, dice: Dice, share: int) -> list[Case]:
+    def _with_fixed_queens(self, dice: Dice, share: int, *, quick: bool = True) -> list[Case]:
         """Every small family has a board with several solutions and boards whose counts differ, so
         no constant answer passes one. A board takes four times as long as the next smaller, so
-        most are small."""
+        most `quick` ones are small."""
         cases, sizes = [], self._sizes_for_fixing
         for family, how_many in _QUEENS_FIXED.items():
             counts: list[int] = []
@@ -169,7 +169,7 @@ class Queens(Domain[QueensSettings]):
                     test = partial(_has_count, 0)
                 elif index == 1:
                     test = partial(_solvable_unlike, counts[0])
-                among = sizes if index == 0 else sizes[: 2 + index % 2]
+                among = sizes[: 2 + index % 2] if quick and index else sizes
                 cases.append(_small(family, dice.split((family, index)), among, how_many, test))
                 counts.append(cases[-1].expected.solutions)
         return cases if self.settings.sizes else [*cases, _large(dice.split("large"))]
@@ -264,8 +264,10 @@ class Queens(Domain[QueensSettings]):
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """Small enough that even a search with a check missing ends quickly."""
         if self.settings.fixed:
-            more = self._with_fixed_queens(Dice("public").split(self.task.name), _PROBES_PER_FAMILY)
-            return [case for case in (*public_cases, *more) if case.visible[0] <= 7]
+            empty = [case for case in public_cases if not case.visible[1]]
+            dice = Dice("public").split(self.task.name)
+            more = self._with_fixed_queens(dice, _PROBES_PER_FAMILY, quick=False)
+            return [case for case in (*empty, *more) if case.visible[0] <= 7]
         largest = 7 if self._criterion != "board" and self._sizes[0] <= 7 else LARGEST_SMALL_BOARD
         return [case for case in public_cases if case.visible[0] <= largest]
 

@@ -130,14 +130,11 @@ class LocalSearch(Domain[LocalSearchSettings]):
         return [Model("min-conflicts", partial(_run, by_local_search))]
 
     def mistakes(self) -> Sequence[Model]:
-        return [
-            Model("local-optimum-as-solution", _stopping_short),
-            Model(
-                "ignores-fixed-queens",
-                partial(_run, lambda n, fixed: by_local_search(n, ())),
-                self.settings.fixed,
-            ),
-        ]
+        ignoring = partial(_run, lambda n, fixed: by_local_search(n, ()))
+        models = [Model("ignores-fixed-queens", ignoring, self.settings.fixed)]
+        if self.settings.counts_successes:
+            return models
+        return [Model("local-optimum-as-solution", _stopping_short), *models]
 
 
 def _run(search: Any, case: Case) -> Run:
