@@ -14,6 +14,7 @@ from grader.assignment.loading import (
     bundled_folder,
     bundled_names,
 )
+from grader.assignment.starters import support_files
 from grader.assignment.toml import read_toml
 from grader.core.decoding import decode, read_text
 from grader.core.text import listing
@@ -47,7 +48,20 @@ def cautions(assignment: Assignment) -> Iterator[str]:
             f"{HANDOUT_FILE} tells students to `grader check` a bundled assignment, and not this "
             "one. The kit and `grader handout` leave that out"
         )
+    yield from dict.fromkeys(_outdated_helpers(assignment))
     yield from task_cautions(assignment)
+
+
+def _outdated_helpers(assignment: Assignment) -> Iterator[str]:
+    """Copies of the grader's own files, known by their first line, that are not today's."""
+    for domain in assignment.domains():
+        for file, text in support_files(domain.judge().convention).items():
+            ours, theirs = text.splitlines(), decode(assignment.starter.get(file, b"")).splitlines()
+            if theirs[:1] == ours[:1] and theirs != ours:
+                yield (
+                    f"{STARTER_FOLDER}/{file} differs from the grader's own, which snippets are "
+                    "written for; take the new one from a fresh `grader new`"
+                )
 
 
 def task_cautions(assignment: Assignment) -> Iterator[str]:

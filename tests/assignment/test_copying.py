@@ -1,5 +1,6 @@
 import pytest
 
+from grader.assignment.contradictions import cautions
 from grader.assignment.copying import copy_assignments
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.core.errors import InputError
@@ -58,3 +59,12 @@ def test_nothing_is_overwritten(tmp_path):
     with pytest.raises(InputError, match="not an empty folder"):
         copy_assignments([load_assignment("n-queens")], tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_outdated_copy_of_the_graders_helper_is_named(tmp_path):
+    copy_assignments([load_assignment("graph-search")], tmp_path)
+    assert list(cautions(load_assignment(tmp_path))) == []
+    helper = tmp_path / "starter/problem.py"
+    helper.write_text(helper.read_text("utf-8").replace("values", "labels"), "utf-8")
+    (caution,) = cautions(load_assignment(tmp_path))
+    assert caution.startswith("starter/problem.py differs")
