@@ -117,6 +117,36 @@ def test_a_step_with_a_bound_of_its_own_loses_a_little(name):
     assert losing(result) == {task} and 90 < result.score < 100
 
 
+FILL = """
+def backtrack(self, assignment):
+    if self.assignment_complete(assignment):
+        return assignment
+    x = next(x for x in self.domains if x not in assignment)
+    for word in sorted(self.domains[x], reverse={reverse}):
+        if self.consistent(assignment | {{x: word}}):
+            kept = {{y: set(words) for y, words in self.domains.items()}}
+            self.domains[x] = {{word}}
+            if not self.ac3():
+                {at_a_dead_end}
+            elif filled := self.backtrack(assignment | {{x: word}}):
+                return filled
+            self.domains = kept
+CrosswordCreator.backtrack = backtrack
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reverse", [False, True])
+def test_a_search_may_try_words_in_any_order_but_must_go_on_after_a_dead_end(reverse):
+    goes_on, gives_up = (
+        right(CROSSWORD) + FILL.format(reverse=reverse, at_a_dead_end=each)
+        for each in ("pass", "return None")
+    )
+    assert grade_source(goes_on, CROSSWORD).score == 100
+    lost = next(task for task in grade_source(gives_up, CROSSWORD).tasks if not task.passed)
+    assert (lost.name, lost.criteria["answer"].families["dead ends"]) == ("backtrack", False)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_names())
 def test_the_public_cases_are_graded_too(name):

@@ -58,6 +58,7 @@ _SIGNATURE = re.compile(
 )
 _CANNOT_BE_CALLED = re.compile(
     r"NotImplementedError|TypeError: (?:'\w+' object is not callable|Can't instantiate abstract)"
+    r"|AttributeError: module '[\w.]+' has no attribute"
 )
 _PYTHON_2 = "This is Python 2"
 

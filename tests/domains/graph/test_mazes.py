@@ -166,6 +166,13 @@ def test_a_loss_that_may_come_from_the_problem_is_flagged():
     ]
 
 
+def test_a_missing_problem_is_not_taken_for_a_fault_of_the_graders():
+    source = CORNERS.format(*RECORDS["bits"]) + "del CornersProblem\n"
+    files = {name: text.encode() for name, text in changed(source).items()}
+    result = grade(suite_of("berkeley-search"), files)
+    assert result.concerns and not any(each.holds for each in result.concerns)
+
+
 def test_a_wrong_heuristic_gains_nothing_from_a_faulty_problem():
     source = (
         CORNERS.format(*RECORDS["left"]).replace(*NO_RETURN).replace("return max(", "return sum(")

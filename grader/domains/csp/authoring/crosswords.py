@@ -48,15 +48,16 @@ class Crosswords(Steps):
         if self._step == "ac3":
             families["given arcs"] = self._with_arcs
             families["long chains"] = lambda dice: scale.staircase(dice.between(4, 6), dice)
+        if self._step == "backtrack":
+            families["dead ends"] = problems.dead_ends
         return {name: partial(self._draw, each) for name, each in families.items()}
 
     def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
         step, length = self._step, scale.LONGEST_CHAIN if large else 8
         if step in YES_OR_NO:
             return {"many words": partial(self._nearly_filled, length)}
-        if step in ("ac3", "backtrack"):
-            given: Problem = {"assignment": {}} if step == "backtrack" else {}
-            return {"many words": lambda dice: scale.staircase(length, dice) | given}
+        if stairs := {"ac3": scale.staircase, "backtrack": scale.open_staircase}.get(step):
+            return {"many words": partial(stairs, length)}
         most = scale.MOST_VALUES if step in HEURISTICS else scale.MOST_PAIRED_VALUES
         return {"big domains": partial(self._with_long_words, most if large else 20)}
 

@@ -143,6 +143,23 @@ def shared_words(dice: Dice) -> Problem:
     return problem
 
 
+def dead_ends(dice: Dice) -> Problem:
+    """A ring of four words, in which most words have a partner at both ends and yet are in no
+    solution. Going across swaps two corner letters and going down rotates three, so the two ways
+    round the ring never meet. Only a fourth letter fits every corner."""
+    p, q, r, right, *middles = dice.shuffled(ascii_uppercase)
+    grid = ["___", "_#_", "_#_", "___"]
+    ends = {3: [p + q, q + p, r + r], 4: [p + q, q + r, r + p]}
+    domains = {}
+    for name, variable in slots(*grid).items():
+        inside = variable.length - 2
+        words = [
+            a + middle * inside + b for a, b in ends[variable.length] for middle in middles[:3]
+        ]
+        domains[name] = sorted(words + [right + middle * inside + right for middle in middles[:2]])
+    return {"domains": domains, "grid": grid}
+
+
 CSP_FAMILIES = {
     "map colouring": colouring,
     "queens": queens,

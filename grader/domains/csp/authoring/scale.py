@@ -71,6 +71,13 @@ def staircase(length: int, dice: Dice) -> Problem:
     return {"domains": domains, "grid": grid}
 
 
+def open_staircase(length: int, dice: Dice) -> Problem:
+    """The same grid, for a search. Any word fits anywhere, so no order of words is slow."""
+    problem = staircase(length, dice)
+    domains = {x: words[:1] for x, words in problem["domains"].items()}
+    return problem | {"domains": domains, "assignment": {}}
+
+
 def long_words(sizes: tuple[int, int], dice: Dice) -> Problem:
     """Two long words that cross at their last letters, with so many to choose from for each."""
     grid = ["#" * (_LONG_WORD - 1) + "_"] * (_LONG_WORD - 1) + ["_" * _LONG_WORD]
