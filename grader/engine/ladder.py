@@ -44,7 +44,7 @@ class ModelLadder:
         return [*self._generated, *self._own_cases]
 
     def graded_cases(self, dice: Dice) -> Sequence[Case]:
-        """But for the instructor's own."""
+        """The public and hidden cases, without the instructor's own."""
         return self.domain.graded_cases(dice, self._generated)
 
     @cached_property

@@ -82,10 +82,8 @@ class Session:
     def load(self, task: Task[Any], stand_ins: Sequence[StandIn] = ()) -> Loaded:
         """Import the task's file afresh. A statement that kills the child is skipped from then."""
         last = self._loaded[0] if self._loaded else task
-        if (type(last.settings).__module__, last.file) != (
-            type(task.settings).__module__,
-            task.file,
-        ):
+        same_domain = type(last.settings).__module__ == type(task.settings).__module__
+        if not same_domain or last.file != task.file:
             self.restart()  # Another domain may have installed modules of its own.
         self._loaded, self.consulted = (task, stand_ins), set()
         return self._load(task, stand_ins)

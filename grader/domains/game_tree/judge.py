@@ -153,12 +153,8 @@ def _count(search: Search) -> Mark:
 def _with_pruning(search: Search, marks: dict[str, Mark], proven: bool) -> Verdict:
     """Waste is excused if the weakest permitted search would have read those leaves too. That
     must hold on every case of the task: case by case, it would let real mistakes through."""
-    convention, expected, tree, reads = (
-        search.convention,
-        search.expected,
-        search.tree,
-        search.reads,
-    )
+    convention, expected = search.convention, search.expected
+    tree, reads = search.tree, search.reads
     pruned, possible = tree.pruned(reads) if proven else 0, tree.pruned(expected.weakest_reads)
     metrics = {"pruned_nodes": (pruned, tree.pruned(expected.reads))}
     # Where only a move is asked for, a forced one needs no search.

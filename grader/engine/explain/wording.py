@@ -79,10 +79,10 @@ def unfinished(
         return Finding(f"{name} {run.error_text}.", (limit, rest) if limit else (rest,))
     if is_the_graders(run) and not judge.convention.runs_course_code:
         return Finding(
-            f"The grader could not use what {name} gave it, and staff have been told.",
+            f"The grader could not use what {name} gave it.",
             (
                 "The error below was raised in the grader, and not in your code. Check that all "
-                "that you return has the form that the handout asks for.",
+                "that you return has the form that the handout asks for. If it has, tell staff.",
             ),
         )
     problem = {

@@ -42,7 +42,7 @@ from reference.programs import program
 
 # A right search in an arbitrary order cuts on more than half of these boards.
 _BOARDS_PER_CUT, _HIDDEN_BOARDS_PER_CUT = 24, 4
-# A twelfth of the public positions after the opening.
+# There are twelve times as many public positions after the opening.
 _PUBLIC_SHARE = 4
 _BOARDS_TRIED_AS_TRAPS = 250
 # The models take seconds on an opening, so there they are all taken to be right.

@@ -87,11 +87,8 @@ class Crosswords(Steps):
         wanted = {dice.pick(rules)} if dice.chance(0.5) else set()
         while True:
             problem = self._draw(partial(problems.crossword, dice.pick(problems.SHAPES)), dice)
-            csp, filled, words = (
-                self._convention.network(problem),
-                problem["assignment"],
-                words_of(problem),
-            )
+            csp = self._convention.network(problem)
+            filled, words = problem["assignment"], words_of(problem)
             for _ in range(_TRIES if len(filled) >= fewest else 0):
                 chosen = dice.shuffled(list(filled))[: dice.between(fewest, most)]
                 assignment = {x: filled[x] for x in chosen}
