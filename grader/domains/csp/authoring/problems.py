@@ -149,7 +149,7 @@ def dead_ends(dice: Dice) -> Problem:
     round the ring never meet. Only a fourth letter fits every corner."""
     p, q, r, right, *middles = dice.shuffled(ascii_uppercase)
     grid = ["___", "_#_", "_#_", "___"]
-    ends = {3: [p + q, q + p, r + r], 4: [p + q, q + r, r + p]}
+    ends = {3: [(p, q), (q, p), (r, r)], 4: [(p, q), (q, r), (r, p)]}
     domains = {}
     for name, variable in slots(*grid).items():
         inside = variable.length - 2
