@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -46,12 +46,15 @@ class Case:
     visible   plain data that goes to the child process
     oracle    answers the child's questions, each of which is recorded
     expected  whatever the judge needs; it never leaves the grader
+    disclosed questions whose answers are no secret. Those go to the child beforehand, and it
+              reports which it used, which spares a round trip for each
     """
 
     family: str
     visible: Any
     oracle: Oracle = field(default_factory=Numbers)
     expected: Any = None
+    disclosed: Sequence[Any] = ()
     # Work that depends on the case alone, kept for the next submission.
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
 
@@ -67,7 +70,7 @@ class Case:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The memo is not stored in a kit."""
-        return Case, (self.family, self.visible, self.oracle, self.expected)
+        return Case, (self.family, self.visible, self.oracle, self.expected, self.disclosed)
 
 
 def first_asked(trace: Trace) -> Trace:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from grader.core.case import Case, Oracle, Run
+from grader.core.case import Case, Numbers, Oracle, Run
 from grader.core.dice import Dice
 from grader.core.tasks import Limits, Task
 from grader.engine.judge import Judge
@@ -126,7 +126,12 @@ class Domain(ABC, Generic[S]):
         points on every seed. They go family by family, and slow code keeps those that it ends."""
         known = set(map(_content, public))
         hidden = [case for case in self.cases(dice) if _content(case) not in known]
-        return [case for family in _families([*public, *hidden]) for case in family]
+        disclosed = [replace(case, disclosed=self.questions(case), memo={}) for case in public]
+        return [case for family in _families([*disclosed, *hidden]) for case in family]
+
+    def questions(self, case: Case) -> Sequence[Any]:
+        """Those that a run may ask, for `Case.disclosed`: all of the positions, or any names."""
+        return range(len(case.oracle)) if isinstance(case.oracle, Numbers) else ()
 
     def right_program(self) -> str | None:
         """For `verify` to run in the sandbox: a student's file that defines `right`, which is the

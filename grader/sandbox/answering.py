@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from array import array
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from grader.core.case import Case, Numbers, Oracle
@@ -88,8 +88,10 @@ class Answerer:
                         self._answer(frame, case)
                     elif tag == wire.GLIMPSE:
                         self.glimpse = payload
+                    elif case and case.disclosed:
+                        self._note_disclosed(_positions(payload), case.disclosed)
                     else:
-                        self._note_rereads(payload, replies, unread)
+                        self._note_rereads(_positions(payload), replies, unread)
                     continue
             data = receive()
             if data:
@@ -116,18 +118,28 @@ class Answerer:
             replies[frame] = question, reply
         self._pipes.send(reply)
 
-    def _note_rereads(
-        self, payload: bytes, replies: Collection[bytes], unread: Collection[bytes]
-    ) -> None:
-        positions = array("I")
-        if len(payload) % positions.itemsize:
+    def _note_disclosed(self, positions: Sequence[int], questions: Sequence[Any]) -> None:
+        too_many = len(self.trace) + len(positions) > len(questions) + wire.MOST_QUESTIONS
+        if too_many or max(positions, default=0) >= len(questions):
             raise Garbled
-        positions.frombytes(payload)
+        self.trace += [questions[position] for position in positions]
+
+    def _note_rereads(
+        self, positions: Sequence[int], replies: Collection[bytes], unread: Collection[bytes]
+    ) -> None:
         self.trace += positions
         again = {wire.HEADER.pack(wire.READ, position) for position in set(positions)}
         too_many = len(self.trace) > len(replies) - len(unread) + wire.MOST_QUESTIONS
         if too_many or any(each not in replies or each in unread for each in again):
             raise Garbled
+
+
+def _positions(payload: bytes) -> Sequence[int]:
+    positions = array("I")
+    if len(payload) % positions.itemsize:
+        raise Garbled
+    positions.frombytes(payload)
+    return positions
 
 
 def _reply(oracle: Oracle, question: Any) -> bytes:

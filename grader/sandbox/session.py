@@ -171,8 +171,8 @@ class Session:
         assert self._child is not None and self._loaded is not None
         limits = self._loaded[0].limits
         load_seconds = limits.load_cpu_seconds if limits.imports_during_cases else 0
-        visibles = list(map(_encoded, cases.values()))
-        self._child.pipes.send(wire.command("run", visibles, seconds, closely))
+        encoded = [_encoded(case, closely) for case in cases.values()]
+        self._child.pipes.send(wire.command("run", encoded, seconds, closely))
         for index, case in cases.items():
             message = self._answerer.await_message(seconds, case, load_seconds)
             run = _run_from(case, message, tuple(self._answerer.trace))
@@ -246,11 +246,14 @@ def _run_from(case: Case, message: bytes, trace: Trace) -> Run:
     return case.remembered("runs", fingerprint, read, len(message)) if fingerprint else read()
 
 
-def _encoded(case: Case) -> bytes:
-    """The case's visible part, encoded once for the whole class."""
-    if "visible" not in case.memo:
-        case.memo["visible"] = marshal.dumps(case.visible)
-    encoded: bytes = case.memo["visible"]
+def _encoded(case: Case, closely: bool) -> bytes:
+    """The case's visible part and disclosed answers, encoded once for the whole class. A close run
+    asks for every answer, so that its trace is whole even if it dies."""
+    if (key := ("visible", closely)) not in case.memo:
+        questions = () if closely else case.disclosed
+        answers = {each: (n, case.oracle.answer(each)) for n, each in enumerate(questions)}
+        case.memo[key] = marshal.dumps((case.visible, answers))
+    encoded: bytes = case.memo[key]
     return encoded
 
 

@@ -1,6 +1,7 @@
 """Code with a bound of its own, or with a rare fault, loses points. So does any that fails the
 self-check. The loss fits the fault."""
 
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -149,12 +150,15 @@ def test_a_search_may_try_words_in_any_order_but_must_go_on_after_a_dead_end(rev
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", bundled_names())
-def test_the_public_cases_are_graded_too(name):
+def test_the_public_cases_are_graded_too_and_no_others_are_disclosed(name):
     def contents(part):
         return {(case.family, repr(case.visible), repr(case.oracle)) for case in part.cases}
 
     parts = zip(suite_of(name, None).tasks, suite_of(name).tasks, strict=True)
     left_out = {own.task.name for public, own in parts if not contents(public) <= contents(own)}
+    for part in suite_of(name).tasks:
+        disclosed = replace(part, cases=[case for case in part.cases if case.disclosed])
+        assert contents(disclosed) <= contents(replace(part, cases=part.ladder.public_cases))
     assert left_out == ({"winning chances", "matches"} if name == "connect-four" else set())
 
 

@@ -23,18 +23,20 @@ GRAPH = Lookup({("next", (0, 0)): [((0, 1), 2.5)], "goal": None})
 def run():
     server = Server(Needs(parcel_of({"task": CustomConvention(TASK)})))
 
-    def run(oracle, *lines):
+    def run(oracle, *lines, disclosed=()):
         source = "def solve(world):\n    " + "\n    ".join(lines)
         with Session(server, Program({"work.py": source.encode()})) as session:
             session.load(TASK)
-            return session.run([Case("family", (), oracle)])[0]
+            return session.run([Case("family", (), oracle, disclosed=disclosed)])[0]
 
     yield run
     server.close()
 
 
-def test_numbers_are_traced_in_order_with_their_repeats(run):
-    done = run(Numbers([5, 0.5, 7]), "return [world.read(n) for n in (2, 0, 2, 2, 1, 0)]")
+@pytest.mark.parametrize("disclosed", [(), range(3)])
+def test_numbers_are_traced_in_order_with_their_repeats(run, disclosed):
+    reads = "return [world.read(n) for n in (2, 0, 2, 2, 1, 0)]"
+    done = run(Numbers([5, 0.5, 7]), reads, disclosed=disclosed)
     assert (done.answer, done.trace) == ([7, 5, 7, 7, 0.5, 5], (2, 0, 2, 2, 1, 0))
 
 
@@ -43,6 +45,12 @@ def test_any_question_is_answered_and_traced(run):
     done = run(GRAPH, f"return {asks}, world.ask('goal'), {asks}")
     assert done.answer == [True, None, True]
     assert done.trace == (("next", (0, 0)), "goal", ("next", (0, 0)))
+
+
+def test_disclosed_answers_keep_their_place_among_those_that_are_asked_for(run):
+    oracle = Lookup({"a": 1, "b": 2, "c": 3})
+    done = run(oracle, "return [world.ask(name) for name in 'cbacc']", disclosed=["c", "a"])
+    assert (done.answer, done.trace) == ([3, 2, 1, 3, 3], tuple("cbacc"))
 
 
 @pytest.mark.parametrize("question", ["'other'", "{1: [2]}", "object()", "'x' * 10_000"])

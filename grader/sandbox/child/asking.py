@@ -17,6 +17,9 @@ from grader.sandbox.child.world import Ask
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 # Bound now, because student code may replace what the module holds.
 _read, _write = os.read, os.write
+# By question: its position among a case's disclosed questions, and its answer.
+Disclosed = Mapping[Any, tuple[int, Any]]
+
 _FINISHED = "this problem belongs to an earlier call, and is finished with"
 
 
@@ -47,7 +50,7 @@ class Connection:
             self.case = None
             wire.write_all(self._outbox, self._unreported() + _frame(wire.MESSAGE, payload))
 
-    def begin_case(self) -> tuple[Callable[[int], float], Ask]:
+    def begin_case(self, disclosed: Disclosed) -> tuple[Callable[[int], float], Ask]:
         """The `read` and `ask` of a new case."""
         case = self.case = object()
         inbox, outbox, lock, rereads = self._inbox, self._outbox, self._lock, self._rereads
@@ -66,16 +69,24 @@ class Connection:
                     return known[position]
                 if self.case is not case:
                     raise RuntimeError(_FINISHED)
-                if rereads:
-                    wire.write_all(outbox, self._unreported())
-                _write(outbox, request(tag, position))
-                value: float = unpack(_read(inbox, 8))[0]
+                if position in disclosed:
+                    rereads.append(position)
+                    value = float(disclosed[position][1])
+                else:
+                    if rereads:
+                        wire.write_all(outbox, self._unreported())
+                    _write(outbox, request(tag, position))
+                    value = unpack(_read(inbox, 8))[0]
                 value = known[position] = int(value) if value.is_integer() else value
                 return value
 
         def ask(question: Any) -> Any:
             if self.case is not case:
                 raise RuntimeError(_FINISHED)
+            if type(question) is str and question in disclosed:
+                position, answer = disclosed[question]
+                rereads.append(position)
+                return answer
             return self.ask("", question)
 
         return read, ask

@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.sandbox.child import clock, surroundings, wire
 from grader.sandbox.child.adapting import Adapter
-from grader.sandbox.child.asking import Connection
+from grader.sandbox.child.asking import Connection, Disclosed
 from grader.sandbox.child.close_up import CloseUp
 from grader.sandbox.child.clues import Detective
 from grader.sandbox.child.loader import Loader
@@ -136,15 +136,15 @@ class Child:
             return named
         return world.adapt(getattr(named(), caller.method) if caller.method else named)
 
-    def _run(self, visibles: list[bytes], seconds: float, closely: bool) -> None:
-        caller, decoded = self._callers[self._task], map(marshal.loads, visibles)
+    def _run(self, cases: list[bytes], seconds: float, closely: bool) -> None:
+        caller, decoded = self._callers[self._task], map(marshal.loads, cases)
         if caller.runs_course_code:
-            caller.run_batch(self._batch(list(decoded), seconds, closely))
+            caller.run_batch(self._batch([visible for visible, _ in decoded], seconds, closely))
             return
         callee = partial(self._callee, caller)
-        for visible in decoded:
+        for visible, disclosed in decoded:
             seed()
-            self._run_case(visible, callee, seconds, closely)
+            self._run_case(visible, disclosed, callee, seconds, closely)
 
     def _batch(self, visibles: list[Any], seconds: float, closely: bool) -> Batch:
         pending = iter(visibles)
@@ -156,13 +156,18 @@ class Child:
         def run_next(function: Callable[[], Any]) -> None:
             self._worker.announce(wire.CASE_BEGINS)
             self._streams.take()
-            self._run_case(next(pending), lambda world: function, seconds, closely)
+            self._run_case(next(pending), {}, lambda world: function, seconds, closely)
 
         files, ask = (self._folder, self._own, self._handed_in), partial(self._worker.ask, "")
         return Batch(visibles, *files, self._loader, ask, prepare, run_next)
 
     def _run_case(
-        self, visible: Any, callee: Callable[[World], object], seconds: float, closely: bool
+        self,
+        visible: Any,
+        disclosed: Disclosed,
+        callee: Callable[[World], object],
+        seconds: float,
+        closely: bool,
     ) -> None:
         caller, adapter, streams = self._callers[self._task], self._adapter, self._streams
         adapt = adapter.adapt if adapter else unadapted
@@ -170,7 +175,7 @@ class Child:
         streams.before_call()
         opened: set[int] = set()
         note = partial(self._note_own, opened) if adapter else opened.add
-        asking = self._worker.begin_case()
+        asking = self._worker.begin_case(disclosed)
         world = World(self._module, visible, *asking, adapt, streams.printed_by, note)
         message: dict[str, object] = {}
         try:

@@ -16,7 +16,7 @@ LENGTH = struct.Struct("<I")
 VALUE = struct.Struct("<d")
 
 READ = b"R"  # the number is a position in a case's `Numbers`, asked for the first time
-REREAD = b"A"  # positions that were asked for again, and need no reply: an array of "I"
+REREAD = b"A"  # positions that were read again or disclosed, and need no reply: an array of "I"
 QUESTION = b"Q"  # JSON: the task whose stand-in is asked, or "" for the case; and the question
 STATEMENT = b"S"  # about to run a top-level statement: file index * LINES_PER_FILE + line
 GLIMPSE = b"G"  # JSON: where a call is that is being watched closely, and what it has printed

@@ -80,6 +80,9 @@ class GraphSearch(Domain[SearchSettings]):
     def cases(self, dice: Dice) -> list[Case]:
         return self._cases(families.hidden_graphs, dice)
 
+    def questions(self, case: Case) -> Sequence[str]:
+        return notation.states_of(case.expected.graph)
+
     def _cases(self, draw: Callable[..., list[Graph]], dice: Dice) -> list[Case]:
         return [
             graphs.make_case(family, graph, self.settings)
