@@ -146,18 +146,14 @@ def shared_words(dice: Dice) -> Problem:
 def dead_ends(dice: Dice) -> Problem:
     """A ring of four words, in which most words have a partner at both ends and yet are in no
     solution. Going across swaps two corner letters and going down rotates three, so the two ways
-    round the ring never meet. Only a fourth letter fits every corner."""
-    p, q, r, right, *middles = dice.shuffled(ascii_uppercase)
+    round the ring never meet. Only the corners a, b, c and d fit."""
+    p, q, r, a, b, c, d, middle = dice.shuffled(ascii_uppercase)[:8]
     grid = ["___", "_#_", "_#_", "___"]
-    ends = {3: [(p, q), (q, p), (r, r)], 4: [(p, q), (q, r), (r, p)]}
-    domains = {}
-    for name, variable in slots(*grid).items():
-        inside = variable.length - 2
-        words = [
-            a + middle * inside + b for a, b in ends[variable.length] for middle in middles[:3]
-        ]
-        domains[name] = sorted(words + [right + middle * inside + right for middle in middles[:2]])
-    return {"domains": domains, "grid": grid}
+    across = [(p, q), (q, p), (r, r), (a, b), (c, d)]
+    down = [(p, q), (q, r), (r, p), (a, c), (b, d)]
+    words = [first + middle + last for first, last in across]
+    words += [first + 2 * middle + last for first, last in down]
+    return {"domains": dict.fromkeys(slots(*grid), sorted(words)), "grid": grid}
 
 
 CSP_FAMILIES = {
