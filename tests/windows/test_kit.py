@@ -60,7 +60,7 @@ def test_wrong_work_is_explained(check, home):
 )
 def test_a_runaway_fails_only_the_family_that_it_touches(check, body, problem, where):
     status, said = check(on_huge_values(body))
-    assert (status, "27 / 30" in said, problem in said, where in said) == (1, *[True] * 3), said
+    assert (status, "27.5 / 30" in said, problem in said, where in said) == (1, *[True] * 3), said
 
 
 def test_memory_is_capped(check, home, tmp_path):
@@ -69,7 +69,7 @@ def test_memory_is_capped(check, home, tmp_path):
     tight = small_assignment(tmp_path / "tight", ASSIGNMENT + limits)
     assert grader("kit", tight, "--out", home, "--force") == 0
     status, said = check(on_huge_values("hoard = [b'x' * 2**20 for _ in range(300)]; spin(0.5)"))
-    assert (status, "27 / 30" in said, "memory" in said) == (1, True, True), said
+    assert (status, "27.5 / 30" in said, "memory" in said) == (1, True, True), said
 
 
 def test_habits_are_as_harmless_as_elsewhere(check):
