@@ -117,6 +117,10 @@ class Domain(ABC, Generic[S]):
         """Those that no public case tests."""
         return ()
 
+    def public_dice(self) -> Dice:
+        """For the public cases and the probes, which are the same for everyone."""
+        return Dice("public").split(self.task.name)
+
     def public_cases(self, dice: Dice) -> list[Case]:
         """Those of the self-check. Every student is graded on them too, so they should be few."""
         return self.cases(dice)

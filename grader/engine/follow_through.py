@@ -28,8 +28,9 @@ def followed_through(attempter: Attempter, first_attempts: Sequence[Attempt]) ->
             second = _again(attempter, first, stand_ins)
             if second.consulted and second.result.score >= first.result.score:
                 attempts[position] = second
-            if not attempts[position].result.passed:
-                attempts[position].concerns = list(_perhaps_paid_twice(second, stand_ins))
+            kept = attempts[position]
+            if not kept.result.passed:
+                kept.concerns = [*kept.concerns, *_perhaps_paid_twice(second, stand_ins)]
     return attempts
 
 

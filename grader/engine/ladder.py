@@ -36,7 +36,7 @@ class ModelLadder:
 
     @cached_property
     def _generated(self) -> Sequence[Case]:
-        dice = Dice("public").split(self.domain.task.name)
+        dice = self.domain.public_dice()
         return self.shelf.kept("public cases", lambda: self.domain.public_cases(dice))
 
     @cached_property

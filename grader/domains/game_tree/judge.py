@@ -46,8 +46,7 @@ class TreeJudge(Judge[TreeConvention]):
     def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> TreeJudge:
         if not self.convention.allows_ordering:
             return self
-        trees = (case.expected.tree for case in cases)
-        searches = ((tree, run.trace) for tree, run in zip(trees, runs, strict=True))
+        searches = ((case.expected.tree, run.trace) for case, run in zip(cases, runs, strict=True))
         judge = copy(self)
         judge.style = players_that_order(searches)
         return judge
@@ -88,9 +87,8 @@ class TreeJudge(Judge[TreeConvention]):
         tree: Tree = case.expected.tree
         reads = self.convention.reads(tree, trace)
         # As bits: the leaves that it read, and the pruned nodes that it walked into.
-        walked = proof.walked(tree, reads, answer.opened) if answer.opened else []
         read = sum(1 << node for node in proof.leaf_reads(tree, reads))
-        read += sum(1 << (tree.size + node) for node in walked)
+        read += sum(1 << (tree.size + node) for node in proof.walked(tree, reads, answer.opened))
         # Among averages that tie, rounding picks the move, and that says nothing about the code.
         move = "best" if tree.tolerance and answer.move in proof.best_moves(tree) else answer.move
         value = _without_noise(answer.value, tree.tolerance)

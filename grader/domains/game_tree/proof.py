@@ -153,6 +153,8 @@ def walked(tree: Tree, reads: Sequence[int], opened: Collection[int]) -> list[in
     An estimate of the node itself counts, as an early round of iterative deepening may make a
     node's children before it sees that it has to stop. But not if it opened all of a large tree.
     """
+    if not opened:
+        return []
     inner = [node for node in range(tree.size) if node not in tree.leaves]
     is_whole = len(inner) >= _TOO_MANY_TO_OPEN and all(node in opened for node in inner)
     used = {-1}

@@ -94,7 +94,7 @@ class Connection:
     def ask(self, whom: str, question: Any) -> Any:
         frame = (_name_frame if type(question) is str else _question_frame)(whom, question)
         with self._lock:
-            wire.write_all(self._outbox, self._unreported() + frame if self._rereads else frame)
+            wire.write_all(self._outbox, self._unreported() + frame)
             reply = self.receive()
         if not reply:
             raise LookupError(question)

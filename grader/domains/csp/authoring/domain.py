@@ -230,10 +230,9 @@ class Steps(Domain[StepSettings]):
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """More than the public cases, as mistakes must also be told apart."""
-        dice, probes = Dice("public").split(self.task.name), []
-        for case in self._covering(
-            dice, _PROBES_PER_FAMILY, 16 if self._step == "backtrack" else 4
-        ):
+        exposures = 16 if self._step == "backtrack" else 4
+        probes = []
+        for case in self._covering(self.public_dice(), _PROBES_PER_FAMILY, exposures):
             problem = case.visible | {"watch": True}
             if self._step == "backtrack" and len(problem["domains"]) > _LARGEST_SEARCH_PROBED:
                 continue

@@ -171,7 +171,7 @@ class GameTrees(Domain[TreeSettings]):
         Counting agents and rounds can go wrong with no choice to make. A kit cannot shrink a tree,
         so it is given each such line of play.
         """
-        dice, plantings = Dice("public").split(self.task.name), self._grower.plantings
+        dice, plantings = self.public_dice(), self._grower.plantings
         if self._convention.complete_trees:
             return [*public_cases, *self.cases(dice)]
         planted = [index for index, each in enumerate(plantings) if each.plies_down < 2]

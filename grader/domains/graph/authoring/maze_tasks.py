@@ -108,7 +108,7 @@ class MazeHeuristic(_InMazes[MazeHeuristicSettings], Heuristic[MazeHeuristicSett
         return [self._case(_FAMILY, mazes.drawn(shape, dice.split(shape))) for shape in shapes]
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        return [*public_cases, *self.cases(Dice("public").split(self.task.name))]
+        return [*public_cases, *self.cases(self.public_dice())]
 
     def _case(self, family: str, rows: Rows) -> Case:
         walk = Paths(Maze(rows), every_edge=self.has_corners)

@@ -94,9 +94,10 @@ class CornersJudge(Judge[CornersConvention]):
 
     def _shown(self, case: Case, answer: Any, criterion: str) -> tuple[str, int, Any]:
         """Where no goal is reached, what is shown is the first wrong move."""
-        if self._first(case, answer, criterion)[0] < 0:
-            criterion = "successors"
-        return criterion, *self._first(case, answer, criterion)
+        position, theirs = self._first(case, answer, criterion)
+        if position < 0:
+            return "successors", *self._first(case, answer, "successors")
+        return criterion, position, theirs
 
     def finding(self, case: Case, run: Run, criterion: str) -> Finding:
         fault, position, theirs = self._shown(case, run.answer, criterion)

@@ -265,8 +265,7 @@ class Queens(Domain[QueensSettings]):
         """Small enough that even a search with a check missing ends quickly."""
         if self.settings.fixed:
             empty = [case for case in public_cases if not case.visible[1]]
-            dice = Dice("public").split(self.task.name)
-            more = self._with_fixed_queens(dice, _PROBES_PER_FAMILY, quick=False)
+            more = self._with_fixed_queens(self.public_dice(), _PROBES_PER_FAMILY, quick=False)
             return [case for case in (*empty, *more) if case.visible[0] <= 7]
         largest = 7 if self._criterion != "board" and self._sizes[0] <= 7 else LARGEST_SMALL_BOARD
         return [case for case in public_cases if case.visible[0] <= largest]
