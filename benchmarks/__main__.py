@@ -20,7 +20,7 @@ import psutil
 from benchmarks import rivals
 from benchmarks.classes import GRADER, WRONG_IN_TEN, make_class
 from benchmarks.timing import SEED, begin_table, report, seconds_for, workers
-from grader.engine.cache import CACHE_VARIABLE
+from grader.core.cache import CACHE_VARIABLE
 
 # The slower the rival, the fewer of the class it is timed on. Its cost per student is constant.
 RIVAL_STUDENTS = {"pytest": 200, "check50": 100, "Otter-Grader": 20}

@@ -18,12 +18,12 @@ from typing import Any
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
+from grader.contract.suite import Suite
 from grader.core.results import Result, TaskResult
-from grader.domains.game_tree.shape import Tree
-from grader.domains.game_tree.worlds.notation import from_notation
-from grader.domains.graph.search import notation
-from grader.engine.runner import grade
-from grader.engine.suite import Suite
+from grader.domains.graphs.search import notation
+from grader.domains.trees.shape import Tree
+from grader.domains.trees.worlds.notation import from_notation
+from grader.grading.runner import grade
 
 CORPUS = Path(__file__).resolve().parent.parent / "tests" / "corpus"
 

@@ -23,8 +23,8 @@ from urllib.parse import urlencode, urlsplit
 from benchmarks.classes import GRADER, make_class
 from grader.assignment.loading import bundled_folder
 from grader.core.results import Student
+from grader.course.reports.publishing import publish
 from grader.course.store.folder import OutputFolder
-from grader.outputs.reports.publishing import publish
 
 SMALL, ROUNDS = 50, 100
 MANUAL = '\n[[tasks]]\nname = "written"\nkind = "manual"\npoints = { q1 = 10 }\n'

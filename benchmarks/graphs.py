@@ -13,9 +13,9 @@ from statistics import median
 from benchmarks.classes import SAMPLES
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
-from grader.engine.program.reading import read_submission
-from grader.engine.runner import grade
-from grader.engine.suite import Suite
+from grader.contract.suite import Suite
+from grader.grading.runner import grade
+from grader.submission.reading import read_submission
 
 REPEATS = 15
 RIGHT = {"game-search": "ada", "graph-search": "abena", "berkeley-search": "amina"}

@@ -20,7 +20,7 @@ from benchmarks import rivals
 from benchmarks.classes import GRADER, SAMPLES, make_class, sample_folders
 from benchmarks.timing import SEED, begin_table, report, seconds_for, workers
 from grader.assignment.loading import bundled_names
-from grader.engine.cache import CACHE_VARIABLE
+from grader.core.cache import CACHE_VARIABLE
 
 SMALL_CLASS, REPEATS = 30, 5
 _serials = count()

@@ -96,9 +96,9 @@ class SelfCheck:
     def _run(self) -> None:
         from grader.assignment.building import build_suite
         from grader.core.results import Result
-        from grader.engine.program.reading import read_submission
-        from grader.engine.program.selection import Refused
-        from grader.engine.runner import grade
+        from grader.grading.runner import grade
+        from grader.submission.reading import read_submission
+        from grader.submission.selection import Refused
 
         try:
             result = grade(build_suite(self.assignment), read_submission(self._work))
@@ -143,7 +143,7 @@ class Criterion(pytest.Item):
 
     def runtest(self) -> None:
         from grader.core.text import printable
-        from grader.outputs.exports.checks import checks, notes_text
+        from grader.lms.exports.checks import checks, notes_text
 
         result = self._check.result()
         if result.status == "missing":

@@ -1,7 +1,7 @@
 import os
 import tempfile
 
-from grader.engine.cache import CACHE_VARIABLE
+from grader.core.cache import CACHE_VARIABLE
 
 
 def pytest_configure(config):

@@ -14,9 +14,9 @@ import pytest
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.core.tasks import Limits
-from grader.engine.runner import grade
-from grader.engine.verification import verify
-from grader.outputs.kit.building import readable_files
+from grader.grading.runner import grade
+from grader.grading.verification import verify
+from grader.kit.building import readable_files
 
 ROOT = Path(__file__).resolve().parent.parent
 

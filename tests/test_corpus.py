@@ -9,8 +9,8 @@ from statistics import median
 import pytest
 
 from benchmarks.accuracy import leaves_of_examples, samples, states_of_examples
-from grader.engine.cache import Shelf
-from tests.outputs.feedback.agreement import disagreements_in
+from grader.core.cache import Shelf
+from tests.pages.agreement import disagreements_in
 from tests.support import snippet_fails, suite_of
 
 RIGHT = [sample for sample in samples() if not sample.mistake]

@@ -6,7 +6,7 @@ import sys
 import pytest
 from junitparser import Error, Failure, JUnitXml
 
-from tests.outputs.kit.tools import (
+from tests.kit.tools import (
     RIGHT_QUEENS,
     SMALL_ASSIGNMENT,
     WRONG_SEARCH,
@@ -62,7 +62,7 @@ def test_it_lists_a_test_per_task_and_criterion_without_running_any(work):
     write_files(work, {"test_mine.py": "def test_mine(): pass"})
     done = run_pytest(work, *SMALL, "--collect-only", "-q")
     assert listed(done) == sorted([*TESTS, "test_mine.py::test_mine"])
-    assert "grader.engine.runner" not in done.stdout
+    assert "grader.grading.runner" not in done.stdout
     assert "guards {1800}" in done.stdout
 
 
@@ -77,7 +77,7 @@ def test_a_bundled_assignment_is_found_by_name_whatever_testpaths_says(work):
 def test_one_check_gives_every_verdict_and_its_explanation(work):
     counting = (
         "def pytest_runtestloop():\n"
-        "    import grader.engine.runner as runner\n"
+        "    import grader.grading.runner as runner\n"
         "    grade = runner.grade\n"
         "    runner.grade = lambda *given: print('graded once') or grade(*given)\n"
     )
@@ -122,8 +122,8 @@ def test_a_grader_fault_is_an_error_and_not_a_failure(work):
 def test_the_outer_guard_stops_a_stuck_check_for_good(work):
     stuck = (
         "def pytest_runtestloop():\n"
-        "    import grader.engine.runner, time\n"
-        "    grader.engine.runner.grade = lambda *given: time.sleep(20)\n"
+        "    import grader.grading.runner, time\n"
+        "    grader.grading.runner.grade = lambda *given: time.sleep(20)\n"
     )
     write_files(work, {"conftest.py": stuck})
     done, results = outcomes(work, *SMALL, "--timeout", "0.5")

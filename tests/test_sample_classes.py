@@ -4,8 +4,8 @@ import pytest
 import tomli
 
 from grader.course.intake.discovery import read_submission
-from grader.engine.runner import grade
-from tests.outputs.feedback.agreement import disagreements_in
+from grader.grading.runner import grade
+from tests.pages.agreement import disagreements_in
 from tests.support import ROOT, snippet_fails, suite_of
 
 SUBMISSIONS = ROOT / "submissions"

@@ -7,14 +7,14 @@ from dataclasses import replace
 from functools import cache, partial
 
 from grader.assignment.loading import Assignment
+from grader.contract.suite import Suite, TaskSuite
 from grader.core.dice import Dice
 from grader.core.errors import InputError
 from grader.core.program import importable_names
 from grader.core.scoring import total
 from grader.core.tasks import About
 from grader.core.text import listing, number
-from grader.engine.ladder import ModelLadder
-from grader.engine.suite import Suite, TaskSuite
+from grader.diagnosis.ladder import ModelLadder
 
 # Ladders depend on the assignment alone and learn as they are used, so suites share them.
 _ladders: dict[str, list[ModelLadder]] = {}

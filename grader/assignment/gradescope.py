@@ -12,8 +12,8 @@ from pathlib import Path
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
 from grader.core.program import importable_names
-from grader.engine.program import source
 from grader.sandbox.packages import installed, modules_of
+from grader.submission import source
 
 _COPY = re.compile(r"^\s*(?:cp|mv)\s+([^;&|#\n]*submission/[^;&|#\n]*)", re.MULTILINE)
 # From one Python file to another of a different name, neither of them in the submission.

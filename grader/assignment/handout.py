@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.assignment.loading import Assignment
+from grader.contract.domain import Domain
 from grader.core.decoding import read_text
 from grader.core.tasks import Task
 from grader.core.text import listing, number
-from grader.engine.domain import Domain
 from grader.sandbox.child import scratch_size, wire
 from grader.sandbox.child.plain import MOST_ITEMS
 from grader.sandbox.deadline import WAITING_SHARE

@@ -16,12 +16,12 @@ from grader.assignment.gradescope import implied_settings, is_autograder
 from grader.assignment.settings import AssignmentSettings
 from grader.assignment.tasks import TaskReader, WrittenCase, domain_class
 from grader.assignment.toml import mended_text, parse_toml
+from grader.contract.domain import Domain, Folder, Materials
 from grader.core.case import Case
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
 from grader.core.lateness import LatePolicy
 from grader.core.tasks import About, Task
-from grader.engine.domain import Domain, Folder, Materials
 
 SETTINGS_FILE = "assignment.toml"
 ADJUSTMENTS_FILES = ("adjustments.csv", "adjustments.xlsx")

@@ -18,11 +18,11 @@ from pydantic import (
     model_validator,
 )
 
+from grader.contract.settings import Settings
 from grader.core.lateness import LatePolicy
 from grader.core.tasks import Reveal
 from grader.core.text import listing
 from grader.core.times import parse_moment, zone_named
-from grader.engine.settings import Settings
 
 Points = Annotated[float, Field(ge=0, le=1e6)]
 Percent = Annotated[float, Field(ge=0, le=100)]

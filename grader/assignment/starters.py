@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.engine.convention import Convention
+from grader.contract.convention import Convention
 
 
 def other_name(module: str) -> str:

@@ -18,10 +18,10 @@ from grader.assignment.settings import (
     task_model,
 )
 from grader.assignment.starters import renamings
+from grader.contract.domain import Domain, Folder, Materials
 from grader.core.errors import InputError
 from grader.core.tasks import Limits, Script, Task
 from grader.domains import kinds
-from grader.engine.domain import Domain, Folder, Materials
 
 MANUAL = "manual"
 # matplotlib takes over a second, and several on a slow machine.

@@ -11,8 +11,8 @@ from typing import Any
 
 from grader.core.errors import InputError
 from grader.core.text import clip
-from grader.domains.graph.search import notation
-from grader.domains.graph.worlds.graph import Graph
+from grader.domains.graphs.search import notation
+from grader.domains.graphs.worlds.graph import Graph
 
 EXAMPLE = '"S -> A 1; A -> G 2; S -> G 5; h(A) = 2"'
 _MOST_CHARACTERS = 100_000

@@ -10,7 +10,7 @@ from typing import Any
 
 from grader.core.errors import InputError
 from grader.core.text import clip
-from grader.domains.game_tree.authoring.written import MOST_NODES, checked_tree
+from grader.domains.trees.authoring.written import MOST_NODES, checked_tree
 
 _EXAMPLE = '"[[3,12,8],[2,4,6],[14,5,2]]"'
 # The last two say how the student's function met the tree, and change no value in it.

@@ -49,7 +49,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Picture:
-    """Plain data for the module of that name in `grader.outputs.feedback.painters`."""
+    """Plain data for the module of that name in `grader.pages.painters`."""
 
     painter: str
     data: dict[str, Any]

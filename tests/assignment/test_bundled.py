@@ -11,9 +11,9 @@ from grader.assignment.handout import render_handout
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.assignment.toml import read_toml
 from grader.core.tasks import Script
-from grader.engine.program.reading import read_submission
-from grader.engine.rehearsal import rehearse
-from grader.engine.runner import grade
+from grader.grading.rehearsal import rehearse
+from grader.grading.runner import grade
+from grader.submission.reading import read_submission
 from tests.support import ROOT, suite_of, verified
 
 pytestmark = pytest.mark.parametrize("name", bundled_names())

@@ -7,7 +7,7 @@ from grader.assignment.copying import copy_assignments
 from grader.assignment.handout import render_handout
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
-from grader.outputs.kit.building import readable_files
+from grader.kit.building import readable_files
 from tests.support import (
     RIGHT_SEARCH,
     assignment_of,

@@ -12,10 +12,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader.course.reports.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.reports.publishing import entries
-from tests.outputs.exports.commands import run
-from tests.outputs.review.conftest import Staff
+from tests.desk.conftest import Staff
+from tests.lms.exports.commands import run
 from tests.support import UNCONFINED
 
 STORED = Path(__file__).parent / "desk-1"

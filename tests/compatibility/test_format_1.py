@@ -13,9 +13,9 @@ import pytest
 
 import grader.custom
 from grader.cli import main
+from grader.course.reports.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.canvas.references import reference_to
-from grader.outputs.reports.publishing import entries
+from grader.lms.canvas.references import reference_to
 from tests.support import run_grader
 
 STORED = Path(__file__).parent / "format-1"

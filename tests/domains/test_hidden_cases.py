@@ -9,9 +9,9 @@ import pytest
 from grader.assignment.building import build_suite
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.core.dice import Dice
-from grader.engine.runner import grade
+from grader.grading.runner import grade
 from tests.domains.csp.solvers import CROSSWORD, CSP, right
-from tests.outputs.feedback.agreement import disagreements_in
+from tests.pages.agreement import disagreements_in
 from tests.support import RIGHT_SEARCH, grade_source, snippet_fails, suite_of
 
 GRAPH_SEARCH = """\

@@ -7,7 +7,7 @@ import pytest
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
-from grader.engine.runner import grade
+from grader.grading.runner import grade
 from tests.support import RIGHT_SEARCH, ROOT, grade_source, suite_of, task_of
 
 SEEDS = [str(seed) for seed in range(20)]

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.domains.game_tree.shape import Tree
-from grader.domains.game_tree.worlds.notation import from_notation
+from grader.domains.trees.shape import Tree
+from grader.domains.trees.worlds.notation import from_notation
 from reference.alphabeta import alphabeta
 from reference.chance import UpToChance, WeightedTreeGame, best_move_over_deals, expectiminimax
 from reference.game import TreeGame

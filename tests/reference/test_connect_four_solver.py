@@ -3,7 +3,7 @@
 from functools import reduce
 from random import Random
 
-from grader.domains.board_games.worlds.connect_four import LINES, WIN, Game
+from grader.domains.games.worlds.connect_four import LINES, WIN, Game
 from reference.alphabeta import alphabeta
 from reference.connect_four import Position, solve
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.domains.game_tree.shape import Tree
-from grader.domains.game_tree.worlds.notation import from_notation
+from grader.domains.trees.shape import Tree
+from grader.domains.trees.worlds.notation import from_notation
 from reference.alphabeta import alphabeta
 from reference.game import TreeGame
 from reference.minimax import minimax

@@ -67,7 +67,7 @@ ATTEMPTS = {
     "list a folder": "os.listdir({folder!r})",
     "read the solver": "open({solver!r}).read()",
     "import the solver": "sys.path.append({root!r}); import reference.minimax",
-    "import the grader": "import grader.engine.suite",
+    "import the grader": "import grader.contract.suite",
     "import an unlisted package": "import pydantic",
     "read another process": "open('/proc/{bystander}/environ').read()",
     "overwrite a file": "open({secret!r}, 'w').write('A+')",

@@ -3,10 +3,10 @@ from math import inf
 
 import pytest
 
+from grader.contract.suite import needs_of
 from grader.core.case import Outcome
 from grader.core.program import Program
 from grader.core.tasks import Limits
-from grader.engine.suite import needs_of
 from grader.sandbox.servers import server_for
 from grader.sandbox.session import Session
 from tests.support import RIGHT_SEARCH, suite_of

@@ -6,8 +6,8 @@ import time
 import psutil
 import pytest
 
-from grader.engine.runner import grade
-from grader.engine.suite import needs_of
+from grader.contract.suite import needs_of
+from grader.grading.runner import grade
 from grader.sandbox.launcher import LAYERS_OFF_VARIABLE
 from grader.sandbox.protection import probe_layers
 from grader.sandbox.servers import server_for

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.engine import runner
+from grader.grading import runner
 from grader.sandbox import watch
 from grader.sandbox.deadline import Deadline
 from tests.sandbox.test_habits import SPIN, around

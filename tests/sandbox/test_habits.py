@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.engine.runner import grade
+from grader.grading.runner import grade
 from tests.support import RIGHT_SEARCH, grade_source, suite_of, task_of
 
 SPIN = """

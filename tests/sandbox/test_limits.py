@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from grader.engine.suite import needs_of
+from grader.contract.suite import needs_of
 from grader.sandbox import watch
 from grader.sandbox.launcher import LAYERS_OFF_VARIABLE
 from grader.sandbox.servers import server_for

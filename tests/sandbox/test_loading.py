@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.engine.runner import grade
+from grader.grading.runner import grade
 from tests.support import RIGHT_SEARCH, grade_source, suite_of, task_of, write_files
 
 BOUNDED_LOOP = "while __import__('time').process_time() < 20: pass"

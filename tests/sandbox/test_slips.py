@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.engine.runner import grade
+from grader.grading.runner import grade
 from grader.sandbox.child.parsing import Broken, parse
 from tests.downloads import notebook_of
 from tests.support import RIGHT_SEARCH, ROOT, grade_source, suite_of, task_of

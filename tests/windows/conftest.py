@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.outputs.kit.tools import grader, small_assignment
+from tests.kit.tools import grader, small_assignment
 from tests.support import ROOT, require
 from tests.windows.running import ASSIGNMENT, WindowsPython
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.domains.pytest_tasks.test_gradescope import AUTOGRADER, SOLUTIONS
-from tests.outputs.kit.tools import WRONG_SEARCH
+from tests.kit.tools import WRONG_SEARCH
 from tests.support import RIGHT_SEARCH, write_files
 
 pytestmark = pytest.mark.slow

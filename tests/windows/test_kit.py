@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.outputs.kit.tools import WRONG_SEARCH, grader, small_assignment
+from tests.kit.tools import WRONG_SEARCH, grader, small_assignment
 from tests.sandbox.misbehaving import on_huge_values
 from tests.support import RIGHT_SEARCH
 from tests.windows.running import ASSIGNMENT

@@ -9,16 +9,16 @@ import typer
 from grader.cli import GRADER_FAULT
 from grader.cli.arguments import ResultsFolder
 from grader.core.errors import InputError
+from grader.course.reports.publishing import catch_up, entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.canvas.address import TOKEN_VARIABLE, parse_address, read_token
-from grader.outputs.canvas.pull import pull
-from grader.outputs.canvas.push import Push
-from grader.outputs.canvas.records import FAILED
-from grader.outputs.exports.summary import Summary, without_evidence
-from grader.outputs.reports.publishing import catch_up, entries
+from grader.lms.canvas.address import TOKEN_VARIABLE, parse_address, read_token
+from grader.lms.canvas.pull import pull
+from grader.lms.canvas.push import Push
+from grader.lms.canvas.records import FAILED
+from grader.lms.exports.summary import Summary, without_evidence
 
 if TYPE_CHECKING:
-    from grader.outputs.canvas.service import Service
+    from grader.lms.canvas.service import Service
 
 Url = Annotated[str, typer.Argument(metavar="URL", help="The assignment's page in Canvas.")]
 
@@ -60,7 +60,7 @@ def push_command(
 def _connect(url: str) -> Service:
     address = parse_address(url)
     try:
-        from grader.outputs.canvas.service import Service
+        from grader.lms.canvas.service import Service
     except ImportError:
         raise InputError(
             "`grader canvas` needs the optional package canvasapi; install it with "

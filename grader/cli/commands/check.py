@@ -8,19 +8,19 @@ from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.cli import FAILED_CHECK
 from grader.cli.arguments import AssignmentName
+from grader.contract.suite import needs_of_judges
 from grader.core.errors import GraderFault, InputError
 from grader.core.faults import fault_log
 from grader.core.files import write_atomically
 from grader.core.progress import progress
 from grader.core.results import Student
 from grader.core.text import printable
-from grader.engine.program.reading import read_submission
-from grader.engine.program.selection import Refused
-from grader.engine.runner import grade
-from grader.engine.suite import needs_of_judges
-from grader.outputs.feedback.rendering import is_our_page
-from grader.outputs.feedback.terminal import print_text, render_text
+from grader.grading.runner import grade
+from grader.pages.rendering import is_our_page
+from grader.pages.terminal import print_text, render_text
 from grader.sandbox.servers import server_for
+from grader.submission.reading import read_submission
+from grader.submission.selection import Refused
 
 
 def command(
@@ -52,7 +52,7 @@ def command(
         raise GraderFault(f"the grader failed, through no fault of yours: {result.reason}")
     print_text(render_text(assignment.about, result))
     if page is not None:
-        from grader.outputs.feedback.page import render_page
+        from grader.pages.page import render_page
 
         page.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(page, render_page(assignment.about, Student(path.resolve().stem), result))

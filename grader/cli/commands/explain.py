@@ -12,17 +12,17 @@ from grader.core.decoding import decode, read_text
 from grader.core.errors import InputError
 from grader.core.files import write_atomically
 from grader.core.text import listing, printable
-from grader.domains.game_tree.authoring.domain import solve
-from grader.domains.game_tree.picture import draw_lecture
-from grader.domains.game_tree.proof import best_children
-from grader.domains.game_tree.shape import Expected, Tree
-from grader.domains.game_tree.steps import brief, named
-from grader.domains.game_tree.worlds.notation import CHANCE, MAX, MIN, from_notation
-from grader.domains.graph.authoring.lecture import demonstrate
-from grader.domains.graph.settings import Algorithm
-from grader.outputs.feedback.lecture import Lecture, lecture_page, lecture_text
-from grader.outputs.feedback.rendering import is_our_page
-from grader.outputs.feedback.terminal import print_text
+from grader.domains.graphs.authoring.lecture import demonstrate
+from grader.domains.graphs.settings import Algorithm
+from grader.domains.trees.authoring.domain import solve
+from grader.domains.trees.picture import draw_lecture
+from grader.domains.trees.proof import best_children
+from grader.domains.trees.shape import Expected, Tree
+from grader.domains.trees.steps import brief, named
+from grader.domains.trees.worlds.notation import CHANCE, MAX, MIN, from_notation
+from grader.pages.lecture import Lecture, lecture_page, lecture_text
+from grader.pages.rendering import is_our_page
+from grader.pages.terminal import print_text
 
 _ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
 _SEARCHES = listing(_ALGORITHMS, "or")

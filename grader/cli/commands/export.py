@@ -9,20 +9,20 @@ from grader.cli.arguments import ResultsFolder
 from grader.core.errors import InputError
 from grader.core.progress import progress
 from grader.core.text import plural
+from grader.course.reports.publishing import catch_up, entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.exports.destination import write_file
-from grader.outputs.exports.feedback_zips import brightspace as brightspace_zip
-from grader.outputs.exports.feedback_zips import canvas as canvas_zip
-from grader.outputs.exports.feedback_zips import moodle as moodle_zip
-from grader.outputs.exports.feedback_zips.archive import Graded
-from grader.outputs.exports.gradebooks import blackboard, brightspace, canvas, moodle
-from grader.outputs.exports.junit import junit_xml
-from grader.outputs.exports.matching import label
-from grader.outputs.exports.per_student import write_gradescope, write_sources
-from grader.outputs.exports.summary import Summary, without_evidence
-from grader.outputs.exports.upload import Choices, write_upload
-from grader.outputs.feedback.phrases import unmarked
-from grader.outputs.reports.publishing import catch_up, entries
+from grader.lms.exports.destination import write_file
+from grader.lms.exports.feedback_zips import brightspace as brightspace_zip
+from grader.lms.exports.feedback_zips import canvas as canvas_zip
+from grader.lms.exports.feedback_zips import moodle as moodle_zip
+from grader.lms.exports.feedback_zips.archive import Graded
+from grader.lms.exports.gradebooks import blackboard, brightspace, canvas, moodle
+from grader.lms.exports.junit import junit_xml
+from grader.lms.exports.matching import label
+from grader.lms.exports.per_student import write_gradescope, write_sources
+from grader.lms.exports.summary import Summary, without_evidence
+from grader.lms.exports.upload import Choices, write_upload
+from grader.pages.phrases import unmarked
 
 
 class Format(str, Enum):

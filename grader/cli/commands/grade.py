@@ -17,7 +17,7 @@ from grader.core.text import plural, printable
 from grader.course.batch.class_run import ClassRun, on_this_machine
 from grader.course.batch.coordinator import Executor
 from grader.course.batch.local import available_cores
-from grader.outputs.reports.class_reports import ClassReports
+from grader.course.reports.class_reports import ClassReports
 from grader.sandbox.protection import UNCONFINED_FLAG, probe_layers, require_protection
 
 _RESUME = "Every finished result is saved, and the same command goes on from there."

@@ -11,7 +11,7 @@ from grader.cli.arguments import AssignmentName
 from grader.core.errors import InputError
 from grader.core.progress import progress
 from grader.core.text import listing, printable
-from grader.outputs.kit.building import (
+from grader.kit.building import (
     CHECK_FILE,
     WAIT,
     check_archive,
@@ -19,7 +19,7 @@ from grader.outputs.kit.building import (
     python_version,
     readable_files,
 )
-from grader.outputs.kit.writing import refuse_clashes, write_out
+from grader.kit.writing import refuse_clashes, write_out
 
 
 def command(

@@ -14,9 +14,9 @@ from grader.core.files import write_atomically
 from grader.core.privacy import ignore_in_git
 from grader.core.progress import progress
 from grader.core.text import listing, printable
-from grader.outputs.kit.building import WAIT, check_destination, python_version
-from grader.outputs.kit.writing import is_zip_name, write_out
-from grader.outputs.packaging.layouts import PLATFORMS, USUAL_TIME_LIMIT, Order
+from grader.kit.building import WAIT, check_destination, python_version
+from grader.kit.writing import is_zip_name, write_out
+from grader.lms.packaging.layouts import PLATFORMS, USUAL_TIME_LIMIT, Order
 
 
 def command(

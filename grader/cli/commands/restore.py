@@ -4,9 +4,9 @@ import typer
 
 from grader.cli.arguments import ResultsFolder
 from grader.core.text import printable
+from grader.course.reports.publishing import publish
 from grader.course.store.folder import OutputFolder
 from grader.course.store.restoring import restore_decisions
-from grader.outputs.reports.publishing import publish
 
 
 def command(

@@ -21,8 +21,8 @@ def command(
     ] = False,
 ) -> None:
     """Mark written work, mend typos and settle flags, in a browser."""
-    from grader.outputs.review.app import serve
-    from grader.outputs.review.desk import Desk
+    from grader.desk.app import serve
+    from grader.desk.desk import Desk
 
     def announce(address: str) -> None:
         print(address, flush=True)

@@ -9,10 +9,10 @@ from grader.core.progress import progress
 from grader.core.results import Entry, Student
 from grader.core.text import listing
 from grader.course.decisions.matching import name_key
+from grader.course.reports.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.feedback.regrade import regrade_text
-from grader.outputs.feedback.terminal import print_text
-from grader.outputs.reports.publishing import entries
+from grader.pages.regrade import regrade_text
+from grader.pages.terminal import print_text
 
 _MOST_SUGGESTIONS = 5
 

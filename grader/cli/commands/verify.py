@@ -19,10 +19,10 @@ from grader.cli.arguments import AssignmentName, Seed
 from grader.core.errors import InputError
 from grader.core.progress import progress
 from grader.core.text import number, plural, printable
-from grader.engine.program.reading import read_submission
-from grader.engine.program.selection import Refused, select_program
-from grader.engine.rehearsal import INSTRUCTORS, Rehearsal, faults_in_tests, rehearse
-from grader.engine.verification import Row, verify
+from grader.grading.rehearsal import INSTRUCTORS, Rehearsal, faults_in_tests, rehearse
+from grader.grading.verification import Row, verify
+from grader.submission.reading import read_submission
+from grader.submission.selection import Refused, select_program
 
 
 def command(

@@ -28,7 +28,7 @@ from grader.course.store.facts import after_grading, before_grading
 from grader.course.store.folder import OutputFolder
 from grader.course.store.records import Basis, Record, RunSettings, Ticket, digest_of
 from grader.course.store.resubmissions import refuse_strangers, twins, with_known_details
-from grader.engine.program.selection import Refused
+from grader.submission.selection import Refused
 
 
 @dataclass(frozen=True)

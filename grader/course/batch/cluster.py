@@ -10,12 +10,12 @@ from concurrent.futures import CancelledError
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grader.contract.suite import needs_of
 from grader.core.errors import GraderFault, InputError
 from grader.core.results import Result
 from grader.course.batch.coordinator import Executor, grader_digest
 from grader.course.batch.jobs import Job, run_job, suite_for
 from grader.course.store.records import Ticket
-from grader.engine.suite import needs_of
 from grader.sandbox.protection import UNCONFINED_FLAG
 from grader.sandbox.servers import server_for
 

@@ -32,8 +32,8 @@ from grader.course.store.records import (
     digest_of,
 )
 from grader.course.store.resubmissions import predates, successor, with_known_details
-from grader.engine.program.reading import is_code
-from grader.engine.program.selection import Refused
+from grader.submission.reading import is_code
+from grader.submission.selection import Refused
 
 # Runs jobs somewhere, and gives back each one's ticket exactly once, with its result.
 Executor = Callable[[Iterable[tuple[Ticket, Job]]], Iterator[tuple[Ticket, Result]]]

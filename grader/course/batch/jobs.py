@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import Assignment
+from grader.contract.suite import Suite
 from grader.core.results import Result
-from grader.engine.runner import grade
-from grader.engine.suite import Suite
+from grader.grading.runner import grade
 
 _latest: dict[tuple[str, str], Suite] = {}
 _building = threading.Lock()

@@ -13,7 +13,7 @@ from grader.core.decoding import decode
 from grader.core.errors import InputError
 from grader.course.decisions.sheet import SheetRow
 from grader.course.intake.discovery import read_submission
-from grader.engine.program.selection import Refused
+from grader.submission.selection import Refused
 
 
 @dataclass(frozen=True)

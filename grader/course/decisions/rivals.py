@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from grader.assignment.loading import Assignment
 from grader.course.decisions.mends import Mend
-from grader.engine.program.modules import read_modules
-from grader.engine.program.reading import Contents
+from grader.submission.modules import read_modules
+from grader.submission.reading import Contents
 
 
 def rivals_among(files: Mapping[str, bytes], assignment: Assignment) -> dict[str, set[str]]:

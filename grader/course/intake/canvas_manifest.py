@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 from grader.core.errors import InputError
 from grader.core.results import Student, json_default
-from grader.course.intake.layouts import canvas
-from grader.course.intake.layouts.upload import Clues, Upload
-from grader.engine.program.items import Item, Unreadable
+from grader.lms.layouts import canvas
+from grader.lms.layouts.upload import Clues, Upload
+from grader.submission.items import Item, Unreadable
 
 MANIFEST_FILE = "canvas-submissions.json"
 

@@ -13,11 +13,11 @@ from grader.core.errors import InputError
 from grader.core.results import Student
 from grader.course.intake.documents import Documents, paths_without_unzipping, read_documents
 from grader.course.intake.enrolment import Enrolment
-from grader.course.intake.layouts.upload import Clues, Upload
 from grader.course.intake.recognition import open_download, recognise
 from grader.course.intake.roster import read_roster
-from grader.engine.program.items import Item, Refused, Unreadable, folder_of
-from grader.engine.program.reading import (
+from grader.lms.layouts.upload import Clues, Upload
+from grader.submission.items import Item, Refused, Unreadable, folder_of
+from grader.submission.reading import (
     Contents,
     gather,
     is_code,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 
-from grader.engine.program.items import Item, Unreadable, in_zip_item
-from grader.engine.program.reading import (
+from grader.submission.items import Item, Unreadable, in_zip_item
+from grader.submission.reading import (
     DEEPEST_FOLDER,
     MB,
     MOST_SEEN,

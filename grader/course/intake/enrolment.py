@@ -11,9 +11,9 @@ from dataclasses import replace
 
 from grader.core.results import Student
 from grader.core.text import listing
-from grader.course.intake.layouts.upload import Upload
 from grader.course.intake.roster import Enrolled
-from grader.engine.program.reading import quoted
+from grader.lms.layouts.upload import Upload
+from grader.submission.reading import quoted
 
 # Their ids are numbers that a roster from elsewhere may hold by chance, with another meaning.
 _NUMBERED = ("canvas", "moodle", "brightspace")

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from grader.core.tables import has_heading
-from grader.course.intake.layouts.upload import local_time
+from grader.lms.layouts.upload import local_time
 
 IDENTIFIER = ("Identifier", "Identifiant", "Identificador", "Identificativo", "ID")
 NAME = (

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.course.intake import canvas_manifest as manifest
-from grader.course.intake.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
-from grader.course.intake.layouts.upload import Clues, Upload, inside
-from grader.engine.program import source
-from grader.engine.program.choosing import UNRELATED, likeness
-from grader.engine.program.items import Item, Unreadable, in_zip, in_zip_item, on_disk
-from grader.engine.program.reading import MB, MOST_ZIP_BYTES, is_clutter, is_code, quoted
+from grader.lms.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
+from grader.lms.layouts.upload import Clues, Upload, inside
+from grader.submission import source
+from grader.submission.choosing import UNRELATED, likeness
+from grader.submission.items import Item, Unreadable, in_zip, in_zip_item, on_disk
+from grader.submission.reading import MB, MOST_ZIP_BYTES, is_clutter, is_code, quoted
 
 # Canvas's pattern is the loosest, so it comes last.
 _LMS_LAYOUTS = (

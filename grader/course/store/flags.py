@@ -12,7 +12,7 @@ from grader.course.decisions.applying import Decision
 from grader.course.store.concerns import own_flags
 from grader.course.store.history import current_documents, later_report
 from grader.course.store.records import Basis, Record, RunSettings, digest_of
-from grader.engine.program.reading import may_be_written_work, quoted
+from grader.submission.reading import may_be_written_work, quoted
 
 _BASIS_PARTS = {
     "assignment": "another version of the assignment",

@@ -11,9 +11,9 @@ from datetime import timezone
 
 from grader.core.results import Student
 from grader.core.times import parse_recorded
-from grader.course.intake.layouts import canvas
 from grader.course.store.records import KeptUpload, Ticket
-from grader.engine.program.reading import is_built, is_code, may_be_written_work
+from grader.lms.layouts import canvas
+from grader.submission.reading import is_built, is_code, may_be_written_work
 
 # These come with the kit, or from its self-check, and hold no answer.
 _NOT_ANSWERS = ("check.html", "handout.md", "requirements.txt")

@@ -13,7 +13,7 @@ from grader.core.results import FORMAT, Result, Student
 from grader.core.tasks import About
 from grader.course.decisions.applying import Decision
 from grader.course.store.concerns import SharedConcern
-from grader.engine.program.reading import is_code
+from grader.submission.reading import is_code
 
 _WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 

@@ -15,11 +15,11 @@ from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
+from grader.contract.convention import Convention
 from grader.core.case import Case
 from grader.domains.csp.settings import StepSettings
 from grader.domains.csp.watching import Watcher
 from grader.domains.csp.worlds.csp import CSP
-from grader.engine.convention import Convention
 from grader.sandbox.child.world import Ask, World
 
 Problem = dict[str, Any]

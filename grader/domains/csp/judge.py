@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.contract.convention import Source
+from grader.contract.judge import Behaviour, Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
 from grader.core.scoring import RareFaults
@@ -13,8 +15,6 @@ from grader.domains.csp import evidence, recognisers
 from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Answer, StepConvention
 from grader.domains.csp.faults import LARGE, Seen, faults
 from grader.domains.csp.lessons import LESSONS
-from grader.engine.convention import Source
-from grader.engine.judge import Behaviour, Judge
 
 
 class Expected(NamedTuple):

@@ -6,7 +6,7 @@ from math import cos, pi, sin
 from typing import Any
 
 from grader.domains.csp.conventions.crossword import slots
-from grader.engine.drawing import render
+from grader.figures.drawing import render
 
 
 def html(data: dict[str, Any]) -> str:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from grader.contract.convention import Convention, Source
 from grader.core.case import Case
 from grader.domains.custom.settings import CustomSettings
-from grader.engine.convention import Convention, Source
 from grader.sandbox.child.world import World
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Any
 
+from grader.contract.judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
 from grader.core.text import clip, printable, shown
@@ -13,7 +14,6 @@ from grader.core.verdicts import Verdict, mark_for
 from grader.domains.custom.convention import CustomConvention
 from grader.domains.custom.interface import Checker, Diagram, Problem
 from grader.domains.custom.scripts import blamed_on, instance_of
-from grader.engine.judge import Judge
 from grader.sandbox.child.plain import plain
 
 _MOST_NODES_DRAWN = 63

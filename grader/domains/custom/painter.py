@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from grader.engine.drawing import render
+from grader.figures.drawing import render
 
 _COLUMN, _ROW = 44, 62
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.engine.settings import Settings
+from grader.contract.settings import Settings
 
 
 @dataclass(frozen=True)

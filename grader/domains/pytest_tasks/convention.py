@@ -9,12 +9,12 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.contract.convention import Convention, Source
 from grader.core.case import Case
 from grader.core.tasks import Task
 from grader.core.text import listing
 from grader.domains.pytest_tasks.messages import Test, function_of
 from grader.domains.pytest_tasks.settings import PytestSettings
-from grader.engine.convention import Convention, Source
 from grader.sandbox.child.world import Batch, World
 
 TOOLS = {"pytest": "pytest", "pytest_timeout": "pytest-timeout"}

@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from grader.contract.judge import Control, Judge, Review
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding
 from grader.core.scoring import Weighted
@@ -13,7 +14,6 @@ from grader.core.text import clip, number, printable
 from grader.core.verdicts import Mark, Verdict
 from grader.domains.pytest_tasks.convention import PytestConvention
 from grader.domains.pytest_tasks.messages import FAILED, PASSED, SKIPPED, XFAILED, Report
-from grader.engine.judge import Control, Judge, Review
 
 # Outcomes that only a review gives.
 LEFT_OUT, VOID = "left out", "void"

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
+from grader.contract.judge import Control, Review
 from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
 from grader.core.results import Concern
@@ -18,7 +19,6 @@ from grader.core.verdicts import Mark
 from grader.domains.pytest_tasks import messages
 from grader.domains.pytest_tasks.judge import LEFT_OUT, VOID, PytestJudge, as_code, report_of
 from grader.domains.pytest_tasks.messages import Report
-from grader.engine.judge import Control, Review
 
 _MOST_NAMED = 5
 _SKIPS = (messages.SKIPPED, messages.XFAILED)

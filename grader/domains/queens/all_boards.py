@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from grader.contract.convention import Source
+from grader.contract.judge import Behaviour
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding
 from grader.core.text import plural, shown
 from grader.domains.queens import boards, snippets
 from grader.domains.queens.boards import Square
 from grader.domains.queens.judge import QueensJudge
-from grader.engine.convention import Source
-from grader.engine.judge import Behaviour
 
 
 class AllBoardsJudge(QueensJudge):

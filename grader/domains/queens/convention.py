@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
+from grader.contract.convention import Convention, Source
 from grader.core.case import Case
 from grader.domains.queens import boards
 from grader.domains.queens.printed import printed_boards, printed_count
-from grader.engine.convention import Convention, Source
 from grader.sandbox.child.plain import MOST_ITEMS, plain
 from grader.sandbox.child.world import World
 

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from grader.contract.convention import Source
+from grader.contract.judge import Behaviour, Judge
 from grader.core.case import Case, Outcome, Run, Trace
 from grader.core.results import Finding, Picture
 from grader.core.scoring import AllBut, EveryCase, RareFaults
@@ -16,8 +18,6 @@ from grader.domains.queens.boards import Square
 from grader.domains.queens.convention import QueensConvention
 from grader.domains.queens.lessons import LESSONS
 from grader.domains.queens.settings import EXAMPLE
-from grader.engine.convention import Source
-from grader.engine.judge import Behaviour, Judge
 
 _LARGEST_DRAWN = 30
 _PRINTED_ANSWER = re.compile(r"\bQ+\b|[♛♕\d]")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from grader.core.text import listing
-from grader.engine.drawing import render
+from grader.figures.drawing import render
 
 _KEY = {
     "Q": "a queen",

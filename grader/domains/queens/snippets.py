@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from grader.contract.convention import Source
 from grader.domains.queens.boards import Square
-from grader.engine.convention import Source
 
 _QUEENS_ON = '''def queens_on(board):
     """Each queen's (row, column), from 0, whichever form the board has."""

@@ -69,7 +69,7 @@ class Batch(NamedTuple):
 
 
 class Caller(Protocol):
-    """The half of a convention that runs in the child. See `grader.engine.convention`."""
+    """The half of a convention that runs in the child. See `grader.contract.convention`."""
 
     task: Task[Any]
     method: str

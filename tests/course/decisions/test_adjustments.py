@@ -4,8 +4,8 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.course.decisions.replacements import Replacement
+from grader.course.reports.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.reports.publishing import entries
 from tests.support import workbook
 
 LATE = '[late]\ndue = "2026-03-02"\ntimezone = "America/New_York"\n'

@@ -6,9 +6,9 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.course.decisions.ledger import Conflict, Ledger
+from grader.course.reports.publishing import catch_up
 from grader.course.store.folder import OutputFolder
-from grader.outputs.reports.publishing import catch_up
-from tests.outputs.exports.commands import run
+from tests.lms.exports.commands import run
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.course.intake.discovery import discover
-from grader.engine.program.selection import Refused, select_program
+from grader.submission.selection import Refused, select_program
 from tests.downloads import (
     ADA,
     CLASS,

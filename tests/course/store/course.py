@@ -12,10 +12,10 @@ from grader.assignment.loading import load_assignment
 from grader.core.results import CriterionScore, Result, StaffEvidence, Student, TaskResult
 from grader.course.batch.class_run import ClassRun
 from grader.course.intake.discovery import Submission, discover
+from grader.course.reports.class_reports import ClassReports
+from grader.course.reports.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.engine.program.selection import Refused
-from grader.outputs.reports.class_reports import ClassReports
-from grader.outputs.reports.publishing import entries
+from grader.submission.selection import Refused
 
 SETTINGS = """\
 [[tasks]]

@@ -4,9 +4,9 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.course.batch.class_run import ClassRun, on_this_machine
+from grader.course.reports.class_reports import ClassReports
+from grader.course.reports.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.outputs.reports.class_reports import ClassReports
-from grader.outputs.reports.publishing import entries
 from tests import downloads
 from tests.downloads import ADA, JO, MING, NOOR, SAM, id_in
 from tests.support import RIGHT_SEARCH

@@ -8,7 +8,7 @@ import pytest
 
 from grader.core import files
 from grader.core.errors import InputError
-from grader.outputs.reports.publishing import catch_up
+from grader.course.reports.publishing import catch_up
 
 
 @pytest.fixture

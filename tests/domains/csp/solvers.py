@@ -2,7 +2,7 @@
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
-from grader.engine.runner import grade
+from grader.grading.runner import grade
 from tests.support import ROOT, grade_source
 
 CSP, CROSSWORD = "csp", "cs50-crossword"

@@ -9,13 +9,13 @@ import pytest
 from benchmarks.accuracy import CORPUS, Sample
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
+from grader.contract.scoring import score_task, settled_verdicts
+from grader.contract.suite import needs_of_judges
 from grader.core.case import Outcome, Run
 from grader.domains.csp.faults import LARGE
 from grader.domains.csp.lessons import LESSONS
-from grader.engine.scoring import score_task, settled_verdicts
-from grader.engine.suite import needs_of_judges
-from grader.engine.verification import model_result
-from grader.outputs.feedback.pictures import UNDRAWABLE, picture_html, picture_text
+from grader.grading.verification import model_result
+from grader.pages.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.sandbox.parcels import code_for
 from reference.graph_search import distances
 from tests.domains.csp.solvers import CROSSWORD, CSP, graded, losses, right, task_table, written

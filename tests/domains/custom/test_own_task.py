@@ -8,8 +8,8 @@ from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
 from grader.core.results import Student
-from grader.engine.runner import grade
-from grader.outputs.feedback.page import render_page
+from grader.grading.runner import grade
+from grader.pages.page import render_page
 from tests.support import ROOT, assignment_of, grade_files, grade_source, run_snippet, suite_of
 
 BLOCKS = re.findall(r"```\w+\n# (\S+)\n(.*?)```", (ROOT / "docs/own-tasks.md").read_text(), re.S)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.outputs.kit.building import readable_files
+from grader.kit.building import readable_files
 from tests.support import assignment_of, for_students, grade_files, run_grader
 
 TOML = """\

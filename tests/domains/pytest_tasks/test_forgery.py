@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from tests.outputs.review.conftest import Staff
+from tests.desk.conftest import Staff
 from tests.support import assignment_of, grade_files, run_grader, write_files
 
 TOML = """\

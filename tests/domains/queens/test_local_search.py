@@ -1,7 +1,7 @@
 import pytest
 
+from grader.contract.scoring import score_task, settled_verdicts
 from grader.core.case import Outcome, Run
-from grader.engine.scoring import score_task, settled_verdicts
 from tests.support import assignment_of, grade_files, suite_of
 
 

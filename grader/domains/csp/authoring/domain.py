@@ -11,6 +11,8 @@ from math import ceil
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
+from grader.contract.covering import covering_cases
+from grader.contract.domain import Domain, Model
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.tasks import Task
@@ -29,8 +31,6 @@ from grader.domains.csp.faults import LARGE
 from grader.domains.csp.judge import Expected, StepJudge
 from grader.domains.csp.recognisers import WITH_A_TWIN
 from grader.domains.csp.settings import StepSettings
-from grader.engine.covering import covering_cases
-from grader.engine.domain import Domain, Model
 from grader.sandbox.child.plain import plain
 from grader.sandbox.child.world import World
 from reference import csp as reference

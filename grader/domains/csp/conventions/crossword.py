@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
+from grader.contract.convention import Source
 from grader.core.case import Case
 from grader.domains.csp.convention import Prepared, Problem, StepConvention, set_source
 from grader.domains.csp.worlds.crossword import Crossword, Variable
 from grader.domains.csp.worlds.csp import CSP
-from grader.engine.convention import Source
 from grader.sandbox.child.world import World
 
 _PARAMETERS = {"revise": ("x", "y"), "ac3": ("arcs",), "order_values": ("x", "assignment")}

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from grader.contract.convention import Source
 from grader.core.case import Case
 from grader.domains.csp.convention import Prepared, Problem, StepConvention, set_source
 from grader.domains.csp.worlds.csp import CSP
-from grader.engine.convention import Source
 from grader.sandbox.child.world import World
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from grader.contract.domain import Domain, Model
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
@@ -18,7 +19,6 @@ from grader.domains.custom.interface import Problem, Problems
 from grader.domains.custom.judge import CustomJudge, problem_of
 from grader.domains.custom.scripts import blamed_on, instance_of
 from grader.domains.custom.settings import CustomSettings
-from grader.engine.domain import Domain, Model
 from grader.sandbox.child.plain import plain
 
 _DRAWS = 4

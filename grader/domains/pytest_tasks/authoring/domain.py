@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+from grader.contract.domain import Domain, Folder, Materials
 from grader.core.case import Case, Lookup
 from grader.core.dice import Dice
 from grader.domains.pytest_tasks.authoring.finding import Findings
@@ -22,9 +23,8 @@ from grader.domains.pytest_tasks.convention import Layout, PytestConvention
 from grader.domains.pytest_tasks.judge import Expected, PytestJudge
 from grader.domains.pytest_tasks.messages import FILES, Listed, Test, function_of
 from grader.domains.pytest_tasks.settings import PytestSettings
-from grader.engine.domain import Domain, Folder, Materials
-from grader.engine.program.arranging import is_safe
-from grader.engine.program.reading import quoted_list
+from grader.submission.arranging import is_safe
+from grader.submission.reading import quoted_list
 
 _USUAL_CPU_SECONDS = 10.0
 # Tests that must fail. They run last, and with none of the course's settings or fixtures.

@@ -6,14 +6,14 @@ import posixpath
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
+from grader.contract.domain import Folder
 from grader.domains.pytest_tasks.authoring.gathering import Files, is_named_as_a_test, may_be_a_test
 from grader.domains.pytest_tasks.authoring.listing import list_tests
 from grader.domains.pytest_tasks.authoring.requirements import plugin_options
 from grader.domains.pytest_tasks.judge import stand_ins
 from grader.domains.pytest_tasks.messages import Listing, Request
 from grader.domains.pytest_tasks.settings import PytestSettings
-from grader.engine.domain import Folder
-from grader.engine.program.reading import quoted_list
+from grader.submission.reading import quoted_list
 
 
 class Findings:

@@ -11,11 +11,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from grader.contract.domain import Folder
 from grader.domains.pytest_tasks.authoring.sources import Source, read_source
-from grader.engine.domain import Folder
-from grader.engine.program import source as scanning
-from grader.engine.program.modules import stem_of, without_copy_mark
-from grader.engine.program.reading import is_code
+from grader.submission import source as scanning
+from grader.submission.modules import stem_of, without_copy_mark
+from grader.submission.reading import is_code
 
 MOST_BYTES = 24 << 20
 # With the student's files, they must fit in the child's folder.

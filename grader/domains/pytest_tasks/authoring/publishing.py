@@ -11,7 +11,7 @@ from grader.domains.pytest_tasks.authoring import hiding
 from grader.domains.pytest_tasks.authoring.finding import Findings
 from grader.domains.pytest_tasks.authoring.gathering import may_be_a_test, sounds_secret
 from grader.domains.pytest_tasks.messages import Listed
-from grader.engine.program.reading import quoted_list
+from grader.submission.reading import quoted_list
 
 _RUNNERS_VISIBILITY = re.compile(r"""JSONTestRunner\([^)]*?\bvisibility\s*=\s*['"](\w+)""")
 

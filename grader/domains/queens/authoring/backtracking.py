@@ -8,6 +8,7 @@ from itertools import islice, product
 from math import ceil
 from typing import Any
 
+from grader.contract.domain import Domain, Model, both_changes, forms_of
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.text import listing
@@ -17,7 +18,6 @@ from grader.domains.queens.boards import Square, attacking_pair
 from grader.domains.queens.convention import QueensConvention
 from grader.domains.queens.judge import Expected, QueensJudge
 from grader.domains.queens.settings import EXAMPLE, QueensSettings
-from grader.engine.domain import Domain, Model, both_changes, forms_of
 from reference import queens
 from reference.min_conflicts import min_conflicts
 from reference.mistakes.queens import Backtracking, Search, mistakes

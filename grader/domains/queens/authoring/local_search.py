@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from grader.contract.domain import Domain, Model
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.text import listing, plural
@@ -15,7 +16,6 @@ from grader.domains.queens.boards import Square
 from grader.domains.queens.convention import SeededConvention
 from grader.domains.queens.judge import Expected, LocalSearchJudge
 from grader.domains.queens.settings import EXAMPLE, PUBLIC_BOARDS, LocalSearchSettings
-from grader.engine.domain import Domain, Model
 from reference.min_conflicts import min_conflicts
 from reference.programs import program
 

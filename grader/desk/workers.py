@@ -1,0 +1,97 @@
+"""The desk's slow work, which runs in other processes so that pages stay quick."""
+
+from __future__ import annotations
+
+import multiprocessing
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+from typing import Any, TypeVar
+
+from grader.core.errors import InputError
+from grader.core.text import printable
+from grader.course.batch.local import start_worker
+from grader.course.reports.publishing import catch_up
+from grader.course.store.folder import OutputFolder
+
+T = TypeVar("T")
+
+_SHORTEST_PAUSE_SECONDS, _RETRY_SECONDS = 0.2, 5
+
+
+class Worker:
+    """One process, started when first needed. It is not forked, so it holds no socket."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._starting = threading.Lock()
+
+    def run(self, function: Callable[..., T], *arguments: Any) -> T:
+        with self._starting:
+            context = multiprocessing.get_context("spawn")
+            pool = self._pool = self._pool or ProcessPoolExecutor(1, context, start_worker, (None,))
+        try:
+            return pool.submit(function, *arguments).result()
+        except BrokenProcessPool:
+            self._pool = None
+            raise InputError("the desk's worker process died; try again") from None
+
+    def close(self) -> None:
+        """The next `run` starts another process."""
+        pool, self._pool = self._pool, None
+        if pool:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Publisher:
+    """Writes the reports again soon after each save. `problem` is why the last try failed."""
+
+    def __init__(self, path: Path) -> None:
+        self.problem = ""
+        self._path, self._worker = path, Worker()
+        self._wanted, self._closed = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._keep_up, daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+        self.wake()
+
+    def wake(self) -> None:
+        self._wanted.set()
+
+    def close(self) -> None:
+        """Returns once the reports hold every decision, or cannot."""
+        self._closed.set()
+        self.wake()
+        self._thread.join()
+        self._publish()
+        self._worker.close()
+
+    def _keep_up(self) -> None:
+        while self._wanted.wait() and not self._closed.is_set():
+            self._wanted.clear()
+            started = time.monotonic()
+            self._publish()
+            # A large class takes seconds, and must leave `grader grade` its turn at the folder.
+            pause = max(_SHORTEST_PAUSE_SECONDS, 2 * (time.monotonic() - started))
+            if self.problem:
+                pause = max(pause, _RETRY_SECONDS)
+                self.wake()
+            if self._closed.wait(pause):
+                return
+
+    def _publish(self) -> None:
+        try:
+            folder = OutputFolder(self._path)
+            behind = folder.published().action != folder.ledger.latest()
+            remarks = self._worker.run(catch_up, folder, _RETRY_SECONDS) if behind else []
+            self.problem = ""
+        except Exception as error:
+            problem = f"The decisions are saved, but the reports are not up to date: {error}."
+            remarks, self.problem = [problem] * (problem != self.problem), problem
+        for remark in remarks:
+            print(f"Note: {printable(remark)}", file=sys.stderr, flush=True)

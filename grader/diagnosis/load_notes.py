@@ -1,0 +1,112 @@
+"""Telling a student what was mended, skipped or not found while their files were loading."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from grader.contract.convention import Convention
+from grader.core.program import Program
+from grader.core.results import Note
+from grader.core.tasks import Task
+from grader.diagnosis.wording import source_line
+from grader.grading.attempts import Attempt
+from grader.sandbox.child import lookup, mending
+from grader.sandbox.messages import Loaded, LoadProblem, Mend
+
+_PYTHON_2 = re.compile(r"""^\s*(print|exec)\s+[\w'"]|^\s*except\s+\w+\s*,\s*\w+\s*:|<>""")
+_MENDS = {
+    mending.SPACES: "non-breaking or invisible spaces, which were made plain",
+    mending.QUOTES: "curly quotation marks, which were straightened",
+    mending.FENCE: "a Markdown code fence, which was taken out",
+    mending.MAGIC: "a notebook's `!` or `%` commands, which were taken out",
+    mending.TABS: "tabs mixed with spaces, which were read in the one way that works",
+}
+
+
+def load_notes(program: Program, attempts: Sequence[Attempt]) -> list[Note]:
+    notes = (
+        note
+        for each in attempts
+        if each.loaded
+        for note in _notes(program, each.part.judge.convention, each.loaded)
+    )
+    followed = [
+        Note(
+            f"`{each.part.task.function}` was graded with a right {each.replaced_functions} in "
+            "place of yours, so that no fault costs points twice."
+        )
+        for each in attempts
+        if each.consulted
+    ]
+    return [*dict.fromkeys(notes), *followed]
+
+
+def whereabouts(program: Program, task: Task[Any], loaded: Loaded) -> str:
+    """Where a function is written that the file does not offer, if it is written at all."""
+    if not loaded.line:
+        return ""
+    place = f"`{loaded.spelling}` is on line {loaded.line}"
+    if loaded.inside:
+        holder = source_line(program, task.file, loaded.inside).text.partition("  # cell")[0]
+        place += f", inside `{holder.replace('`', '').rstrip(':')}`"
+    return place
+
+
+def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Iterator[Note]:
+    task = convention.task
+    if problem := loaded.unreadable:
+        text = f"`{problem.file}` could not be loaded."
+        yield Note(text, error=problem.error_line)
+    yield from (_mended(program, mend) for mend in loaded.mends if mend.kind in _MENDS)
+    yield from (_skipped(program, problem) for problem in loaded.problems)
+    if loaded.function == lookup.ABSENT and (place := whereabouts(program, task, loaded)):
+        yield Note(
+            f"`{task.defined_name}` must be defined under that name at the top level of "
+            f"`{task.file}`, with no indentation. Your {place}.",
+            source_line(program, task.file, loaded.line),
+        )
+    elif loaded.function == lookup.NO_METHOD:
+        yield Note(
+            f"`{task.defined_name}` has no method `{convention.method}`. Define it under that "
+            "name, indented inside the class."
+        )
+    elif loaded.attempted and loaded.spelling:
+        yield Note(
+            f"`{loaded.spelling}` was graded as `{task.function}`. That cost nothing, but use the "
+            "handout's spelling."
+        )
+
+
+def _mended(program: Program, mend: Mend) -> Note:
+    return Note(
+        f"`{mend.file}` has {_MENDS[mend.kind]}, starting on line {mend.line}. That cost nothing "
+        "here, but Python itself would refuse the file.",
+        source_line(program, mend.file, mend.line),
+    )
+
+
+def _skipped(program: Program, problem: LoadProblem) -> Note:
+    where = source_line(program, problem.file, problem.line)
+    place = f"Line {problem.line} of `{problem.file}`"
+    if problem.is_syntax_error:
+        holder = f"definition of `{problem.binds[0]}`" if problem.binds else "statement"
+        text = f"{place} has a syntax error, so the {holder} that holds it was skipped."
+        if _PYTHON_2.search(where.text):
+            text += " That line looks like Python 2, and this assignment uses Python 3."
+    elif problem.imports and problem.error_type == "ModuleNotFoundError":
+        text = f"{place} imports something that is not available here, and was skipped."
+    elif problem.imports:
+        text = f"{place} could not be imported, and was skipped."
+    else:
+        did = {
+            "": problem.error_text,
+            "EOFError": "asked for keyboard input",
+            "SystemExit": "tried to exit",
+        }.get(problem.error_type, "failed")
+        text = (
+            f"{place} {did} while the file was loading, and was skipped. "
+            'Demo code belongs under `if __name__ == "__main__":`.'
+        )
+    return Note(text, where, problem.error_line if problem.error_type else "")

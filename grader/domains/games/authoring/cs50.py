@@ -1,0 +1,278 @@
+"""Making cases for the CS50 convention: the rules on every reachable board, and `minimax` on
+every board up to symmetry."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import Any
+
+from grader.contract.domain import Domain, Model
+from grader.contract.judge import Judge
+from grader.core.case import Case, Lookup, Outcome, Run
+from grader.core.dice import Dice
+from grader.core.text import listing
+from grader.domains.games.authoring.solving import (
+    every_board,
+    read_board,
+    solved,
+    with_a_choice,
+)
+from grader.domains.games.authoring.tictactoe import make_case
+from grader.domains.games.conventions.cs50 import (
+    SQUARES,
+    WATCHED,
+    BoardRules,
+    Cs50Rule,
+    Cs50Search,
+)
+from grader.domains.games.settings import Cs50Settings
+from grader.domains.games.tictactoe.faults import Facts
+from grader.domains.games.tictactoe.judge import Expected, MoveJudge
+from grader.domains.games.tictactoe.move_recognisers import Clues, share_wrong
+from grader.domains.games.tictactoe.rules_judge import RulesJudge
+from grader.sandbox.child.plain import plain
+from grader.sandbox.child.world import World
+from reference import tictactoe
+from reference.mistakes import cs50 as models
+from reference.mistakes.tictactoe import RULES_OF_THUMB
+from reference.mistakes.tictactoe_choices import choices, past_the_end
+from reference.programs import program
+
+BOARDS_PER_CASE = 200
+# Enough for play to go on after a win, and few enough that watching costs little.
+_MOVES_ON_WATCHED_RUNGS = (3, 4)
+_CRITERIA = {
+    "actions": ("answer", "type"),
+    "result": ("answer", "copy", "taken", "outside"),
+    "minimax": ("move", "finished"),
+}
+_RULES = {
+    ("initial_state", "answer"): "Return an empty board, on which a move marks only one square.",
+    ("player", "answer"): 'Return `"X"` or `"O"`. X moves first. Finished boards are not tested.',
+    ("actions", "answer"): "Return each empty square once. Finished boards are not tested.",
+    ("actions", "type"): "**Type.** Return them as a `set` of `(i, j)` tuples.",
+    ("result", "answer"): "Return the board with the mover's mark on the square. Finished boards "
+    "are not tested.",
+    ("result", "copy"): "**Copy.** Leave the board that you were given exactly as it was.",
+    ("result", "taken"): "**Taken.** Raise an exception, of any type, if the square is taken.",
+    ("result", "outside"): "**Outside.** Raise one too if `i` or `j` is not 0, 1 or 2. That "
+    "includes -1.",
+    ("winner", "answer"): 'Return `"X"` or `"O"` for three in a row, and otherwise `None`.',
+    ("terminal", "answer"): "Return whether someone has won or the board is full.",
+    ("utility", "answer"): "Return 1 if X has won, -1 if O has, and 0 for a draw. Only finished "
+    "boards are tested.",
+    ("minimax", "move"): "**Move.** Return a best move for whoever is to move, even on a board "
+    "that good play would never reach. Any move that keeps the board's value will do, and a slow "
+    "win is as good as a quick one. Pruning and caching are allowed, but not needed. "
+    "A family that fails still earns up to half of its points, if you are right on over "
+    f"{MoveJudge.scoring['move'].nothing:.0%} of its boards on which a mistake is possible.",
+    ("minimax", "finished"): "**Finished.** Return `None` if the game is over.",
+}
+_TURNED_BOARDS = 150
+
+
+@cache
+def _facts(board: str) -> Facts:
+    moves = {SQUARES[square]: after for square, after in tictactoe.children(board).items()}
+    winner, three = tictactoe.winner(board), tictactoe.completed_line(board) or ()
+    empty_line = any(all(board[square] == "." for square in line) for line in tictactoe.LINES)
+    mover, utility = tictactoe.player(board), tictactoe.PAYOFFS[winner]
+    return Facts(board, mover, moves, winner, three, utility, empty_line)
+
+
+def _batch(family: str, boards: Sequence[str]) -> Case:
+    return Case(family, tuple(boards), expected=tuple(map(_facts, boards)))
+
+
+def _rule_families(role: str) -> dict[str, list[str]]:
+    """Each family calls for more than one answer, so that no constant passes it."""
+    if role == "initial_state":
+        return {"the start": [tictactoe.EMPTY_BOARD]}
+    playing = [board for board in every_board() if tictactoe.children(board)]
+    if role in ("player", "actions", "result"):
+        stages = {"openings": (7, 8, 9), "middle game": (4, 5, 6), "endings": (1, 2, 3)}
+        return {name: [b for b in playing if b.count(".") in free] for name, free in stages.items()}
+    lines = {"rows": tictactoe.ROWS, "columns": tictactoe.COLUMNS, "diagonals": tictactoe.DIAGONALS}
+    ended = [board for board in every_board() if not tictactoe.children(board)]
+    families = {"full boards": [board for board in ended if "." not in board]}
+    for index, (name, alike) in enumerate(lines.items()):
+        won = [b for b in ended if "." in b and tictactoe.completed_line(b) in alike]
+        families[name] = won + ([] if role == "utility" else playing[index::4])
+    families["full boards"] += [] if role == "utility" else playing[3::4]
+    return families
+
+
+@cache
+def _rule_book() -> Lookup:
+    """For stand-ins: each board's `BoardRules`, as a plain tuple."""
+    book = Lookup()
+    for board in every_board():
+        facts, free = _facts(board), tuple(SQUARES[each] for each in tictactoe.empty_squares(board))
+        book[board] = (
+            *BoardRules(facts.mover, free, facts.winner, not facts.moves, facts.utility),
+        )
+    return book
+
+
+@cache
+def _orientations() -> list[list[str]]:
+    """Each board's rotations and reflections, less those on which a rule of thumb gets lucky."""
+
+    def fooled(board: str) -> int:
+        best = tictactoe.best_moves(board)
+        return sum(rule(board) not in best for rule in RULES_OF_THUMB) if best else 0
+
+    groups = []
+    for group in tictactoe.up_to_symmetry():
+        counts = {board: fooled(board) for board in group} if group[0].count(".") > 5 else {}
+        groups.append([b for b in group if counts.get(b) == max(counts.values(), default=None)])
+    return groups
+
+
+def _move_family(board: str) -> str:
+    free = len(tictactoe.children(board))
+    if free in (5, 6):
+        return f"{tictactoe.player(board)}'s middle game"
+    return "openings" if free > 6 else "endings" if free else "finished boards"
+
+
+@cache
+def _choices(board: str) -> tuple[tuple[str, tuple[int, ...]], ...]:
+    return tuple(choices(board)) if tictactoe.children(board) else ()
+
+
+def _rung(board: str) -> Case:
+    position, clues = solved(board), Clues(_choices(board))
+    watched = len(position.sequels) in _MOVES_ON_WATCHED_RUNGS
+    if watched:
+        clues = clues._replace(past_the_end=past_the_end(board))
+    expected = Expected(position, clues=clues)
+    return Case(_move_family(board), board + WATCHED * watched, expected=expected)
+
+
+def _search_probes(boards: Sequence[str]) -> list[str]:
+    with_choice = set(with_a_choice(2, 3, 4, 5))
+    telling = [board for board in boards if board in with_choice]
+    over = [board for board in boards if not tictactoe.children(board)]
+    # Where every move is as good as another, a search may come back with none.
+    level = [b for b in boards if 2 <= len(tictactoe.children(b)) <= 4 and b not in with_choice]
+    chosen = telling[::5] + level[::6] + over[::15]
+    for mover in "XO":
+        own = [board for board in telling if tictactoe.player(board) == mover]
+        for form in zip(*map(_choices, own), strict=True):
+            shares = {b: share_wrong(s, solved(b)) for b, (_, s) in zip(own, form, strict=True)}
+            worst = sorted(own, key=lambda board: (-shares[board], board not in chosen))[:4]
+            chosen += [board for board in worst if shares[board] and board not in chosen]
+    return chosen
+
+
+class Cs50TicTacToe(Domain[Cs50Settings]):
+    settings_class = Cs50Settings
+
+    @property
+    def _role(self) -> str:
+        return self.settings.role
+
+    def problems(self) -> Iterator[str]:
+        if not set(self.task.points) <= set(own := _CRITERIA.get(self._role, ("answer",))):
+            names = listing([f"`{name}`" for name in own], "or")
+            yield f"for `{self._role}`, give points only to {names}"
+
+    def judge(self) -> Judge[Any]:
+        if self._role == "minimax":
+            return MoveJudge(Cs50Search(self.task))
+        return RulesJudge(Cs50Rule(self.task))
+
+    def stand_in(self) -> Lookup | None:
+        return None if self._role == "minimax" else _rule_book()
+
+    @property
+    def follows_through(self) -> bool:
+        return self.settings.follow_through
+
+    def cases(self, dice: Dice) -> list[Case]:
+        if self._role != "minimax":
+            return [
+                _batch(family, boards[start : start + BOARDS_PER_CASE])
+                for family, boards in _rule_families(self._role).items()
+                for start in range(0, len(boards), BOARDS_PER_CASE)
+            ]
+        # The empty board goes last, because a search of it may be broken off.
+        empty, *boards = (dice.pick(group) for group in _orientations())
+        return [
+            make_case(_move_family(board), board)
+            for board in (*boards, empty)
+            if ("move" if tictactoe.children(board) else "finished") in self.task.points
+        ]
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        """The public cases have every board already, those of `minimax` up to symmetry. Some of
+        the quick ones are tried again, turned as the seed decides."""
+        if self._role != "minimax":
+            return list(public)
+        known = {case.expected.solved.board for case in public}
+        turned = [
+            case
+            for case in dice.shuffled(self.cases(dice))
+            if (board := case.expected.solved.board) not in known and board.count(".") <= 5
+        ]
+        return [*turned[:_TURNED_BOARDS], *public]
+
+    def own_case(self, written: Mapping[str, Any], family: str) -> Case:
+        board = read_board(written)
+        if self._role == "minimax":
+            if ("move" if tictactoe.children(board) else "finished") in self.task.points:
+                return make_case(family, board)
+        elif any(board in boards for boards in _rule_families(self._role).values()):
+            return _batch(family, [board])
+        raise ValueError(f"the handout does not say what `{self._role}` gives on this board")
+
+    def rules(self) -> Sequence[str]:
+        rules = [
+            "Every board can be reached by legal play, and is a new list of three new lists. No "
+            "call may affect the next.",
+            "A function that always gives the same answer earns nothing.",
+            *(_RULES[self._role, criterion] for criterion in self.task.points),
+        ]
+        if self._role not in ("minimax", "initial_state"):
+            rules.append(f"Up to {BOARDS_PER_CASE} boards count as one call, and share its time.")
+        return rules
+
+    def right_program(self) -> str:
+        return program("cs50_tictactoe", role=self._role)
+
+    def right_styles(self) -> Sequence[Model]:
+        return [Model(name, partial(self._run, f)) for name, f in models.right_styles(self._role)]
+
+    def mistakes(self) -> Sequence[Model]:
+        return [
+            Model(name, partial(self._run, function), usual)
+            for name, criterion, function, usual in models.mistakes(self._role)
+            if criterion in self.task.points
+        ]
+
+    def _run(self, function: models.Function, case: Case) -> Run:
+        module = models.module_with(self._role, function)
+        visible = case.expected.solved.board if self._role == "minimax" else case.visible
+        raw = self.judge().convention.call(function, World(module, visible))
+        return Run(Outcome.RETURNED, plain(raw))
+
+    def size(self, case: Case) -> Any:
+        """A search is easiest to follow near the end of a game, and a rule near its start."""
+        if self._role == "minimax":
+            return len(case.expected.solved.sequels), case.visible
+        return len(case.visible), -case.visible[0].count("."), case.visible
+
+    def simpler(self, case: Case) -> Iterator[Case]:
+        if self._role != "minimax" and (half := len(case.visible) // 2):
+            yield _batch(case.family, case.visible[:half])
+            yield _batch(case.family, case.visible[half:])
+
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
+        if self._role == "minimax":
+            return list(map(_rung, _search_probes([case.visible for case in public_cases])))
+        boards = [board for case in public_cases for board in case.visible]
+        ended = [board for board in boards if not tictactoe.children(board)]
+        playing = [board for board in boards if tictactoe.children(board)]
+        return [_batch("example", [b]) for b in (*playing[:2], *playing[2::97], *ended[::7])]

@@ -1,0 +1,252 @@
+"""CS50's tic-tac-toe: a function for each rule, and `minimax`, all on lists of lists.
+
+Boards travel as nine characters in reading order, and every call gets one of its own.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import suppress
+from copy import deepcopy
+from functools import cache
+from itertools import islice
+from types import FrameType
+from typing import Any, NamedTuple
+
+from grader.contract.convention import Convention, Source
+from grader.core.case import Case
+from grader.domains.games.settings import Cs50Settings
+from grader.domains.games.tictactoe.convention import (
+    EMPTY_BOARD,
+    NO_MOVE,
+    Answer,
+    Report,
+    SearchConvention,
+)
+from grader.sandbox.child.world import Ask, World
+
+SQUARES = [(row, column) for row in range(3) for column in range(3)]
+OFF_THE_BOARD = [(3, 0), (0, 3), (-1, 0), (0, -1)]
+RAISED = "raised"
+# Follows the board of a rung on which to note the boards that the search goes on to.
+WATCHED = "?"
+# Calls and returns that a search of the empty board may make before it is left at that.
+_PATIENCE = 200_000
+
+
+def as_lists(board: str) -> list[list[str | None]]:
+    cells = [None if mark == "." else mark for mark in board]
+    return [cells[:3], cells[3:6], cells[6:9]]
+
+
+def as_text(value: Any) -> Any:
+    """A board as nine characters, and anything else in a list, so that it cannot pass for one."""
+    try:
+        (a, b, c), (d, e, f), (g, h, i) = value
+        return "".join(map(_mark, (a, b, c, d, e, f, g, h, i)))
+    except (TypeError, ValueError, KeyError):
+        return [value]
+
+
+_mark = {"X": "X", "O": "O", None: "."}.__getitem__
+
+
+class Cs50Search(SearchConvention[Cs50Settings]):
+    moves = SQUARES
+    move_in_a_snippet = "tuple(answer) if isinstance(answer, list) else answer"
+
+    def written(self, board: str) -> Any:
+        return as_lists(board)
+
+    def call(self, function: Any, world: World) -> Any:
+        if world.visible == EMPTY_BOARD:
+            return Report((*_briefly(function, world.visible), []))
+        if world.visible.endswith(WATCHED) and sys.gettrace() is None:
+            return _watching(function, world.visible)
+        return Report((function(as_lists(world.visible)), False, []))
+
+    def decode(self, raw: Any, case: Case) -> Answer:
+        match raw:
+            case [returned, bool(searching), list(boards)]:
+                boards = [board for board in boards if type(board) is str]
+                searching = searching and returned is None
+                return Answer(
+                    returned, square=_square(returned), still_searching=searching, boards=boards
+                )
+        return Answer(raw)
+
+    def call_source(self, case: Case) -> Source:
+        return Source(f"{self.task.callee}({as_lists(case.visible)})")
+
+
+def _square(returned: Any) -> int | None:
+    match returned:
+        case [row, column] if type(row) is type(column) is int and (row, column) in SQUARES:
+            return SQUARES.index((row, column))
+    return NO_MOVE if returned is None else None
+
+
+def _watching(function: Any, board: str) -> Report:
+    boards: dict[str, None] = {}
+
+    def note(frame: FrameType, *_: object) -> None:
+        for name in frame.f_code.co_varnames[:1]:
+            first: Any = frame.f_locals.get(name)
+            is_nested = type(first) in (list, tuple) and {*map(type, first)} <= {list, tuple}
+            if is_nested and type(text := as_text(first)) is str:
+                boards[text] = None
+
+    sys.settrace(note)
+    try:
+        move = function(as_lists(board))
+    finally:
+        sys.settrace(None)
+    return Report((move, False, list(boards)))
+
+
+class _StillSearching(BaseException):
+    pass
+
+
+def _briefly(function: Any, board: str) -> tuple[Any, bool]:
+    """Any first move is right, and a plain search takes many seconds to find that out. So only
+    a shortcut is waited for. Counting calls, not time, makes the outcome repeat."""
+    events = 0
+
+    def count(*_: object) -> None:
+        nonlocal events
+        events += 1
+        if events == _PATIENCE:
+            raise _StillSearching
+
+    move = None
+    sys.setprofile(count)
+    try:
+        move = function(as_lists(board))
+    except BaseException:
+        if events < _PATIENCE:
+            raise
+    finally:
+        sys.setprofile(None)
+    return move, events >= _PATIENCE
+
+
+class Cs50Rule(Convention[Cs50Settings]):
+    """A case is a batch of boards. For each, the child reports the answer and one more fact that
+    the judge needs and plain data would lose."""
+
+    def call(self, function: Any, world: World) -> Any:
+        observe = _OBSERVERS.get(self.settings.role, _plain)
+        return [observe(world.module, function, board) for board in world.visible]
+
+    def decode(self, raw: Any, case: Case) -> list[list[Any]] | None:
+        """None unless there is an answer for each board."""
+        whole = type(raw) is list and len(raw) == len(case.visible)
+        return raw if whole and all(type(each) is list and len(each) == 2 for each in raw) else None
+
+    def call_source(self, case: Case) -> Source:
+        function, boards = self.task.callee, list(map(as_lists, case.visible))
+        if self.settings.role == "initial_state":
+            return Source(f"{function}()")
+        if self.settings.role == "result":
+            moves = "for i in range(3) for j in range(3) if board[i][j] is None"
+            return Source(f"[{function}(board, (i, j)) for board in {boards} {moves}]")
+        return Source(f"[{function}(board) for board in {boards}]")
+
+    def stand_in(self, own: Any, ask: Ask) -> Callable[..., Any]:
+        role = self.settings.role
+        takes = {"initial_state": 0, "result": 2}.get(role, 1)
+        rules_of = cache(lambda board: BoardRules(*ask(board)))
+
+        def stand_in(*arguments: Any, **named: Any) -> Any:
+            board = as_text(arguments[0]) if arguments else EMPTY_BOARD
+            try:
+                usual = type(board) is str and len(arguments) == takes and not named
+                rules = rules_of(board if usual else "")
+            except LookupError:  # The handout says nothing of such a call.
+                return own(*arguments, **named)
+            # Where the handout leaves the answer open, callers may rely on the student's own.
+            if role in (("player", "actions", "result") if rules.terminal else ("utility",)):
+                with suppress(Exception):
+                    return own(*deepcopy(arguments))
+            if role == "actions":
+                return _collection_like(own, board)(rules.actions)
+            right = getattr(rules, role)
+            return right(*arguments) if callable(right) else right
+
+        return stand_in
+
+
+@cache
+def _collection_like(actions: Any, board: str) -> Any:
+    """A search that indexes or shuffles the student's list of moves must still get a list."""
+    with suppress(Exception):
+        if type(actions(as_lists(board))) is list:
+            return list
+    return set
+
+
+class BoardRules(NamedTuple):
+    """What the rules say of one board. The grader serves these to stand-ins."""
+
+    player: str
+    actions: Sequence[tuple[int, int]]
+    winner: str | None
+    terminal: bool
+    utility: int
+
+    def initial_state(self) -> Any:
+        return as_lists(EMPTY_BOARD)
+
+    def result(self, board: Any, move: Any) -> Any:
+        if tuple(move) not in self.actions:
+            raise ValueError(f"{move} is not a legal move")
+        after = list(map(list, board))
+        after[move[0]][move[1]] = self.player
+        return after
+
+
+def _initial_state(module: Any, function: Any, board: str) -> Any:
+    """The board, and how many squares the first move on it marks."""
+    first, marked = as_text(function()), 1
+    with suppress(Exception):
+        marked = 9 - as_text(module.result(function(), (0, 0))).count(".")
+    return first, marked == 3
+
+
+def _actions(module: Any, function: Any, board: str) -> Any:
+    moves = function(as_lists(board))
+    listed = list(islice(moves, 20)) if isinstance(moves, Set | Iterator) else moves
+    return listed, isinstance(moves, Set)
+
+
+def _result(module: Any, function: Any, board: str) -> Any:
+    """For each move, what came back and, if it was changed, what became of the argument."""
+    outcomes, original = [], as_lists(board)
+    for index, move in enumerate(SQUARES + OFF_THE_BOARD):
+        argument = [*map(list, original)]
+        try:
+            returned = as_text(function(argument, move))
+        except Exception:
+            if board[index : index + 1] == ".":
+                raise
+            returned = RAISED
+        outcomes.append([returned] if argument == original else [returned, as_text(argument)])
+    return outcomes, None
+
+
+def _terminal(module: Any, function: Any, board: str) -> Any:
+    return bool(function(as_lists(board))), None
+
+
+def _plain(module: Any, function: Any, board: str) -> Any:
+    return function(as_lists(board)), None
+
+
+_OBSERVERS = {
+    "initial_state": _initial_state,
+    "actions": _actions,
+    "result": _result,
+    "terminal": _terminal,
+}

@@ -1,0 +1,47 @@
+"""`search(game, state)` on tic-tac-toe, which returns `(value, move)`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from grader.contract.convention import Source
+from grader.core.case import Case
+from grader.domains.games.settings import TicTacToeSettings
+from grader.domains.games.tictactoe.convention import Answer, Report, SearchConvention
+from grader.domains.games.worlds.tictactoe import MOVES, Game, spaced
+from grader.sandbox.child.world import World
+
+# Were a state ever freed, a cache keyed by `id` could mistake a later one for it.
+_every_game: list[Game] = []
+
+
+def report(game: Game, answer: Any) -> Report:
+    return Report((answer, len(game.visited), sorted(game.cuts())))
+
+
+class GameConvention(SearchConvention[TicTacToeSettings]):
+    support: Mapping[str, str] = {"game.py": Game.__module__}
+    moves = MOVES
+    move_in_a_snippet = "answer[1]"
+
+    def written(self, board: str) -> str:
+        return spaced(board)
+
+    def call(self, function: Any, world: World) -> Any:
+        _every_game.append(game := Game(world.visible))
+        return report(game, function(game, game.start))
+
+    def decode(self, raw: Any, case: Case) -> Answer:
+        match raw:
+            case [returned, int(visits), list(plies)] if all(type(ply) is int for ply in plies):
+                pair = type(returned) is list and len(returned) == 2
+                value, move = returned if pair else (returned, returned)
+                value = value if type(value) in (int, float) and value == value else None
+                square = MOVES.index(move) if move in MOVES else None
+                return Answer(returned, value, square, visits, plies)
+        return Answer(raw)
+
+    def call_source(self, case: Case) -> Source:
+        setup = [f'game = Game("{spaced(case.visible)}")']
+        return Source(f"{self.task.callee}(game, game.start)", setup, ["from game import Game"])

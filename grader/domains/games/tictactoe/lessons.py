@@ -1,0 +1,169 @@
+"""What each named mistake in CS50's tic-tac-toe is, and a nudge."""
+
+from grader.core.verdicts import Lesson
+from grader.domains.trees.lessons import LESSONS as TREE_LESSONS
+
+# Only a move is returned, so these say nothing of the values that the search has.
+_SEARCH = {
+    "min-max-swapped": Lesson(
+        "X and O play to lose",
+        "Your search takes the smallest value for X, and the largest for O.",
+        "Check your test of `player` against what each branch then does.",
+    ),
+    "root-assumed-max": Lesson(
+        "The search always starts as X",
+        "Your search looks for the largest value even when it is O's turn.",
+        "`player` can tell you whose turn it is, on the first board too.",
+    ),
+    "always-maximise": Lesson(
+        "O plays for X",
+        "Your search takes the largest value at O's turn too, as if O wanted X to win.",
+        "`utility` is always X's payoff. Which move does O want?",
+    ),
+    "always-minimise": Lesson(
+        "X plays for O",
+        "Your search takes the smallest value at X's turn too, as if X wanted O to win.",
+        "`utility` is always X's payoff. Which move does X want?",
+    ),
+    "same-player-twice": Lesson(
+        "One player chooses twice in a row",
+        "Somewhere, a reply is valued as if the player who has just moved could choose it too.",
+        "After X moves, whose turn is it? Check which function each of yours calls.",
+    ),
+    "move-not-tracked": Lesson(
+        "The move does not follow the value",
+        "The move that you return is simply the last one tried.",
+        "The best move should change exactly when the best value does. When does yours change?",
+    ),
+    "best-starts-at-zero": Lesson(
+        "The best value starts at zero",
+        "Your search acts as if a draw were in hand before it has looked at any move.",
+        "Before any move is seen, the running best must lose to every possible value.",
+    ),
+    "no-move-when-behind": Lesson(
+        "No move is chosen when none is good enough",
+        "When no move beats the value that your search starts from, it never picks one.",
+        "A player who cannot win must still move. Does a loss beat your starting value?",
+    ),
+    "outcomes-added-up": Lesson(
+        "Outcomes are added up",
+        "A move is valued by all the games that can follow it, as if the replies were random.",
+        "The opponent chooses one reply. Which one, and what is the move then worth?",
+    ),
+    "last-move-not-scored": Lesson(
+        "A move that wins at once counts as a draw",
+        "When your own move ends the game, your search takes it to be worth 0.",
+        "What do your functions return when the board that they are given is already won?",
+    ),
+    "base-case-not-returned": Lesson(
+        "The search goes on after the game is over",
+        "Your search looks for more moves on finished boards, where it should return the payoff.",
+        "Does each recursive function test `terminal`, and does that branch have a `return`?",
+    ),
+    "no-root-terminal-test": Lesson(
+        "A finished board is searched",
+        "Your function looks for a move although the game is already over.",
+        "What should be checked before the first move is tried?",
+    ),
+    "payoff-for-none": Lesson(
+        "A finished board gets its payoff",
+        "When the game is over, your function returns `utility` in place of `None`.",
+        "The search below needs a value. What does the handout ask of `minimax` itself?",
+    ),
+    "centre-first": Lesson(
+        "The centre is taken without a search",
+        "Your function plays the centre because it is free, even when another move is better.",
+        "On which boards is that shortcut safe? Does your test let only those through?",
+    ),
+    "value-for-move": Lesson(
+        "The value is returned, not the move",
+        "Your function returns a payoff, where it should return a move.",
+        "The search below needs values. Which move led to the best of them?",
+    ),
+    "pair-for-move": Lesson(
+        "The value is returned with the move",
+        "Your function finds a best move, but returns it in a pair with its value.",
+        "The search below needs both. Which of them does the handout ask of `minimax` itself?",
+    ),
+}
+
+LESSONS = {
+    **TREE_LESSONS,
+    **_SEARCH,
+    "turn-never-changes": Lesson(
+        "The turn never changes",
+        "Your function names the same player on every board.",
+        "Print what you count for a board with one mark on it. Is it what you expect?",
+    ),
+    "one-player-never-wins": Lesson(
+        "Only one player's lines are seen",
+        "Three in a row is noticed for one mark, and never for the other.",
+        "Put your check for X beside your check for O. Is each reached, and do they match?",
+    ),
+    "rows-shared": Lesson(
+        "The three rows are one list",
+        "The board looks empty, but a mark put in one row appears in all three.",
+        "Multiplying a list repeats the same items. It does not copy them.",
+    ),
+    "players-swapped": Lesson(
+        "X and O have changed places",
+        "Your function always names the player who has just moved.",
+        "Who moves when there are as many of one mark as of the other?",
+    ),
+    "row-column-swapped": Lesson(
+        "Rows and columns have changed places",
+        "Your moves are `(column, row)`.",
+        "In the move `(i, j)`, which index picks one of the three inner lists?",
+    ),
+    "list-for-set": Lesson(
+        "The moves are not a set",
+        "They are the right moves, in another kind of collection.",
+        "Compare what you return with the handout.",
+    ),
+    "changes-its-argument": Lesson(
+        "The board that was passed in is changed",
+        "The move is also made on the caller's board, which a search still needs as it was.",
+        "A board is a list of lists. After you copy it, which lists do the two boards share?",
+    ),
+    "illegal-move-accepted": Lesson(
+        "An illegal move is not refused",
+        "Your function returns as usual when the square is taken.",
+        "Which of your functions already knows the legal moves?",
+    ),
+    "negative-index-accepted": Lesson(
+        "A negative index is not refused",
+        "Python reads index -1 as the last item, so a move off the board lands on it.",
+        "An index that is too large raises by itself. What about one that is too small?",
+    ),
+    "misses-a-line": Lesson(
+        "A line is never checked",
+        "Three in a row goes unnoticed along some of the lines.",
+        "There are eight lines. Write down the squares that each of your checks looks at.",
+    ),
+    "empty-line-counts": Lesson(
+        "Three empty squares count as a line",
+        "Your check takes a line of three empty squares for a result, and answers from that.",
+        "Three empty squares are equal too. What else must hold for a line to count?",
+    ),
+    "win-does-not-end-game": Lesson(
+        "Only a full board ends the game",
+        "Play goes on after someone has three in a row.",
+        "There are two ways for a game to end. Do you test for both?",
+    ),
+    "draw-does-not-end-game": Lesson(
+        "Only a win ends the game",
+        "A full board with no winner is taken to be still in play.",
+        "There are two ways for a game to end. Do you test for both?",
+    ),
+    "utility-sign": Lesson(
+        "The payoff is O's, not X's",
+        "A win for X counts -1, and a win for O counts 1.",
+        "Which player maximises?",
+    ),
+    "rule-of-thumb": Lesson(
+        "The search does not reach the end of the game",
+        "Your moves are those of a rule of thumb or a short look ahead, which misses what comes "
+        "later.",
+        "What is the only kind of board whose value you know without looking further?",
+    ),
+}

@@ -1,0 +1,100 @@
+"""The maze questions of Berkeley's search project. A case's visible part is a maze's rows, and
+the paths to the states that are asked about."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from grader.contract.convention import Convention, Source
+from grader.core.case import Case
+from grader.domains.graphs.conventions.corners import with_right_rules
+from grader.domains.graphs.conventions.heuristics import UNREACHED, HeuristicConvention
+from grader.domains.graphs.conventions.search import PROJECT_FILES, STAND_IN
+from grader.domains.graphs.settings import (
+    ClosestDotSettings,
+    CornersSettings,
+    MazeHeuristicSettings,
+)
+from grader.domains.graphs.worlds.maze import GameState, Tour
+from grader.domains.pacman.modules import SUPPORT, install_modules
+from grader.sandbox.child.world import Ask, World
+
+S = TypeVar("S")
+
+
+class _InAMaze(Convention[S]):
+    support: Mapping[str, str] = {"maze.py": GameState.__module__, **SUPPORT}
+    project_files = PROJECT_FILES
+
+    def install(self) -> None:
+        install_modules(GameState)
+
+    def _source(self, case: Case, call: str, *setup: str) -> Source:
+        rows = [f"    {row!r}," for row in case.visible[0]]
+        maze = "state = GameState([", *rows, "])"
+        return Source(call, [*maze, *setup], ["from maze import GameState, Tour"])
+
+
+class MazeHeuristicConvention(_InAMaze[MazeHeuristicSettings], HeuristicConvention[Any]):
+    @property
+    def builds_on(self) -> str:
+        return self.settings.problem
+
+    def states(self, visible: Any) -> Sequence[Any]:
+        paths: Sequence[str] = visible[1]
+        return paths
+
+    def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]:
+        tour = Tour(getattr(world.module, self.settings.problem)(GameState(world.visible[0])))
+
+        def estimate(path: str) -> Any:
+            return function(tour.state(path), tour.problem) if tour.offers(path) else UNREACHED
+
+        return estimate
+
+    def source_for(self, case: Case, states: Iterable[Any]) -> Source:
+        calls = ", ".join(f"{self.task.callee}(tour.state({p!r}), tour.problem)" for p in states)
+        problem = self.settings.problem
+        source = self._source(case, f"[{calls}]", f"tour = Tour({problem}(state))")
+        own = f"from {self.task.file.removesuffix('.py')} import {problem}"
+        return source._replace(imports=[own, *source.imports])
+
+    def rules(self) -> Iterator[str]:
+        yield f"The states come from your own `{self.settings.problem}`. Return a number."
+
+
+class CornersConvention(_InAMaze[CornersSettings]):
+    def call(self, function: Any, world: World) -> Any:
+        rows, paths = world.visible
+        return list(Tour(function(GameState(rows))).readings(paths))
+
+    def stand_in(self, own: Any, ask: Ask) -> Callable[..., Any]:
+        return with_right_rules(own, lambda: ask(STAND_IN))
+
+    def call_source(self, case: Case) -> Source:
+        return self.source_until(case, len(case.visible[1]))
+
+    def source_until(self, case: Case, count: int) -> Source:
+        """The earlier states are visited too, as one may spoil another."""
+        tour = f"tour = Tour({self.task.callee}(state))"
+        paths = f"paths = {' '.join(case.visible[1][:count])!r}.split(' ')"
+        return self._source(case, "list(tour.readings(paths))[-1]", tour, paths)
+
+    def rules(self) -> Iterator[str]:
+        yield (
+            "Represent a state as you like. `goal`: it is a goal just when all four corners have "
+            "been visited. `successors`: it has one for each legal move, at a cost of 1. Pacman "
+            "does not start in a corner."
+        )
+
+
+class ClosestDotConvention(_InAMaze[ClosestDotSettings]):
+    def call(self, function: Any, world: World) -> Any:
+        return function(GameState(world.visible[0]))
+
+    def call_source(self, case: Case) -> Source:
+        return self._source(case, f"{self.task.callee}(state)")
+
+    def rules(self) -> Iterator[str]:
+        yield "Return a shortest list of moves to a dot. If several dots are closest, any will do."

@@ -1,0 +1,72 @@
+"""The keys of each kind of task in assignment.toml."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
+
+from grader.contract.settings import Between, Settings
+
+Algorithm = Literal["depth_first", "breadth_first", "uniform_cost", "a_star", "greedy"]
+
+
+@dataclass(frozen=True)
+class SearchSettings(Settings):
+    criteria = ("path", "cost", "order", "expansions")
+
+    algorithm: Algorithm
+    interface: Literal["problem", "aima", "berkeley"] = "problem"
+    # For each family. By default they share `RANDOM_CASES`.
+    random_cases: Annotated[int, Between(1, 100)] | None = None
+    no_path: bool = True
+    met_again: Literal["either", "moves", "stays"] = "either"
+    early_goal_test: bool = True
+    consistent: bool = True
+
+    @classmethod
+    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Berkeley's handout never says what to return when there is no path."""
+        return {"no_path": str(table.get("interface")).strip().lower() != "berkeley"}
+
+    @property
+    def is_informed(self) -> bool:
+        return self.algorithm in ("a_star", "greedy")
+
+    @property
+    def is_optimal(self) -> bool:
+        return self.algorithm not in ("depth_first", "greedy")
+
+    @property
+    def counts_steps(self) -> bool:
+        return self.algorithm in ("depth_first", "breadth_first")
+
+
+@dataclass(frozen=True)
+class HeuristicSettings(Settings):
+    criteria: ClassVar[tuple[str, ...]] = ("admissible", "consistent", "strength")
+
+    # Each is a number of states. With None, those that suit the problem.
+    bars: Sequence[Annotated[int, Between(0, 100_000)]] | None = None
+
+
+@dataclass(frozen=True)
+class PuzzleSettings(HeuristicSettings):
+    criteria = ("value", *HeuristicSettings.criteria)
+
+    heuristic: Literal["misplaced", "manhattan"] | None = None
+
+
+@dataclass(frozen=True)
+class MazeHeuristicSettings(HeuristicSettings):
+    problem: Literal["CornersProblem", "FoodSearchProblem"] = "FoodSearchProblem"
+
+
+@dataclass(frozen=True)
+class CornersSettings(Settings):
+    criteria = ("goal", "successors")
+
+
+@dataclass(frozen=True)
+class ClosestDotSettings(Settings):
+    criteria = ("path",)

@@ -1,0 +1,332 @@
+"""The forms that a task's trees take. Each makes a family's trees, and keeps its form as they
+shrink: plain turns, shared states, dice, deals, and rounds of several agents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise, product
+from typing import Any
+
+from grader.core.dice import Dice
+from grader.core.tasks import Task
+from grader.domains.trees.authoring import growing, shrinking
+from grader.domains.trees.authoring.families import Family
+from grader.domains.trees.authoring.growing import Values
+from grader.domains.trees.authoring.shrinking import Candidate
+from grader.domains.trees.settings import TreeSettings
+from grader.domains.trees.shape import Tree, to_notation
+from grader.domains.trees.worlds.notation import (
+    CHANCE,
+    MAX,
+    MIN,
+    Node,
+    even_odds,
+    from_notation,
+    opponent,
+)
+from reference.mistakes.features import Feature
+
+FEWEST_AGENTS, MOST_AGENTS = 2, 4
+# A right search that looks at each child twice doubles its work with every ply.
+MOST_PLIES_IN_ROUNDS = 8
+
+
+class Grower:
+    """MAX and MIN choose, and no state can be reached in two ways."""
+
+    shared = False
+
+    def __init__(self, task: Task[TreeSettings]) -> None:
+        self._settings, self._largest = task.settings, task.settings.largest_value
+        self.plantings = growing.plantings("value" in task.points)
+
+    def make(self, family: Family, index: int, dice: Dice) -> Tree:
+        """The family's `index`th tree."""
+        value = family.palette(dice, self._largest)
+        root = self._root(family, index, dice, value)
+        if self._is_planted(family, index):
+            root = self._among_rivals(root, index)
+        return self._limited(root, family, index, dice, value)
+
+    def simpler(self, tree: Tree) -> Iterator[Tree]:
+        """Each is strictly less complex than `tree`, so shrinking ends."""
+        limit = shrinking.complexity(tree.root, tree.depth)
+        seen = set()
+        for candidate in self._candidates(tree):
+            root, depth, agents = candidate
+            if candidate not in seen and shrinking.complexity(root, depth) < limit:
+                seen.add(candidate)
+                smaller = Tree(root, depth, shared=self.shared, agents=agents)
+                if not (self._settings.whole_numbers and any(v % 1 for v in smaller.values)):
+                    yield smaller
+
+    def own(self, written: Any, depth: int | None, agents: int) -> Tree:
+        """An instructor's tree, in this form. Raises `ValueError` if it cannot take it."""
+        root = from_notation(written)
+        if self._settings.depth_limited:
+            depth = depth or root.height() or 1
+        return Tree(root, depth, shared=self.shared)
+
+    def lines_of_play(self) -> Iterator[Tree]:
+        """Trees in which nobody has a choice."""
+        return iter(())
+
+    def _among_rivals(self, root: Node, index: int) -> Node:
+        whole = self._settings.whole_numbers
+        return growing.among_rivals(root, self.plantings[index].rivals, whole=whole)
+
+    def _candidates(self, tree: Tree) -> Iterator[tuple[Node, int | None, int]]:
+        return ((root, depth, 0) for root, depth in shrinking.candidates(tree.root, tree.depth))
+
+    def _is_planted(self, family: Family, index: int) -> bool:
+        return family.pattern is not None and index < len(self.plantings)
+
+    def _root(self, family: Family, index: int, dice: Dice, value: Values) -> Node:
+        if self._is_planted(family, index):
+            plies_down = self.plantings[index].plies_down
+            return growing.plant(family, plies_down, dice, self._largest, value)
+        return growing.grow(family, index, dice, value)
+
+    def _limited(self, root: Node, family: Family, index: int, dice: Dice, value: Values) -> Tree:
+        if not self._settings.depth_limited:
+            return Tree(root)
+        height = root.height()
+        if family.name == "limit past the end" or not height:
+            return Tree(root, height + dice.between(1, 2))
+        return Tree(growing.continue_below(root, height, dice, value), height)
+
+
+def _as_written(root: Node) -> Node:
+    """The tree that a snippet's notation gives, in which a finished game is nobody's roll."""
+    return from_notation(to_notation(root))
+
+
+class WithoutEstimates(Grower):
+    """A list has no room for them, and a node has a value only at a leaf."""
+
+    def own(self, written: Any, depth: int | None, agents: int) -> Tree:
+        return Tree(shrinking.without_estimates(from_notation(written), ()), depth)
+
+    def _root(self, family: Family, index: int, dice: Dice, value: Values) -> Node:
+        return shrinking.without_estimates(super()._root(family, index, dice, value), ())
+
+
+class SharedStates(Grower):
+    shared = True
+
+    def make(self, family: Family, index: int, dice: Dice) -> Tree:
+        tree = super().make(family, index, dice)
+        earlier: dict[tuple[int, str], dict[Node, Node]] = {}
+        merges = 0 if self._is_planted(family, index) else 0.35
+
+        def share(node: Node, ply: int) -> Node:
+            if not node.children or ply == tree.depth:
+                return node
+            peers = earlier.setdefault((ply, node.player), {})
+            # The copies in a pattern differ in their estimates and in what lies past the limit.
+            alike = shrinking.without_estimates(
+                shrinking.cut(node, tree.depth - ply) if tree.depth else node, ()
+            )
+            if alike not in peers:
+                if peers and dice.chance(merges):
+                    return dice.pick(list(peers.values()))
+                children = tuple(share(child, ply + 1) for child in node.children)
+                peers[alike] = node._replace(children=children)
+            return peers[alike]
+
+        return Tree(_as_written(share(tree.root, 0)), tree.depth, shared=True)
+
+    def _candidates(self, tree: Tree) -> Iterator[tuple[Node, int | None, int]]:
+        for root, depth in (
+            *self._in_every_copy(tree),
+            *shrinking.candidates(tree.root, tree.depth),
+        ):
+            yield _as_written(root), depth, 0
+
+    def _in_every_copy(self, tree: Tree) -> Iterator[Candidate]:
+        """A change to one copy of a state would make two states of it."""
+
+        def swapped(node: Node, old: Node, new: Node) -> Node:
+            if node == old:
+                return new
+            return node._replace(children=tuple(swapped(c, old, new) for c in node.children))
+
+        for state in sorted({state for node, state in enumerate(tree.states) if state != node}):
+            for smaller in shrinking.smaller_subtrees(tree.nodes[state]):
+                yield swapped(tree.root, tree.nodes[state], smaller), tree.depth
+
+
+def _odds(count: int, dice: Dice) -> tuple[float, ...]:
+    cuts = sorted(dice.shuffled(range(1, 20))[: count - 1])
+    return tuple((after - before) / 20 for before, after in pairwise([0, *cuts, 20]))
+
+
+class WithDice(Grower):
+    """Chance nodes can come between any two turns."""
+
+    def _root(self, family: Family, index: int, dice: Dice, value: Values) -> Node:
+        if self._is_planted(family, index) or (family.repeat_turn and index == 0):
+            return super()._root(family, index, dice, value)
+        before_every_turn = dice.chance(0.5)
+
+        def rolled(node: Node, turn: str, ply: int, must: bool) -> Node:
+            wanted = ply % 2 == 1 if before_every_turn else ply > 0 and (must or dice.chance(0.4))
+            rolls = wanted and bool(node.children)
+            children = tuple(
+                rolled(
+                    child,
+                    turn if rolls or child.player == node.player else opponent(turn),
+                    ply + 1,
+                    ply == position == 0,
+                )
+                for position, child in enumerate(node.children)
+            )
+            if not rolls:
+                return Node(turn, node.value, children)
+            odds = even_odds(len(children)) if dice.chance(0.2) else _odds(len(children), dice)
+            return Node(CHANCE, node.value, children, odds)
+
+        root = growing.grow(family, index, dice, value, least_height=2)
+        return rolled(root, root.player, 0, False)
+
+    def _candidates(self, tree: Tree) -> Iterator[tuple[Node, int | None, int]]:
+        for root, depth in shrinking.candidates(tree.root, tree.depth):
+            yield _as_written(root), depth, 0
+
+
+class Deals(Grower):
+    """Each of the root's moves leads to a chance node with an outcome for every deal. That is
+    expectiminimax, so the same judge serves; the convention hands the tree over deal by deal."""
+
+    def _root(self, family: Family, index: int, dice: Dice, value: Values) -> Node:
+        planted = self._is_planted(family, index)
+        if planted and family.needs is Feature.DEALS:
+            return growing.plant(family, 0, dice, self._largest, value)
+        count = dice.between(2, 3) if planted else dice.between(1, 4)
+        one_deal = super()._root
+        deals = [one_deal(family, index, dice, value).children for _ in range(count)]
+        odds = _odds(count, dice)
+        rolls = (Node(CHANCE, value(), outcomes, odds) for outcomes in zip(*deals, strict=False))
+        return Node(MAX, 0, tuple(rolls))
+
+    def own(self, written: Any, depth: int | None, agents: int) -> Tree:
+        tree = super().own(written, depth, agents)
+        odds = {roll.odds for roll in tree.root.children}
+        if len(odds) != 1 or odds == {()} or tree.players.count(CHANCE) != len(tree.moves[0]):
+            raise ValueError(
+                "each of the root's moves must lead to a chance node with the same probabilities, "
+                "and no luck may follow"
+            )
+        return tree
+
+    def _candidates(self, tree: Tree) -> Iterator[tuple[Node, int | None, int]]:
+        rolls, root = tree.root.children, tree.root
+        deals = range(len(rolls[0].odds)) if rolls[0].odds[1:] else ()
+        fewer = [tuple(shrinking.without_child(roll, deal) for roll in rolls) for deal in deals]
+        even = tuple(roll._replace(odds=even_odds(len(roll.odds))) for roll in rolls)
+        for new in (*fewer, even):
+            yield root._replace(children=new), None, 0
+        for smaller, _ in shrinking.candidates(root, None):
+            odds = {roll.odds for roll in smaller.children}
+            if len(odds) == 1 and odds != {()}:
+                yield _as_written(smaller), None, 0
+
+
+class Rounds(Grower):
+    """Agent 0 is MAX, and each of the others has a layer of MIN nodes, or of even chance."""
+
+    def make(self, family: Family, index: int, dice: Dice) -> Tree:
+        if family.name == "deep":
+            family = replace(family, pattern=[[[[[[2, 1]]]]], 0])
+        value = family.palette(dice, self._largest)
+        root = self._root(family, index, dice, value)
+        wanted = FEWEST_AGENTS + (index + len(family.name)) % (MOST_AGENTS - FEWEST_AGENTS + 1)
+        rounds = -(-root.height() // 2)
+        agents = max(FEWEST_AGENTS, min(wanted, MOST_PLIES_IN_ROUNDS // rounds))
+        root = self._in_rounds(root, agents, family, index, dice, value)
+        if self._is_planted(family, index):
+            root = self._among_rivals(root, index)
+        depth = -(-root.height() // agents) * agents
+        if family.name == "limit past the end":
+            return Tree(root, depth + agents, agents=agents)
+        # The first tree goes on for over a round, to tell a round too many from no limit at all.
+        for beyond in range(agents + 1 if index == 0 else 1):
+            root = growing.continue_below(root, depth + beyond, dice, value)
+        return Tree(self._layered(root, agents), depth, agents=agents)
+
+    def own(self, written: Any, depth: int | None, agents: int) -> Tree:
+        agents = agents or FEWEST_AGENTS
+        root = self._layered(from_notation(written), agents)
+        depth = depth or -(-root.height() // agents) * agents
+        if not FEWEST_AGENTS <= agents <= MOST_AGENTS or depth % agents:
+            raise ValueError(
+                f"`agents` must be from {FEWEST_AGENTS} to {MOST_AGENTS}, and `depth`, which "
+                "counts single moves, a multiple of it"
+            )
+        return Tree(root, depth, agents=agents)
+
+    def lines_of_play(self) -> Iterator[Tree]:
+        for agents, rounds in product(range(FEWEST_AGENTS, MOST_AGENTS + 1), (1, 2, 3)):
+            line = Node(MAX, 1)
+            for plies in range(1, min(agents * rounds, MOST_PLIES_IN_ROUNDS) + 1):
+                line = Node(MAX, 0, (line,))
+                if plies in (agents, agents + 1, 2 * agents):
+                    yield Tree(self._layered(line, agents), agents * rounds, agents=agents)
+
+    def _layered(self, node: Node, agents: int, ply: int = 0) -> Node:
+        children = tuple(self._layered(child, agents, ply + 1) for child in node.children)
+        if ply % agents and children and self._settings.chance:
+            return Node(CHANCE, node.value, children, even_odds(len(children)))
+        return Node(MIN if ply % agents else MAX, node.value, children)
+
+    def _in_rounds(
+        self, root: Node, agents: int, family: Family, index: int, dice: Dice, value: Values
+    ) -> Node:
+        """A tree for two players, with each of the opponent's choices spread over the others."""
+        height, planted = root.height(), self._is_planted(family, index)
+
+        def replies(options: tuple[Node, ...], layers: int) -> Node:
+            if layers == 1:
+                return Node(MIN, value(), options)
+            if planted:  # One agent has the whole choice, so that averages stay as written.
+                first_chooses = dice.chance(1 / layers)
+                cuts = [cut for cut in range(1, len(options)) if first_chooses]
+            else:
+                cuts = [cut for cut in range(1, len(options)) if dice.chance(0.5)]
+            groups = [options[start:end] for start, end in pairwise([0, *cuts, len(options)])]
+            return Node(MIN, value(), tuple(reply(group, layers - 1) for group in groups))
+
+        def reply(options: tuple[Node, ...], layers: int) -> Node:
+            over = len(options) == 1 and not options[0].children and family.early_end
+            return options[0] if over and dice.chance(0.5) else replies(options, layers)
+
+        def spread(node: Node, ply: int) -> Node:
+            children = tuple(spread(child, ply + 1) for child in node.children)
+            if ply % 2 and (children or ply == height):
+                return replies(children or (node,), agents - 1)
+            return node._replace(children=children)
+
+        return self._layered(spread(root, 0), agents)
+
+    def _candidates(self, tree: Tree) -> Iterator[tuple[Node, int | None, int]]:
+        root, depth, agents = tree.root, tree.depth or 0, tree.agents
+        if agents > FEWEST_AGENTS:
+            merged = self._layered(_without_agent_2(root, agents, 0), agents - 1)
+            yield merged, depth // agents * (agents - 1), agents - 1
+        shallower: list[Candidate] = []
+        if fewer := depth - agents:
+            later = [n for n, ply in zip(tree.nodes, tree.plies, strict=True) if ply == agents]
+            roots = [*later, shrinking.cut(root, fewer), shrinking.settle(root, fewer, depth), root]
+            shallower = [(node, fewer) for node in roots if node.children]
+        for smaller, limit in (*shallower, *shrinking.candidates(root, depth)):
+            if limit and limit % agents == 0:
+                yield self._layered(smaller, agents), limit, agents
+
+
+def _without_agent_2(node: Node, agents: int, ply: int) -> Node:
+    """Agent 1 makes both agents' choices."""
+    children = tuple(_without_agent_2(child, agents, ply + 1) for child in node.children)
+    if ply % agents == 1:
+        children = tuple(option for child in children for option in child.children or (child,))
+    return node._replace(children=children)

@@ -1,0 +1,248 @@
+"""What the conventions of a tree search share: its arguments, and the parts of its answer."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from grader.contract.convention import Convention, Source
+from grader.core.case import Case, Trace, first_asked
+from grader.core.text import listing
+from grader.core.verdicts import Lesson
+from grader.domains.trees.settings import TreeSettings
+from grader.domains.trees.shape import Expected, Tree, to_notation
+from grader.domains.trees.worlds.notation import MAX
+
+# Stands for a state, say, returned for the move. That is not the same mistake as None.
+NOT_A_MOVE = ""
+# The usual hints name the methods of our own game.
+HINTS_WITHOUT_A_GAME = {
+    "index-for-move": "The move should be one of the items in the list of legal moves.",
+    "min-max-swapped": "Check your test of whose turn it is against what each branch then does.",
+    "always-maximise": "Which child does the opponent want, and does your code reach that branch?",
+}
+
+
+class Answer(NamedTuple):
+    """
+    form    "whole" if it has the parts that were asked for. Else "swapped", a bare "value" or
+            "move", or "other"
+    value   None if it is no number
+    move    the name of a move, or a number where one was returned in its place
+    pruned  the count that the search reports
+    opened  the nodes from which it made a move, where that is judged
+    """
+
+    form: str
+    value: float | None = None
+    move: str | int | None = None
+    pruned: float | None = None
+    opened: frozenset[int] = frozenset()
+
+
+class TreeConvention(Convention[TreeSettings]):
+    # Each argument that a task can list, as Python. The child runs this text and snippets show it.
+    expressions: Mapping[str, str] = {
+        "alpha": 'float("-inf")',
+        "beta": 'float("inf")',
+        "maximizing": "{maximizing}",
+    }
+    watched = ("(?i).*alph?a.*|alfa|al?|α|lo|low|lower", "(?i).*beta.*|be?|β|hi|high|upper")
+    # The switches in assignment.toml that this convention has no room for.
+    excludes: Sequence[str] = ()
+    # The keys that only this convention takes.
+    keys: Sequence[str] = ()
+    # Lessons that need other words under this convention, and those that need only another hint.
+    lessons: Mapping[str, Lesson] = {}
+    hints: Mapping[str, str] = {}
+    # Whether the search has to ask for values, and so shows what it prunes.
+    sees_reads = True
+    # Whether a move is given by its name, such as "A-B".
+    names_moves = True
+    # Whether every tree has the shape that `branching` and `height` give.
+    complete_trees = False
+    # Whether several agents move in turn, and depth counts their rounds.
+    in_rounds = False
+    # Whether a payoff is asked for by player, and so can be asked for the wrong one.
+    payoff_by_player = False
+    # Whether the search makes its states one move at a time, and is not handed a finished tree.
+    makes_states = True
+    # How a snippet lists the states that were read and opened, and puts a move into `move`'s form.
+    reads_in_a_snippet, opened_in_a_snippet, move_in_a_snippet = "game.read", "game.opened", "{}"
+    # For the handout: which calls cost a search nothing.
+    what_is_free = (
+        "Listing moves, reading a leaf again and estimating an inner state are free. But "
+        "estimating a leaf reads it, even to print it."
+    )
+
+    @classmethod
+    @abstractmethod
+    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The usual `arguments` and `returns`, for a table that has not been checked yet."""
+
+    @abstractmethod
+    def conflicts(self) -> Iterator[str]:
+        """Why the task's settings do not fit this convention, each with its fix."""
+
+    def _misfits(self, needed: Sequence[str], offered: Collection[str]) -> Iterator[str]:
+        names = [name for name in self.settings.arguments if isinstance(name, str)]
+        for name in (name for name in names if name not in offered):
+            choices = listing([f'"{each}"' for each in offered], "or")
+            yield f"`arguments` cannot hold {name!r} here; use {choices}"
+        yield from (f'add "{name}" to `arguments`' for name in needed if name not in names)
+        if self.settings.depth_limited != bool({"depth", "cutoff_test"} & set(names)):
+            yield (
+                '`depth_limited = true` and "depth" or "cutoff_test" in `arguments` go together; '
+                "for a depth that never changes, write the number in `arguments`"
+            )
+
+    def visible(self, expected: Expected) -> dict[str, Any]:
+        """What the child is told of a tree."""
+        return expected.tree.without_values() | {"depth": expected.tree.depth}
+
+    def _call_with(self, function: Any, visible: Mapping[str, Any], **names: Any) -> Any:
+        return eval(
+            _compiled(self, visible["depth"], visible["players"][0]), {"f": function, **names}
+        )
+
+    def _call_text(self, function: str, depth: int | None, mover: str) -> str:
+        facts = {"depth": depth, "maximizing": mover == MAX, "sign": "" if mover == MAX else "-"}
+        texts = (self.expressions.get(each, str(each)) for each in self.settings.arguments)
+        return f"{function}({', '.join(texts)})".format_map(facts)
+
+    def _game_source(self, case: Case, flags: str = "") -> Source:
+        tree: Tree = case.expected.tree
+        flags = ", shared=True" * tree.shared + flags
+        return Source(
+            self._call_text(self.task.callee, tree.depth, tree.root.player),
+            [f"game = Game({to_notation(tree.root)!r}{flags})"],
+            ["from game import Game"],
+            f'answer, "after reading", {self.reads_in_a_snippet}',
+        )
+
+    @property
+    def shape(self) -> str:
+        """What must be returned, in words."""
+        parts = self.settings.returns
+        if len(parts) == 1:
+            return f"the {parts[0]} alone"
+        return (
+            f"{'a pair' if len(parts) == 2 else 'a tuple'}, `({', '.join(parts)})`, in that order"
+        )
+
+    @property
+    def returns_pair(self) -> bool:
+        """Whether the answer is `(value, move)`, with the move given by its name."""
+        return self.names_moves and self.settings.returns == ("value", "move")
+
+    @property
+    def judges_walking(self) -> bool:
+        """Whether making moves inside a pruned subtree is waste. To count one, a search has to."""
+        is_counted = "pruned" in self.settings.returns
+        return self.makes_states and "pruning" in self.task.points and not is_counted
+
+    @property
+    def allows_ordering(self) -> bool:
+        """Whether a search may sort moves by their estimates, and so read leaves to sort them."""
+        has_estimates = self.makes_states or self.settings.depth_limited
+        is_free = self.settings.pruning.order == "any"
+        return "pruning" in self.task.points and has_estimates and is_free
+
+    def reads(self, tree: Tree, trace: Trace) -> tuple[int, ...]:
+        """The nodes of the tree whose values the search knew, in the order it learnt them."""
+        return tree.unfolded(first_asked(trace)) if tree.shared else first_asked(trace)
+
+    def move(self, tree: Tree, name: Any) -> Any:
+        """One of the root's moves, as the student's function gives it."""
+        return name
+
+    def encode(self, tree: Tree, value: float, move: Any, pruned: int) -> Any:
+        """The reverse of `decode`, for models."""
+        known = {"value": value, "move": self.move(tree, move), "pruned": pruned}
+        parts = [known[part] for part in self.settings.returns]
+        return parts if parts[1:] else parts[0]
+
+    def decode(self, raw: Any, case: Case) -> Answer:
+        """A value within the tolerance of the right one is taken to be the right one."""
+        answer, expected = self._parts_of(raw), case.expected
+        close = answer.value is not None and abs(answer.value - expected.value)
+        return (
+            answer._replace(value=expected.value)
+            if 0 < close <= expected.tree.tolerance
+            else answer
+        )
+
+    def _parts_of(self, raw: Any) -> Answer:
+        names: Sequence[str] = self.settings.returns
+        if type(raw) is not list:
+            if len(names) > 1:
+                form = "value" if _is_number(raw) else "move" if type(raw) is str else "other"
+                return Answer(form, *_value_and_move(raw, raw if form == "move" else None))
+            raw = [raw]
+        elif len(names) == 1:
+            return Answer("other")
+        elif len(raw) == len(names) - 1 > 1:
+            # Where the count alone is missing, the rest still earns its points.
+            names = [name for name in names if name != "pruned"]
+        if len(raw) != len(names):
+            return Answer("other")
+        value, move, pruned = map(
+            dict(zip(names, raw, strict=True)).get, ("value", "move", "pruned")
+        )
+        if type(value) is str and _is_number(move):
+            return Answer("swapped", move, value)
+        pruned = pruned if type(pruned) in (int, float) else None
+        return Answer("whole", *_value_and_move(value, move), pruned)
+
+    def rules(self) -> Iterator[str]:
+        settings, arguments = self.settings, self.settings.arguments
+        root = "Either player may be to move" if settings.min_root else "MAX is to move"
+        turns = (
+            "A player may move twice running." if settings.repeated_turns else "Turns alternate."
+        )
+        yield f"{root} in the state that you are given. {turns}"
+        if settings.finished_root:
+            yield (
+                "The game may be over already. Then the value is its utility, and the move is "
+                "`None`."
+            )
+        else:
+            yield "The game is not over in that state."
+        if "alpha" in arguments or "beta" in arguments:
+            yield "The first call's `alpha` is minus infinity, and its `beta` is infinity."
+        if "maximizing" in arguments:
+            yield "`maximizing` is `True` if MAX is to move, and `False` if MIN is."
+        if "cutoff_test" in arguments:
+            yield (
+                "Stop exactly where `cutoff_test(state, depth)` is true. Its `depth` is the "
+                "number of moves made since the root, so the root's children are at depth 1. It "
+                "is true at the limit, which is at least 1, and wherever the game is over."
+            )
+        elif settings.depth_limited:
+            yield (
+                "`depth` is at least 1 and counts plies, which are single moves: at depth 1 you "
+                "evaluate the root's children. A state at the limit is worth its estimate. A game "
+                "that ends sooner is worth its utility."
+            )
+        if "eval_fn" in arguments:
+            whose = "the player who is to move at the root" if self.payoff_by_player else "MAX"
+            yield (
+                f"Where you stop, a state is worth `eval_fn(state)`, an estimate for {whose}. "
+                "`game.utility` is an error unless the game is over."
+            )
+
+
+@cache
+def _compiled(convention: TreeConvention, depth: int | None, mover: str) -> Any:
+    return compile(convention._call_text("f", depth, mover), "<call>", "eval")
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and value == value
+
+
+def _value_and_move(value: Any, move: Any) -> tuple[float | None, str | int | None]:
+    is_move = move is None or type(move) in (str, int)
+    return value if _is_number(value) else None, move if is_move else NOT_A_MOVE

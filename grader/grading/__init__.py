@@ -1,0 +1,1 @@
+"""Running, scoring and verifying: the same for every kind of task."""

@@ -1,0 +1,1 @@
+"""Learning platforms: their downloads, gradebooks, feedback and packages."""

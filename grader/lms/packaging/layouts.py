@@ -1,0 +1,232 @@
+"""Each platform's files, and the steps that install them."""
+
+from __future__ import annotations
+
+import base64
+import json
+import math
+import posixpath
+import shlex
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from grader.assignment.building import build_suite, staff_remarks
+from grader.assignment.handout import HANDOUT_FILE, render_handout
+from grader.assignment.loading import Assignment
+from grader.core.text import listing, number, plural
+from grader.kit.archive import archive_members, as_archive, refuse_seeds
+from grader.kit.behaviour_table import tabulate
+from grader.kit.building import known_seeds
+from grader.kit.contents import distribution_files
+from grader.kit.freezing import Freezer
+from grader.kit.frozen import Cargo
+from grader.kit.writing import File, zipped
+from grader.lms.packaging.hosted import ARCHIVE_FILE, HIDDEN_FILE
+from grader.sandbox.child.imports import plain_name
+from grader.sandbox.packages import installed, name_for_pip, with_requirements
+
+# Gradescope's default, and the most that PrairieLearn allows.
+USUAL_TIME_LIMIT = 600
+# The compiled packages of prairielearn/grader-python, and the large ones. It has Python 3.13.
+_IN_PRAIRIELEARNS_IMAGE = {
+    *("bokeh", "matplotlib", "networkx", "nltk", "numpy", "pandas", "pillow", "pulp", "pyarrow"),
+    *("pygraphviz", "requests", "scikit_image", "scikit_learn", "scipy", "seaborn", "sympy"),
+    *("markupsafe", "pyyaml"),
+}
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("grader.lms.packaging"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+    autoescape=lambda name: str(name).endswith(".html"),
+)
+_TEMPLATES.filters |= {"shell": shlex.join, "json": json.dumps}
+
+
+@dataclass(frozen=True)
+class Order:
+    """seed    None for a platform that has no hidden cases
+    python  the version that a workflow asks for
+    time_limit  the seconds that a platform with hidden cases allows a run
+    """
+
+    assignment: Assignment
+    seed: str | None
+    python: tuple[int, int]
+    allow_unconfined: bool = False
+    time_limit: int = USUAL_TIME_LIMIT
+
+    @property
+    def files(self) -> list[str]:
+        """The names of those to upload. A form takes no folders, and the grader needs none."""
+        conventions = [domain.judge().convention for domain in self.assignment.domains()]
+        paths = [path for each in conventions for path in (each.task.file, *each.other_files)]
+        return list(dict.fromkeys(map(posixpath.basename, paths)))
+
+    @property
+    def requirements(self) -> list[str]:
+        """What to ask pip for."""
+        tools = build_suite(self.assignment).requires.values()
+        return list(dict.fromkeys([*map(name_for_pip, self.assignment.packages), *tools]))
+
+    def render(self, template: str, *, executable: bool = False) -> File:
+        text = _TEMPLATES.get_template(template).render(
+            about=self.assignment.about,
+            files=self.files,
+            requirements=self.requirements,
+            python="{}.{}".format(*self.python),
+            archive=ARCHIVE_FILE,
+            time_limit=self.time_limit,
+            # The same on each build, or PrairieLearn would take it for another question.
+            uuid=str(uuid.uuid5(uuid.NAMESPACE_OID, f"search-grader {self.assignment.about.name}")),
+        )
+        return File(text.encode(), executable)
+
+    def grading_files(
+        self, platform: str, folder: str = "", libraries: Mapping[str, bytes] = {}
+    ) -> dict[str, File]:
+        """The archive, which holds nothing secret, and beside it any hidden cases."""
+        freezer, files = Freezer(), {}
+        if self.seed is not None:
+            hidden = build_suite(self.assignment, self.seed)
+            cases = freezer.cases(replace(hidden, remarks=staff_remarks(hidden.about)))
+            files[folder + HIDDEN_FILE] = File(cases, built=True, private=True)
+        time_limit = None if self.seed is None else self.time_limit
+        cargo = Cargo(build_suite(self.assignment), None, self.allow_unconfined, time_limit)
+        entry, tables = f"grader.lms.packaging.{platform}", tabulate(self.assignment)
+        members = archive_members(
+            entry,
+            cargo,
+            tables,
+            self.assignment.scripts,
+            confining=True,
+            freezer=freezer,
+            libraries=libraries,
+        )
+        refuse_seeds(
+            {**self.assignment.provided, **members}, [self.seed, *known_seeds(self.assignment)]
+        )
+        return files | {folder + ARCHIVE_FILE: as_archive(members)}
+
+
+class Package(NamedTuple):
+    files: dict[str, File]
+    steps: list[str]
+
+
+class Platform(NamedTuple):
+    """hidden  whether it keeps files from students, so that it can grade on hidden cases
+    upload  the zip's name, where the platform takes nothing but a zip
+    """
+
+    lay_out: Callable[[Order], Package]
+    hidden: bool
+    upload: str = ""
+
+
+def _gradescope(order: Order) -> Package:
+    files = order.grading_files("gradescope") | {
+        name: order.render(f"gradescope/{name}", executable=True)
+        for name in ("setup.sh", "run_autograder")
+    }
+    points = number(order.assignment.about.max_score)
+    steps = [
+        f"Create a Programming Assignment with {points} autograder points.",
+        "Under Configure Autograder, choose Ubuntu 22.04 or later and upload the zip.",
+        "Under Settings, give the autograder 1.5 GB of memory and a timeout of at least "
+        f"{plural(math.ceil(order.time_limit / 60), 'minute')}.",
+        f"With Test Autograder, hand in a right {listing(order.files)}: it should earn {points}.",
+    ]
+    return Package(files, steps)
+
+
+def _prairielearn(order: Order) -> Package:
+    handout = render_handout(order.assignment).encode()
+    refuse_seeds({HANDOUT_FILE: handout}, [order.seed, *known_seeds(order.assignment)])
+    libraries, lacking = _beyond_prairielearns_image(order)
+    files = order.grading_files("prairielearn", "tests/", libraries) | {
+        "tests/run.sh": order.render("prairielearn/run.sh", executable=True),
+        "info.json": order.render("prairielearn/info.json"),
+        "question.html": order.render("prairielearn/question.html"),
+        f"clientFilesQuestion/{HANDOUT_FILE}": File(handout),
+        ".gitattributes": File(b"*.sh text eol=lf\n*.bin binary\n*.pyz binary\n"),
+    }
+    steps = [
+        "Copy the folder into questions/ in your course's private repository.",
+        "Add it with `git add --force`, then commit, push and sync the course.",
+        f"In the question's preview, hand in a right {listing(order.files)}: it should earn 100%.",
+        "Add it to an assessment, with few attempts: each shows its score on the hidden cases.",
+    ]
+    if lacking:
+        steps.insert(
+            0, f"In info.json, name an image that has {listing(lacking)}: the usual one does not."
+        )
+    return Package(files, steps)
+
+
+def _beyond_prairielearns_image(order: Order) -> tuple[dict[str, bytes], list[str]]:
+    """The files of the packages that the image lacks, as nothing can be installed there; and the
+    packages that cannot be carried, as they are compiled or are not installed here."""
+    wanted = [
+        name for name in order.requirements if plain_name(name) not in _IN_PRAIRIELEARNS_IMAGE
+    ]
+    files, lacking = dict[str, bytes](), [name for name in wanted if installed(name) is None]
+    # pytest needs tomli only before Python 3.11.
+    for distribution in with_requirements(wanted, {*_IN_PRAIRIELEARNS_IMAGE, "tomli"}):
+        files |= (own := distribution_files(distribution))
+        if not own:
+            lacking.append(distribution.name)
+    return files, lacking
+
+
+def _vpl(order: Order) -> Package:
+    # VPL sends any other file along when a student presses Run; these two, only to evaluate.
+    payload = base64.encodebytes(zipped(order.grading_files("vpl")))
+    files = {
+        "vpl_evaluate.sh": order.render("vpl/vpl_evaluate.sh", executable=True),
+        "vpl_evaluate.cases": File(payload, built=True, private=True),
+    }
+    needs = listing(["Python 3.10 or later", "Landlock", *order.requirements])
+    memory_mb = 2 * max(task.limits.memory_mb for _, task in order.assignment.tasks)
+    steps = [
+        f"Create a VPL activity that requests {listing(order.files)}. Its server needs {needs}.",
+        'Under Execution files, upload both files. Leave "Files to keep when running" unticked.',
+        f"Allow {memory_mb} MB and the longest time, and turn on Evaluate and Automatic grade.",
+        "Evaluate a right solution, then limit evaluations: each shows the hidden cases' score.",
+    ]
+    return Package(files, steps)
+
+
+def _github(order: Order) -> Package:
+    files = order.grading_files("github", ".github/search-grader/")
+    files[".github/workflows/self-check.yml"] = order.render("github/self-check.yml")
+    return Package(files, _repository_steps(".github", "each push shows under Actions"))
+
+
+def _gitlab(order: Order) -> Package:
+    files = order.grading_files("gitlab", ".search-grader/")
+    files[".gitlab-ci.yml"] = order.render("gitlab/gitlab-ci.yml")
+    shown = "each pipeline has a Tests tab"
+    return Package(files, _repository_steps(".gitlab-ci.yml and .search-grader", shown))
+
+
+def _repository_steps(what: str, shown: str) -> list[str]:
+    return [
+        f"Copy {what} into the repository that students start from, beside the starter.",
+        f"Commit and push: {shown}. Students can edit a workflow, so it has public cases only.",
+        "To grade, clone the class's repositories into one folder and run `grader grade` on it.",
+    ]
+
+
+PLATFORMS = {
+    "gradescope": Platform(_gradescope, hidden=True, upload="autograder.zip"),
+    "prairielearn": Platform(_prairielearn, hidden=True),
+    "vpl": Platform(_vpl, hidden=True),
+    "github": Platform(_github, hidden=False),
+    "gitlab": Platform(_gitlab, hidden=False),
+}

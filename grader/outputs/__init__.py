@@ -1,1 +1,0 @@
-"""Whatever is made from results or from a suite: pages, exports, kits and packages."""

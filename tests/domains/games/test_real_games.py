@@ -1,0 +1,59 @@
+"""What holds for all three assignments on real games."""
+
+import pytest
+
+from grader.assignment.loading import load_assignment
+from grader.core.case import Outcome, Run
+from grader.core.program import Program
+from grader.diagnosis.shrinking import failure_of
+from grader.diagnosis.snippets import snippet
+from grader.grading.runner import grade
+from grader.pages.pictures import UNDRAWABLE, picture_html, picture_text
+from grader.sandbox.messages import Loaded
+from tests.support import suite_of
+
+pytestmark = pytest.mark.parametrize("name", ["tic-tac-toe", "cs50-tictactoe", "connect-four"])
+
+ODD = [
+    None,
+    "<b>",
+    float("nan"),
+    [],
+    [[]],
+    [[], []],
+    {"repr": "<a huge list>"},
+    [[9, 9], {"set": []}],
+]
+
+
+def test_the_starter_is_not_attempted(name):
+    result = grade(suite_of(name), load_assignment(name).starter)
+    assert {task.state for task in result.tasks} == {"not attempted"}
+    assert result.notes == ()
+
+
+# Where each convention carries the student's own answer in what the child sends.
+WRAPPED = {
+    "GameConvention": lambda odd, case: [odd, 0, []],
+    "Cs50Search": lambda odd, case: [odd, False],
+    "Cs50Rule": lambda odd, case: [[odd, False]] * len(case.visible),
+    "EvaluationConvention": lambda odd, case: [odd] * len(case.visible.get("positions", "a")),
+}
+
+
+def test_odd_answers_fail_and_can_be_explained(name):
+    for part in suite_of(name).tasks:
+        judge, case = part.judge, part.cases[0]
+        wrap, program = WRAPPED[type(judge.convention).__name__], Program({part.task.file: b""})
+        for answer in (*ODD, *(wrap(odd, case) for odd in ODD)):
+            run = Run(Outcome.RETURNED, answer)
+            failed = judge.observe(case, run)["failed"]
+            assert failed, (part.task.name, answer)
+            for criterion in failed:
+                assert judge.finding(case, run, criterion).problem
+                script = snippet(
+                    judge, failure_of(judge, case, run, criterion), [], program, Loaded()
+                )
+                compile(script, "snippet", "exec")
+            if picture := judge.picture(case, run):
+                assert UNDRAWABLE not in picture_html(picture) + picture_text(picture)

@@ -1,0 +1,133 @@
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from math import inf
+from random import Random
+
+import pytest
+
+from grader.assignment.loading import load_assignment
+from grader.contract.domain import Model
+from grader.core.case import Outcome, Run
+from grader.domains.games.conventions.game import report
+from grader.domains.games.worlds import tictactoe as rules
+from grader.grading.verification import model_result
+from grader.pages.pictures import picture_html, picture_text
+from reference import tictactoe
+from reference.alphabeta import alphabeta
+from tests.domains.games.games import edited_suite, grade_task, run_snippet, sample
+from tests.support import RIGHT_SEARCH, suite_of
+
+NAME = "tic-tac-toe"
+
+
+def alphabeta_task(source):
+    return grade_task(suite_of(NAME), "alphabeta", source)
+
+
+def test_the_game_agrees_with_the_reference_on_every_board():
+    for board in tictactoe.reachable():
+        game, children = rules.Game(board), tictactoe.children(board)
+        assert game.actions(game.start) == [rules.MOVES[square] for square in children]
+        assert game.evaluate(game.start) == (0 if children else tictactoe.value(board))
+        for square, child in children.items():
+            assert rules.spaced(child) in repr(game.result(game.start, rules.MOVES[square]))
+
+
+def test_a_solution_to_game_search_is_right_here_too():
+    assert alphabeta_task(RIGHT_SEARCH).passed
+
+
+def in_order(order, options, case):
+    class Reordered(rules.Game):
+        def actions(self, state):
+            return order(super().actions(state))
+
+    game = Reordered(case.visible)
+    return Run(Outcome.RETURNED, report(game, list(alphabeta(game, game.start, inf, **options))))
+
+
+def arbitrary_orders(count):
+    chance = Random(0)
+    for _ in range(count):
+        yield partial(sorted, key=chance.sample(rules.MOVES, 9).index)
+        yield lambda moves: chance.sample(moves, len(moves))
+
+
+@pytest.mark.parametrize("root_window", ["shared", "either"])
+@pytest.mark.slow
+def test_the_weakest_right_search_passes_in_any_order(root_window, tmp_path):
+    suite = edited_suite(tmp_path, NAME, '= "shared"', f'= "{root_window}"')
+    part = suite.tasks[1]
+    part = replace(part, cases=[case for case in part.cases if case.expected.pruning])
+    options = {
+        "fail_hard": True,
+        "prune_ties": False,
+        "shared_root_window": root_window == "shared",
+    }
+    for order in arbitrary_orders(6):
+        result = model_result(part, Model("weakest", partial(in_order, order, options)))
+        assert result.passed
+    assert len(result.criteria["pruning"].families) == (3 if root_window == "shared" else 2)
+
+
+def test_iterative_deepening_with_sorted_moves_keeps_its_pruning_points():
+    source = RIGHT_SEARCH.replace("alpha >= beta", "alpha > beta").replace(
+        "in game.actions(state):",
+        "in sorted(game.actions(state), reverse=maximising,"
+        " key=lambda m: game.evaluate(game.result(state, m))):",
+    )
+    source += """
+def alphabeta(game, state):
+    for depth in range(1, len(game.actions(state)) + 1):
+        answer = alphabeta_cutoff(game, state, depth)
+    return answer
+"""
+    assert alphabeta_task(source).passed
+
+
+def test_a_cached_minimax_earns_no_pruning_points(tmp_path):
+    source = sample(NAME, "dmitri")
+    task = alphabeta_task(source)
+    assert {name: each.score for name, each in task.criteria.items()} == {
+        "value": 18,
+        "move": 18,
+        "pruning": 0,
+    }
+    assert task.pruned_nodes.student == 0 < task.pruned_nodes.reference
+    assert run_snippet(tmp_path, NAME, source, task.finding.snippet).startswith("AssertionError")
+    assert run_snippet(tmp_path, NAME, RIGHT_SEARCH, task.finding.snippet) == ""
+
+
+def test_the_example_shows_the_kind_of_cut_that_is_missing():
+    for student, kind in (("efua", "cuts at X's turn"), ("greta", "cuts just below the root")):
+        task = alphabeta_task(sample(NAME, student))
+        assert [name for name, ok in task.criteria["pruning"].families.items() if not ok] == [kind]
+        assert task.counterexample["looking_for"] == kind
+
+
+def test_comparing_with_the_neighbour_is_caught_wherever_it_is_done():
+    part, domain = suite_of(NAME).tasks[0], load_assignment(NAME).domains()[0]
+    for model in [each for each in domain.mistakes() if each.name == "compare-with-previous"][::4]:
+        verdicts = (part.judge.verdict(case, model.run(case)) for case in part.cases)
+        assert not all(mark.passed for verdict in verdicts for mark in verdict.marks.values())
+
+
+@pytest.mark.slow
+def test_guessing_earns_nothing():
+    assert alphabeta_task("def alphabeta(game, state): return 0, game.actions(state)[0]").score == 0
+
+
+def test_a_wrong_move_is_shown_with_the_line_that_beats_it(tmp_path):
+    source = sample(NAME, "farid")
+    task = alphabeta_task(source)
+    boards = [frame["board"] for frame in task.finding.picture.data["frames"]]
+    assert boards[0] == task.counterexample["board"].replace(" ", "")
+    for before, after in pairwise(boards):
+        assert after in tictactoe.children(before).values()
+    assert not tictactoe.children(boards[-1])
+    assert tictactoe.value(boards[-1]) == tictactoe.value(boards[1]) != tictactoe.value(boards[0])
+    assert picture_html(task.finding.picture).count('role="img"') == len(boards)
+    assert "Your move" in picture_text(task.finding.picture)
+    assert run_snippet(tmp_path, NAME, source, task.finding.snippet) == "AssertionError"
+    assert run_snippet(tmp_path, NAME, RIGHT_SEARCH, task.finding.snippet) == ""
