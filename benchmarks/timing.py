@@ -7,7 +7,7 @@ import platform
 import time
 from collections.abc import Callable
 
-from grader.course.batch.local import available_cores
+from grader.core.workers import available_cores
 
 SEED = "benchmark"
 

@@ -5,7 +5,7 @@ students receive inside their kit. Each goes in a file of its own beside assignm
 """
 
 from grader.core.dice import Dice
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 from grader.domains.custom.interface import Checker, Diagram, Problem, Problems
 
 __all__ = ["Checker", "Diagram", "Dice", "Lesson", "Problem", "Problems"]

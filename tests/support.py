@@ -76,7 +76,7 @@ def grade_source(source, assignment="game-search", seed="test", cpu_seconds=None
 
 
 def verified(assignment):
-    return verify(assignment.domains(), build_suite(assignment, "test"), build_suite(assignment))
+    return verify(assignment.kinds(), build_suite(assignment, "test"), build_suite(assignment))
 
 
 def task_of(result, name):

@@ -9,7 +9,7 @@ from statistics import median
 import pytest
 
 from benchmarks.accuracy import leaves_of_examples, samples, states_of_examples
-from grader.core.cache import Shelf
+from grader.core.cache import Cache
 from tests.pages.agreement import disagreements_in
 from tests.support import snippet_fails, suite_of
 
@@ -27,7 +27,7 @@ def test_a_right_style_earns_everything(sample):
 
 def graded(sample):
     """Once in a run, whichever worker asks: the run's cache starts empty."""
-    return Shelf("corpus").kept(str(sample.path), lambda: sample.grade("test"))
+    return Cache("corpus").get_or_make(str(sample.path), lambda: sample.grade("test"))
 
 
 @pytest.mark.slow

@@ -14,28 +14,28 @@ from grader.core.program import importable_names
 from grader.core.scoring import total
 from grader.core.tasks import About
 from grader.core.text import listing, number
-from grader.diagnosis.ladder import ModelLadder
+from grader.diagnosis.diagnostic_cases import ModelDiagnostics
 
 # Ladders depend on the assignment alone and learn as they are used, so suites share them.
-_ladders: dict[str, list[ModelLadder]] = {}
+_ladders: dict[str, list[ModelDiagnostics]] = {}
 _LADDERS_KEPT = 8
 
 
-def ladders_of(assignment: Assignment) -> list[ModelLadder]:
+def diagnostics_of(assignment: Assignment) -> list[ModelDiagnostics]:
     digest = assignment.digest()
     if digest not in _ladders:
         if len(_ladders) >= _LADDERS_KEPT:
             _ladders.clear()
         _ladders[digest] = [
-            ModelLadder(domain, assignment.cases_written_for(domain, hidden_too=False))
-            for domain in assignment.domains()
+            ModelDiagnostics(kind, assignment.cases_written_for(kind, hidden_too=False))
+            for kind in assignment.kinds()
         ]
     return _ladders[digest]
 
 
 def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
     """The hidden cases for a seed, or with None the public cases, which no seed gives."""
-    tasks = [_part(assignment, ladder, seed) for ladder in ladders_of(assignment)]
+    tasks = [_part(assignment, diagnostics, seed) for diagnostics in diagnostics_of(assignment)]
     worth = total(points for part in tasks for points in part.task.points.values())
     unseen = total([assignment.about.max_score, -worth])
     remarks = staff_remarks(assignment.about) if seed is None else []
@@ -91,19 +91,19 @@ def staff_remarks(about: About) -> list[str]:
     return [f"Staff mark {names}, for {points} more points."] if about.manual else []
 
 
-def _part(assignment: Assignment, ladder: ModelLadder, seed: str | None) -> TaskSuite:
-    domain, task = ladder.domain, ladder.domain.task
+def _part(assignment: Assignment, diagnostics: ModelDiagnostics, seed: str | None) -> TaskSuite:
+    kind, task = diagnostics.kind, diagnostics.kind.task
     if seed is None:
-        cases = ladder.public_cases
-        untested = domain.hidden_criteria() if cases else task.points
+        cases = diagnostics.public_cases
+        untested = kind.materials.hidden_criteria if cases else task.points
         task = replace(task, points={c: p for c, p in task.points.items() if c not in untested})
     else:
         cases = [
-            *ladder.graded_cases(Dice("hidden").split(seed).split(task.name)),
-            *assignment.cases_written_for(domain, hidden_too=True),
+            *diagnostics.graded_cases(Dice("hidden").split(seed).split(task.name)),
+            *assignment.cases_written_for(kind, hidden_too=True),
         ]
         if not cases:
             raise InputError(f"task {task.name} has no cases; add `own_cases` to it")
-    losses_of = cache(partial(ladder.losses_of, cases))
-    follow_through = domain.stand_in(), domain.follows_through
-    return TaskSuite(task, ladder.judge, cases, ladder, losses_of, *follow_through)
+    losses_of = cache(partial(diagnostics.losses_of, cases))
+    follow_through = kind.stand_in(), kind.uses_stand_ins
+    return TaskSuite(task, diagnostics.judge, cases, diagnostics, losses_of, *follow_through)

@@ -16,6 +16,7 @@ from grader.assignment.loading import (
 )
 from grader.assignment.settings import AssignmentSettings
 from grader.assignment.starters import other_name
+from grader.contract.convention import CourseTestsConvention
 from grader.core.errors import InputError
 from grader.core.tasks import Reveal
 from grader.core.text import listing
@@ -61,13 +62,17 @@ def _files_of_their_own(assignments: Sequence[Assignment]) -> Iterator[dict[str,
     owners: dict[tuple[str, str], Assignment] = {}
     for source in assignments:
         renamed = {}
-        for convention in (domain.judge().convention for domain in source.domains()):
+        for convention in (kind.judge().convention for kind in source.kinds()):
             task = convention.task
             first = owners.setdefault((task.file, task.function), source)
             if first is source:
                 continue
             # The course's own code, or its project, knows the file by its name.
-            is_known = convention.runs_course_code or convention.project_files or task.adapter
+            is_known = (
+                isinstance(convention, CourseTestsConvention)
+                or convention.project_files
+                or task.adapter
+            )
             if is_known or first.about.name == source.about.name:
                 raise InputError(
                     f"{first.about.name} and {source.about.name} both ask for `{task.function}` "
@@ -85,7 +90,7 @@ def _making_way(source: Assignment, files: Mapping[str, bytes]) -> dict[str, str
     """New names for its game modules, where an earlier assignment has another of that name."""
     return {
         file[:-3]: other_name(module)
-        for convention in (domain.judge().convention for domain in source.domains())
+        for convention in (kind.judge().convention for kind in source.kinds())
         for file, module in convention.support.items()
         if file in source.starter and file not in convention.project_files
         if files.get(f"{STARTER_FOLDER}/{file}", source.starter[file]) != source.starter[file]

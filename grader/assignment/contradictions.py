@@ -16,6 +16,7 @@ from grader.assignment.loading import (
 )
 from grader.assignment.starters import support_files
 from grader.assignment.toml import read_toml
+from grader.contract.convention import CourseTestsConvention
 from grader.core.decoding import decode, read_text
 from grader.core.text import listing
 
@@ -54,8 +55,8 @@ def cautions(assignment: Assignment) -> Iterator[str]:
 
 def _outdated_helpers(assignment: Assignment) -> Iterator[str]:
     """Copies of the grader's own files, known by their first line, that are not today's."""
-    for domain in assignment.domains():
-        for file, text in support_files(domain.judge().convention).items():
+    for kind in assignment.kinds():
+        for file, text in support_files(kind.judge().convention).items():
             ours, theirs = text.splitlines(), decode(assignment.starter.get(file, b"")).splitlines()
             if theirs[:1] == ours[:1] and theirs != ours:
                 yield (
@@ -69,16 +70,16 @@ def task_cautions(assignment: Assignment) -> Iterator[str]:
         ((_, task),) = assignment.tasks
         files = listing([task.file, *task.settings.other_files])
         yield f"there is no {SETTINGS_FILE}, so students are taken to hand in {files}"
-    for domain in assignment.domains():
-        yield from (f"task {domain.task.name}: {each}" for each in domain.cautions())
+    for kind in assignment.kinds():
+        yield from (f"task {kind.task.name}: {each}" for each in kind.warnings())
 
 
 def _wanted(assignment: Assignment) -> dict[str, set[str] | None]:
     """For each file, what tasks ask of it. None if tests do, which may ask for anything."""
     wanted: dict[str, set[str] | None] = {}
-    for domain in assignment.domains():
-        task, names = domain.task, wanted.setdefault(domain.task.file, set())
-        if names is None or domain.judge().convention.runs_course_code:
+    for kind in assignment.kinds():
+        task, names = kind.task, wanted.setdefault(kind.task.file, set())
+        if names is None or isinstance(kind.judge().convention, CourseTestsConvention):
             wanted[task.file] = None
         else:
             names.add(task.defined_name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.assignment.loading import Assignment
-from grader.contract.domain import Domain
+from grader.contract.kind import Kind
 from grader.core.decoding import read_text
 from grader.core.tasks import Task
 from grader.core.text import listing, number
@@ -48,10 +48,10 @@ def render_handout(assignment: Assignment) -> str:
 
 
 def _rules(assignment: Assignment) -> Iterator[str]:
-    domains = assignment.domains()
+    kinds = assignment.kinds()
     yield f"\n## Points\n\nThe assignment is worth {number(assignment.about.total)} points.\n"
     yield "| Task | File | Points | For |\n|---|---|---|---|"
-    for task in (domain.task for domain in domains):
+    for task in (kind.task for kind in kinds):
         parts = ", ".join(f"{name} {number(points)}" for name, points in task.points.items())
         worth = number(sum(task.points.values()))
         yield f"| {_title(task)} | `{task.file}` | {worth} | {parts} |"
@@ -62,7 +62,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         "and a family counts only if all of its cases pass, unless a rule below gives part credit. "
         "Grading uses the public cases and hidden ones from the same families.\n\n## Rules\n"
     )
-    rules = [_task_rules(domain) for domain in domains]
+    rules = [_task_rules(kind) for kind in kinds]
     shared = [rule for rule in rules[0] if all(rule in others for others in rules)]
     yield from (f"- {rule}" for rule in shared)
     if assignment.late:
@@ -75,9 +75,9 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         yield f"- Grading uses the course's own copy of {locked}, whatever you hand in."
     yield "- Printing is harmless. There is no keyboard input or network, and no starting programs."
     yield from (f"- {rule}" for rule in _limits(assignment))
-    for domain, own in zip(domains, rules, strict=True):
+    for kind, own in zip(kinds, rules, strict=True):
         if particular := [rule for rule in own if rule not in shared]:
-            yield f"\n### {_title(domain.task)}\n"
+            yield f"\n### {_title(kind.task)}\n"
             yield from (f"- {rule}" for rule in particular)
     yield ""
 
@@ -106,8 +106,8 @@ def _title(task: Task[Any]) -> str:
     return f"`{task.function}`" + ("" if task.name == task.function else f" ({task.name})")
 
 
-def _task_rules(domain: Domain[Any]) -> list[str]:
-    task, judge = domain.task, domain.judge()
+def _task_rules(kind: Kind[Any]) -> list[str]:
+    task, judge = kind.task, kind.judge()
     lessons = judge.lessons
     limits = task.limits
     allowance = f"Each call may use {number(limits.cpu_seconds)} s of CPU time"
@@ -122,8 +122,8 @@ def _task_rules(domain: Domain[Any]) -> list[str]:
         f"{number(limits.load_cpu_seconds)} s. One that fails, or has a syntax error, is skipped; "
         f"after {MOST_HUNG_STATEMENTS} that are too slow, the file is given up."
     )
-    rules = [*judge.convention.rules(), *domain.rules()]
-    if part_credit := judge.usual_scoring.rule():
+    rules = [*judge.convention.rules(), *kind.rules()]
+    if part_credit := judge.default_scoring.rule():
         rules.append(part_credit)
     if task.adapter:
         rules.insert(
@@ -133,6 +133,6 @@ def _task_rules(domain: Domain[Any]) -> list[str]:
         )
     elif task.method and not judge.convention.builds_class:
         rules.append(f"`{task.defined_name}` is built with no arguments, once for each case.")
-    if domain.follows_through:
+    if kind.uses_stand_ins:
         rules.append("A fault in another of your functions costs points only in that function.")
     return [*rules, *caps, f"{allowance} and {limits.memory_mb} MB of memory.", loading]

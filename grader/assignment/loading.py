@@ -14,9 +14,9 @@ from typing import Any
 from grader.assignment.complaints import suggestion, validated
 from grader.assignment.gradescope import implied_settings, is_autograder
 from grader.assignment.settings import AssignmentSettings
-from grader.assignment.tasks import TaskReader, WrittenCase, domain_class
+from grader.assignment.tasks import TaskReader, WrittenCase, kind_class
 from grader.assignment.toml import mended_text, parse_toml
-from grader.contract.domain import Domain, Folder, Materials
+from grader.contract.kind import Folder, Kind, Materials
 from grader.core.case import Case
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
@@ -62,15 +62,15 @@ class Assignment:
     locked: tuple[str, ...] = ()
     materials: Mapping[str, Materials] = field(default_factory=dict)
 
-    def domains(self) -> list[Domain[Any]]:
-        domains = [domain_class(kind)(task, self.scripts) for kind, task in self.tasks]
-        for domain in domains:
-            domain.materials = self.materials.get(domain.task.name, domain.materials)
-        return domains
+    def kinds(self) -> list[Kind[Any]]:
+        kinds = [kind_class(name)(task, self.scripts) for name, task in self.tasks]
+        for kind in kinds:
+            kind.materials = self.materials.get(kind.task.name, kind.materials)
+        return kinds
 
-    def cases_written_for(self, domain: Domain[Any], *, hidden_too: bool) -> list[Case]:
-        written = self.own_cases.get(domain.task.name, ())
-        return [domain.own_case(w.keys, w.family) for w in written if hidden_too or not w.hidden]
+    def cases_written_for(self, kind: Kind[Any], *, hidden_too: bool) -> list[Case]:
+        written = self.own_cases.get(kind.task.name, ())
+        return [kind.own_case(w.keys, w.family) for w in written if hidden_too or not w.hidden]
 
     @property
     def provided(self) -> dict[str, bytes]:

@@ -18,9 +18,8 @@ from pydantic import (
     model_validator,
 )
 
-from grader.contract.settings import Settings
 from grader.core.lateness import LatePolicy
-from grader.core.tasks import Reveal
+from grader.core.tasks import Reveal, Settings
 from grader.core.text import listing
 from grader.core.times import parse_moment, zone_named
 

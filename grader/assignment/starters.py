@@ -82,6 +82,6 @@ if __name__ == "__main__":
     from grader.assignment.loading import STARTER_FOLDER, bundled_names, load_assignment
 
     for assignment in map(load_assignment, bundled_names()):
-        for domain in assignment.domains():
-            for file, text in support_files(domain.judge().convention).items():
+        for kind in assignment.kinds():
+            for file, text in support_files(kind.judge().convention).items():
                 (assignment.folder / STARTER_FOLDER / file).write_text(text, encoding="utf-8")

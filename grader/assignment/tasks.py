@@ -18,7 +18,8 @@ from grader.assignment.settings import (
     task_model,
 )
 from grader.assignment.starters import renamings
-from grader.contract.domain import Domain, Folder, Materials
+from grader.contract.convention import CourseTestsConvention
+from grader.contract.kind import Folder, Kind, Materials
 from grader.core.errors import InputError
 from grader.core.tasks import Limits, Script, Task
 from grader.domains import kinds
@@ -34,12 +35,12 @@ class WrittenCase(NamedTuple):
     hidden: bool
 
 
-def domain_class(kind: str) -> type[Domain[Any]]:
+def kind_class(kind: str) -> type[Kind[Any]]:
     if kind not in (known := kinds()):
         choices = sorted([*known, MANUAL])
         raise InputError(f"`kind` cannot be {kind!r}; {suggestion(kind, choices)}")
-    domain: type[Domain[Any]] = pkgutil.resolve_name(known[kind])
-    return domain
+    found: type[Kind[Any]] = pkgutil.resolve_name(known[kind])
+    return found
 
 
 @dataclass
@@ -83,42 +84,43 @@ class TaskReader:
                 raise InputError(f"{where}: `about_code` names no question `{name}`; {hint}")
             self.about_code.append(f"{task.name}.{name}")
 
-    def _task(self, kind: str, table: dict[str, Any], where: str) -> Task[Any]:
+    def _task(self, name: str, table: dict[str, Any], where: str) -> Task[Any]:
         try:
-            domain = domain_class(kind)
+            kind_type = kind_class(name)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        settings = validated(task_model(domain.settings_class), table, where)
+        settings = validated(task_model(kind_type.settings_class), table, where)
         task = Task(
             settings.name,
             settings.file,
             settings.function or settings.name,
             settings.points,
-            as_dataclass(domain.settings_class, settings),
+            as_dataclass(kind_type.settings_class, settings),
             self._limits(settings.limits, Limits.cpu_seconds),
             settings.caps,
             self._adapter(settings.adapter, where) if settings.adapter else None,
         )
-        author = domain(task, self.scripts)
-        if problem := next(author.problems(), None):
+        kind = kind_type(task, self.scripts)
+        if problem := next(kind.problems(), None):
             raise InputError(f"{where}: {problem}")
         try:
-            author.materials = self.materials[task.name] = author.gather(self.folder)
+            kind.materials = self.materials[task.name] = kind.gather(self.folder)
         except ValueError as error:
             raise InputError(f"{where}: {error}") from None
-        judge = author.judge()
+        judge = kind.judge()
         convention = judge.convention
-        if not (settings.function or task.name.isidentifier() or convention.runs_course_code):
+        runs_tests = isinstance(convention, CourseTestsConvention)
+        if not (settings.function or task.name.isidentifier() or runs_tests):
             raise InputError(f"{where}: add the key `function`, as `name` is not a Python name")
         if unknown := next((name for name in task.caps if name not in judge.lessons), None):
             hint = suggestion(unknown, judge.lessons)
             raise InputError(f"{where}: `caps` names no mistake `{unknown}`; {hint}")
-        self._read_own_cases(settings, author, where)
-        limits = self._limits(settings.limits, author.materials.cpu_seconds)
+        self._read_own_cases(settings, kind, where)
+        limits = self._limits(settings.limits, kind.materials.cpu_seconds)
         return replace(
             task,
-            points=author.materials.points or task.points,
-            limits=replace(limits, imports_during_cases=convention.runs_course_code),
+            points=kind.materials.points or task.points,
+            limits=replace(limits, imports_during_cases=runs_tests),
             renamed=renamings(convention, self.folder.starter),
         )
 
@@ -143,11 +145,11 @@ class TaskReader:
             raise InputError(f"{file} must define `call(function, *arguments)`")
         return Script(file, source)
 
-    def _read_own_cases(self, settings: TaskSettings, author: Domain[Any], where: str) -> None:
+    def _read_own_cases(self, settings: TaskSettings, kind: Kind[Any], where: str) -> None:
         for position, each in enumerate(settings.own_cases, 1):
             written = WrittenCase(each.model_extra or {}, each.family, each.hidden)
             try:
-                author.own_case(written.keys, written.family)
+                kind.own_case(written.keys, written.family)
             except ValueError as error:
                 raise InputError(f"{where}, case {position} of `own_cases`: {error}") from None
             self.own_cases.setdefault(settings.name, []).append(written)

@@ -1,166 +1,194 @@
-"""The half of a domain that decides. It ships in the student kit, so it holds no solver."""
+"""The part of a kind of task that decides. It ships in the student kit, so it holds no solver."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.contract.convention import Convention, Source
-from grader.core.case import Case, Run, Trace
-from grader.core.results import Concern, Finding, Picture
-from grader.core.scoring import EveryCase
-from grader.core.verdicts import PASS, Lesson, Verdict
+from grader.core.case import Case, Run
+from grader.core.results import Finding, Lesson, Picture
+from grader.core.scoring import PASS, EveryCase, Verdict
 
 C = TypeVar("C", bound=Convention[Any])
+K = TypeVar("K", bound=Case)
 
 # For each aspect of a run, such as its value or its move, something to compare with a model's.
 Behaviour = Mapping[str, Any]
 
-_MOST_OBSERVED = 500
+_MOST_BEHAVIOURS_KEPT = 500
 
 
-class Control(NamedTuple):
-    """The same cases, run without the student's code: on the instructor's solution if there is
-    one, and otherwise on `Judge.stand_in_files`. They are run only if `runs` is called."""
+class Assessment(ABC, Generic[C, K]):
+    """One run of one case, analysed once.
 
-    is_solution: bool
-    runs: Callable[[], Sequence[Run]]
+    A kind writes `marks` and `finding`, and keeps the analysis that they share, such as the typed
+    answer, in cached properties. Only `marks` and `marks_at_risk` bear on a score. The rest is
+    asked for when a failure has to be explained.
+    """
 
-
-class Review(NamedTuple):
-    """A task's runs and points as they are to be scored, with notes for the student."""
-
-    runs: Sequence[Run]
-    points: Mapping[str, float]
-    notes: Sequence[str] = ()
-    concerns: Sequence[Concern] = ()
-
-
-class Judge(ABC, Generic[C]):
-    """A domain writes the methods from `marks` down. Those above it are the engine's."""
-
-    lessons: Mapping[str, Lesson] = MappingProxyType({})
-    # By criterion, and for any that is not listed.
-    scoring: Mapping[str, EveryCase] = MappingProxyType({})
-    usual_scoring = EveryCase()
-    # What `fitted` found out about the student's code, on which verdicts then depend.
-    style: Hashable = None
-    # What `behaviour` tells of, if not the task's criteria.
+    # The keys of `behaviour`, if they are not the task's criteria.
     aspects: Sequence[str] = ()
 
-    def __init__(self, convention: C) -> None:
-        self.convention, self.task = convention, convention.task
-
-    def answer(self, case: Case, run: Run) -> Any:
-        """A run that did not return is read as if it had returned None."""
-        return self.convention.decode(run.answer, case)
-
-    def verdict(self, case: Case, run: Run) -> Verdict:
-        """On one run by itself, however it ended."""
-        if run.fingerprint is None:
-            return self._verdict(case, run)
-        key = self.style, run.fingerprint
-        return case.remembered("verdicts", key, lambda: self._verdict(case, run))
-
-    def _verdict(self, case: Case, run: Run) -> Verdict:
-        if run.returned:
-            return self.marks(case, self.answer(case, run), run.trace)
-        at_stake = self.stakes(case, run)
-        lost = {c: m._replace(passed=False, reason=run.ending) for c, m in at_stake.marks.items()}
-        return at_stake._replace(marks=lost)
-
-    def observe(self, case: Case, run: Run) -> Behaviour:
-        """The run's behaviour, and under "failed" the criteria that it fails."""
-        if run.returned:
-            behaviour = self.behaviour(case, self.answer(case, run), run.trace)
-        else:
-            behaviour = dict.fromkeys(self.aspects or self.task.points, run.ending)
-        marks = self.verdict(case, run).marks
-        return {**behaviour, "failed": tuple(c for c, mark in marks.items() if not mark.passed)}
-
-    def observe_model(self, case: Case, run: Run) -> Behaviour:
-        """The same, for one of many models that mostly act alike."""
-        seen: dict[str, Behaviour] = case.memo.setdefault("observed", {})
-        key = f"{self.style} {run.ending} {run.answer!r} {run.trace} {run.opened}"
-        if key not in seen:
-            if len(seen) >= _MOST_OBSERVED:
-                seen.clear()
-            seen[key] = self.observe(case, run)
-        return seen[key]
+    def __init__(self, judge: Judge[C], case: K, run: Run) -> None:
+        self.judge, self.case, self.run = judge, case, run
+        self.convention, self.task = judge.convention, judge.task
 
     @abstractmethod
-    def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
+    def marks(self) -> Verdict:
         """For a run that returned, however odd its answer."""
+
+    @abstractmethod
+    def finding(self, criterion: str) -> Finding:
+        """The problem and the evidence, for a run that returned and failed `criterion`."""
+
+    def marks_at_risk(self) -> Verdict:
+        """For a run that did not return: it fails each of these."""
+        return Verdict(dict.fromkeys(self.task.points, PASS))
+
+    def picture(self) -> Picture | None:
+        return None
+
+    def snippet(self, criterion: str) -> Source:
+        """The call that shows this failure, with the checks that a right answer passes."""
+        return self.convention.call_source(self.case)
+
+    def behaviour(self) -> Behaviour:
+        """For a run that returned: hashable plain data, equal for runs that share a mistake."""
+        return dict.fromkeys(self.task.points, (repr(self.run.answer),))
+
+    def ruled_out(self) -> Collection[str]:
+        """Of mistakes that behave alike, those that the run's `clues` speak against."""
+        return ()
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        """On this run by itself, however it ended. Identical runs share it across a class."""
+        if self.run.fingerprint is None:
+            return self._verdict()
+        key = self.judge.style, self.run.fingerprint
+        return self.case.remembered("verdicts", key, self._verdict)
+
+    def _verdict(self) -> Verdict:
+        if self.run.returned:
+            return self.marks()
+        at_risk = self.marks_at_risk()
+        lost = {
+            criterion: mark._replace(passed=False, reason=self.run.ending)
+            for criterion, mark in at_risk.marks.items()
+        }
+        return at_risk._replace(marks=lost)
+
+    @property
+    def failed(self) -> tuple[str, ...]:
+        """The criteria that this run fails."""
+        return tuple(name for name, mark in self.verdict.marks.items() if not mark.passed)
+
+    @cached_property
+    def observed(self) -> Behaviour:
+        """The run's behaviour however it ended, and under "failed" the criteria that it fails."""
+        if self.run.returned:
+            behaviour = self.behaviour()
+        else:
+            behaviour = dict.fromkeys(self.aspects or self.task.points, self.run.ending)
+        return {**behaviour, "failed": self.failed}
+
+
+class Mistake(NamedTuple):
+    """A named mistake, with the words for a student who made it. Backticks mark identifiers.
+
+    A student's code gets the name if it behaves as a `Model` of that name does, or if `is_shown_by`
+    is true of its assessments. Those may be of any of the diagnostic cases, or of a single one.
+    """
+
+    name: str
+    title: str
+    explanation: str
+    hint: str
+    is_shown_by: Callable[[Sequence[Any]], bool] | None = None
+
+    @property
+    def lesson(self) -> Lesson:
+        return Lesson(self.title, self.explanation, self.hint)
+
+
+class Doubt(NamedTuple):
+    """A reason for staff to look at a task's score.
+
+    cause         a phrase that follows the function's name
+    holds_points  True if passes went unchecked, so that the points count only once staff confirm
+                  them. False if the code may be right by other rules than the task's
+    """
+
+    cause: str
+    holds_points: bool = False
+
+
+class Judge(Generic[C]):
+    """Assesses a task's runs, and holds the rules that look across them. A kind needs a subclass
+    only to change one of these defaults."""
+
+    # In order of precedence, where `is_shown_by` is true of several.
+    mistakes: Sequence[Mistake] = ()
+    # The scoring rule of each criterion, and of any that is not listed.
+    scoring: Mapping[str, EveryCase] = MappingProxyType({})
+    default_scoring = EveryCase()
+    # What `fitted` found out about the student's code, on which verdicts then depend.
+    style: Hashable = None
+
+    def __init__(self, convention: C, assessment_class: type[Assessment[Any, Any]]) -> None:
+        self.convention, self.task = convention, convention.task
+        self._assessment_class = assessment_class
+
+    def describe(self, case: Case) -> dict[str, Any]:
+        """The case as people write it, for `counterexample` in results.json."""
+        return {"arguments": [repr(argument) for argument in case.visible]}
 
     def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> Judge[C]:
         """The judge for code that made these runs, where a rule depends on a style that only all
-        the cases together show. It gives the score, and finds the examples too."""
+        the cases together show."""
         return self
 
-    def stakes(self, case: Case, run: Run) -> Verdict:
-        """Which marks a run loses by not returning."""
-        return Verdict(dict.fromkeys(self.task.points, PASS))
-
-    def subject(self, case: Case) -> str:
-        """What is said to have raised an exception or run out of time."""
-        return self.task.function
-
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
-        """Whether these answers ignore the case. Unless all are right, they then earn nothing."""
+    def is_constant(self, assessments: Sequence[Any]) -> bool:
+        """Whether the answers ignore the case. Unless all are right, they then earn nothing."""
         return False
 
-    @abstractmethod
-    def describe(self, case: Case) -> dict[str, Any]:
-        """The case as people write it, for `counterexample` in results.json."""
-
-    @abstractmethod
-    def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        """The problem and the evidence, for a run that returned and failed `criterion`."""
-
-    def picture(self, case: Case, run: Run) -> Picture | None:
+    def doubt(self, assessments: Sequence[Any]) -> Doubt | None:
         return None
 
-    def checks(self, case: Case, run: Run, criterion: str) -> Sequence[str]:
-        """For a snippet: conditions on `answer` that this run breaks and a right one meets."""
-        return ()
-
-    def replay(self, case: Case, run: Run, criterion: str) -> Source:
-        """The call that shows this failure."""
-        return self.convention.call_source(case)._replace(checks=self.checks(case, run, criterion))
-
-    def own_snippet(self, cases: Sequence[Case]) -> str | None:
-        """A whole snippet that makes these calls, in place of the engine's. "" for none at all."""
+    def whole_snippet(self, cases: Sequence[Case]) -> str | None:
+        """A script that makes these calls, in place of `Assessment.snippet`. "" for none at all."""
         return None
 
-    def behaviour(self, case: Case, answer: Any, trace: Trace) -> Behaviour:
-        """Hashable plain data, for a run that returned."""
-        return dict.fromkeys(self.task.points, (repr(answer),))
+    def assess(self, case: Case, run: Run) -> Assessment[Any, Any]:
+        return self._assessment_class(self, case, run)
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
-        """Name a mistake that is plain from the runs alone, without models. They may be any of
-        the ladder's, or a single one."""
+    def assess_all(self, cases: Sequence[Case], runs: Sequence[Run]) -> list[Assessment[Any, Any]]:
+        return [self.assess(case, run) for case, run in zip(cases, runs, strict=True)]
+
+    def observe_model(self, case: Case, run: Run) -> Behaviour:
+        """`Assessment.observed`, cached because a task's many models mostly act alike."""
+        seen: dict[str, Behaviour] = case.memo.setdefault("observed", {})
+        key = f"{self.style} {run.ending} {run.answer!r} {run.trace} {run.opened}"
+        if key not in seen:
+            if len(seen) >= _MOST_BEHAVIOURS_KEPT:
+                seen.clear()
+            seen[key] = self.assess(case, run).observed
+        return seen[key]
+
+    def recognise(self, assessments: Sequence[Assessment[Any, Any]]) -> str | None:
+        """The first mistake that is plain from these runs alone, without models."""
+        for mistake in self.mistakes:
+            if mistake.is_shown_by and mistake.is_shown_by(assessments):
+                return mistake.name
         return None
 
-    def ruled_out(self, case: Case, run: Run) -> Collection[str]:
-        """Of mistakes that look alike from outside, those that the run's `clues` speak against."""
-        return ()
+    @property
+    def lessons(self) -> dict[str, Lesson]:
+        return {mistake.name: mistake.lesson for mistake in self.mistakes}
 
-    def stand_in_files(self) -> Mapping[str, bytes]:
-        """Where the convention `runs_course_code`: a submission that does nothing of its own."""
-        return {}
 
-    def review(self, cases: Sequence[Case], runs: Sequence[Run], control: Control) -> Review:
-        """Where the convention `runs_course_code`: tells what the student caused from what the
-        course's code did. Raises `ScriptError` if that cannot work here."""
-        return Review(runs, self.task.points)
-
-    def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
-        """For staff: a sign that the code was written to other rules, and may be right by them."""
-        return ""
-
-    def unchecked(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
-        """Why some cases that passed were not really checked, to follow the function's name.
-        Any points that the task earned are then left for staff."""
-        return ""
+AnyAssessment = Assessment[Any, Any]

@@ -5,22 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from grader.contract.judge import Judge
+from grader.contract.judge import AnyAssessment, Judge
 from grader.contract.suite import TaskSuite
-from grader.core.case import Case, Run
+from grader.core.case import Case
 from grader.core.errors import GraderFault
 from grader.core.results import Count, CriterionScore, TaskResult
-from grader.core.scoring import total
-from grader.core.verdicts import CONSTANT, Mark, Verdict
+from grader.core.scoring import CONSTANT, Mark, Verdict, total
 
 M = TypeVar("M", bound=Mapping[str, Mark])
 
 
-def settled_verdicts(
-    judge: Judge[Any], cases: Sequence[Case], runs: Sequence[Run]
-) -> list[Verdict]:
+def settled_verdicts(judge: Judge[Any], assessments: Sequence[AnyAssessment]) -> list[Verdict]:
     """Each run's verdict, after the rules that look across cases."""
-    verdicts = [judge.verdict(case, run) for case, run in zip(cases, runs, strict=True)]
+    verdicts = [each.verdict for each in assessments]
     if not any(mark.reason for verdict in verdicts for mark in verdict.marks.values()):
         return verdicts
     marks = [dict(verdict.marks) for verdict in verdicts]
@@ -34,10 +31,11 @@ def settled_verdicts(
         ]
     if (
         not all(mark.passed for each in marks for mark in each.values())
-        and all(run.returned for run in runs)
-        and judge.is_constant(cases, map(judge.answer, cases, runs))
+        and all(each.run.returned for each in assessments)
+        and judge.is_constant(assessments)
     ):
         marks = [dict.fromkeys(each, CONSTANT) for each in marks]
+    cases = [each.case for each in assessments]
     for criterion, rule in judge.scoring.items():
         for family in _by_family(cases, marks, criterion).values():
             settled = rule.settle([each[criterion] for each in family])
@@ -75,7 +73,7 @@ def _score(part: TaskSuite, verdicts: Sequence[Verdict], criterion: str) -> Crit
             f"no case of task {part.task.name} tests `{criterion}`, so its points can be "
             "neither given nor withheld; move them to another criterion"
         )
-    rule = part.judge.scoring.get(criterion, part.judge.usual_scoring)
+    rule = part.judge.scoring.get(criterion, part.judge.default_scoring)
     score = rule.score(points, list(families.values()))
     passed = {name: all(each.passed for each in marks) for name, marks in families.items()}
     return CriterionScore(score, points, passed)

@@ -45,20 +45,20 @@ def folder() -> Path | None:
     return base / "search-grader" if base.is_absolute() else None
 
 
-class Shelf(NamedTuple):
-    """Entries with one `key`, which must change whenever they would, but for changes to the
-    grader's code. With no key, nothing is kept."""
+class Cache(NamedTuple):
+    """A group of entries. `key` must cover all that they depend on, apart from the grader's own
+    code. With no key, nothing is kept."""
 
     key: str | None
 
-    def kept(self, label: str, make: Callable[[], T]) -> T:
-        found: T | None = self.look_up(label)
+    def get_or_make(self, label: str, make: Callable[[], T]) -> T:
+        found: T | None = self.get(label)
         if found is None:
             found = make()
-            self.keep(label, found)
+            self.put(label, found)
         return found
 
-    def look_up(self, label: str) -> Any:
+    def get(self, label: str) -> Any:
         with contextlib.suppress(Exception):
             if (path := self._path(label)) and _is_ours(path):
                 content = path.read_bytes()
@@ -67,7 +67,7 @@ class Shelf(NamedTuple):
                     return pickle.loads(pickled)
         return None
 
-    def keep(self, label: str, value: object) -> None:
+    def put(self, label: str, value: object) -> None:
         with contextlib.suppress(OSError):
             if path := self._path(label):
                 path.parent.mkdir(0o700, parents=True, exist_ok=True)

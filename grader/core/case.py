@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from grader.core.text import shown
 
 T = TypeVar("T")
+if TYPE_CHECKING:
+    from typing_extensions import TypeVar as TypeVarWithDefault
+
+    V = TypeVarWithDefault("V", default=Any)
+    E = TypeVarWithDefault("E", default=Any)
+else:
+    V, E = TypeVar("V"), TypeVar("E")
 
 _KEPT_PER_TOPIC, _BYTES_PER_TOPIC = 32, 150_000
 
@@ -27,6 +35,15 @@ class Oracle(Protocol):
         for a question that has no answer."""
 
 
+class Referee(ABC):
+    """Takes an oracle's place where an answer depends on the earlier questions of the same run,
+    as an opponent's move does. The same questions must always get the same answers."""
+
+    @abstractmethod
+    def open(self) -> Oracle:
+        """A new oracle for one run, which may keep state."""
+
+
 class Numbers(tuple[float, ...]):
     """An oracle whose questions are positions. The sandbox has a fast path for it."""
 
@@ -40,27 +57,31 @@ class Lookup(dict[Any, Any]):
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Case(Generic[V, E]):
     """One call of the student's function.
 
-    visible   plain data that goes to the child process
-    oracle    answers the child's questions, each of which is recorded
-    expected  whatever the judge needs; it never leaves the grader
-    disclosed questions whose answers are no secret. Those go to the child beforehand, and it
-              reports which it used, which spares a round trip for each
+    visible    plain data that goes to the child process
+    oracle     answers the child's questions, each of which is recorded
+    expected   whatever the judge needs; it never leaves the grader
+    disclosed  questions whose answers are no secret. The child gets those answers beforehand and
+               reports which it used, which saves a round trip for each
     """
 
     family: str
-    visible: Any
-    oracle: Oracle = field(default_factory=Numbers)
-    expected: Any = None
+    visible: V
+    oracle: Oracle | Referee = field(default_factory=Numbers)
+    expected: E = field(default=cast(Any, None))
     disclosed: Sequence[Any] = ()
     # Work that depends on the case alone, kept for the next submission.
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
 
+    def open_oracle(self) -> Oracle:
+        """The oracle for one run."""
+        return self.oracle.open() if isinstance(self.oracle, Referee) else self.oracle
+
     def remembered(self, topic: str, key: Hashable, work: Callable[[], T], size: int = 0) -> T:
-        """Classmates mostly ask the same questions and give the same answers, so the first few
-        results on each topic are kept, and fewer if their `size` in bytes is large."""
+        """Caches the first few results on each topic, and fewer if their `size` in bytes is large.
+        It pays because classmates mostly ask the same questions and give the same answers."""
         kept: dict[Hashable, T] = self.memo.setdefault(topic, {})
         if (result := kept.get(key)) is None:
             result = work()

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import hashlib
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -81,3 +83,21 @@ def write_atomically(
 ) -> None:
     with replacing(path, durable=durable, private=private) as file:
         file.write(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+
+
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+
+
+def file_stem(student_id: str) -> str:
+    """A name of its own for each id, even where file names ignore case and accents."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,79}", student_id) and not _WINDOWS_DEVICES.fullmatch(
+        student_id
+    ):
+        return student_id
+    readable = re.sub(r"[^\w-]+", "_", student_id).strip("_-")[:40]
+    return f"{readable}~{digest_of(student_id)[:10]}"
+
+
+def digest_of(value: object) -> str:
+    """Of bytes, or of plain data whose `ascii` is always the same."""
+    return hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).hexdigest()

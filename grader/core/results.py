@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from grader.core.tasks import Reveal
-from grader.core.verdicts import Lesson
 
 FORMAT = 1
+
+_PENALTY = re.compile(r"Handed in on .*: the penalty is \S+ of the points possible\.")
 
 Status = Literal["graded", "missing", "error"]
 
@@ -83,6 +85,15 @@ class Finding:
     output_is_end: bool = False
     loop: tuple[SourceLine, ...] = ()
     limit_advice: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a named mistake is, and a nudge. Never code. Backticks mark identifiers."""
+
+    title: str
+    explanation: str
+    hint: str
 
 
 @dataclass(frozen=True)
@@ -326,6 +337,10 @@ class Entry:
     @property
     def max_score(self) -> float:
         return self.marking.total(self.result)
+
+    @property
+    def has_late_penalty(self) -> bool:
+        return bool(self.adjustment and any(map(_PENALTY.fullmatch, self.adjustment.reasons)))
 
     @property
     def unsaid_reason(self) -> str:

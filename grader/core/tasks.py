@@ -1,10 +1,10 @@
-"""A task, and the assignment that it belongs to."""
+"""A task, its settings, and the assignment that it belongs to."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 Reveal = Literal["score", "evidence", "hints"]
 
@@ -89,3 +89,35 @@ class About:
     @property
     def total(self) -> float:
         return round(self.max_score + sum(self.manual.values()), 6)
+
+
+# A fault that shows on 1 random case in 20 survives this many cases on under 1 seed in 100.
+RANDOM_CASES = 90
+
+
+@dataclass(frozen=True)
+class Between:
+    """Bounds on a number, as in `Annotated[int, Between(1, 9)]`."""
+
+    least: int
+    most: int
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return handler(source) | {"ge": self.least, "le": self.most}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The base of each kind's own keys in assignment.toml. Settings are plain dataclasses, so they
+    keep their types in the judge and the child. Pydantic checks the TOML against them."""
+
+    # What a task can give points for, in the order in which feedback takes them. If there are
+    # none, the instructor names them.
+    criteria: ClassVar[tuple[str, ...]] = ()
+    # Whether `points` may be left out or have a 0, for `Materials.points` to give them.
+    finds_points: ClassVar[bool] = False
+
+    @classmethod
+    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Those that depend on other keys. `table` has not been checked yet."""
+        return {}

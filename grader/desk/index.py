@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
+from grader.core.files import digest_of
 from grader.core.results import Flag, Student
 from grader.course.decisions.facts import Facts, with_facts
 from grader.course.decisions.keys import under
 from grader.course.store.entries import Entries
 from grader.course.store.flags import fingerprint
-from grader.course.store.records import Record, digest_of
+from grader.course.store.records import Record
 from grader.desk.masking import ClassNames
 from grader.pages.tally import folded
 

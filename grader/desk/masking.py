@@ -15,8 +15,8 @@ from itertools import permutations
 
 from anyascii import anyascii
 
+from grader.core.files import digest_of
 from grader.core.results import Student
-from grader.course.store.records import digest_of
 
 HIDDEN = "•••"
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from flask import Flask, g, redirect, request
 
+from grader.core.files import digest_of
 from grader.course.decisions.ledger import NOW
-from grader.course.store.records import digest_of
 from grader.desk.desk import Desk
 
 _FORMS_REMEMBERED = 200

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
+from grader.core.files import digest_of
 from grader.core.text import number
 from grader.course.decisions.facts import rests_on_facts
 from grader.course.store.entries import Entries
-from grader.course.store.records import Record, digest_of
+from grader.course.store.records import Record
 from grader.desk.form import label, text_of
 
 _FILES = "The files"

@@ -1,1 +1,1 @@
-"""From a lost point to a small example and a name. Standard library only: the kit runs it."""
+"""Explaining a failure: naming the mistake, shrinking an example, and writing it up."""

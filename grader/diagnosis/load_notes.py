@@ -1,4 +1,4 @@
-"""Telling a student what was mended, skipped or not found while their files were loading."""
+"""Telling a student what was repaired, skipped or not found while their files were loading."""
 
 from __future__ import annotations
 
@@ -7,16 +7,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.contract.convention import Convention
+from grader.contract.suite import Attempt
 from grader.core.program import Program
 from grader.core.results import Note
 from grader.core.tasks import Task
-from grader.diagnosis.wording import source_line
-from grader.grading.attempts import Attempt
+from grader.diagnosis.errors import source_line
 from grader.sandbox.child import lookup, mending
 from grader.sandbox.messages import Loaded, LoadProblem, Mend
 
 _PYTHON_2 = re.compile(r"""^\s*(print|exec)\s+[\w'"]|^\s*except\s+\w+\s*,\s*\w+\s*:|<>""")
-_MENDS = {
+_REPAIRS = {
     mending.SPACES: "non-breaking or invisible spaces, which were made plain",
     mending.QUOTES: "curly quotation marks, which were straightened",
     mending.FENCE: "a Markdown code fence, which was taken out",
@@ -43,7 +43,7 @@ def load_notes(program: Program, attempts: Sequence[Attempt]) -> list[Note]:
     return [*dict.fromkeys(notes), *followed]
 
 
-def whereabouts(program: Program, task: Task[Any], loaded: Loaded) -> str:
+def misplaced_definition(program: Program, task: Task[Any], loaded: Loaded) -> str:
     """Where a function is written that the file does not offer, if it is written at all."""
     if not loaded.line:
         return ""
@@ -59,9 +59,9 @@ def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Ite
     if problem := loaded.unreadable:
         text = f"`{problem.file}` could not be loaded."
         yield Note(text, error=problem.error_line)
-    yield from (_mended(program, mend) for mend in loaded.mends if mend.kind in _MENDS)
+    yield from (_repaired(program, mend) for mend in loaded.mends if mend.kind in _REPAIRS)
     yield from (_skipped(program, problem) for problem in loaded.problems)
-    if loaded.function == lookup.ABSENT and (place := whereabouts(program, task, loaded)):
+    if loaded.function == lookup.ABSENT and (place := misplaced_definition(program, task, loaded)):
         yield Note(
             f"`{task.defined_name}` must be defined under that name at the top level of "
             f"`{task.file}`, with no indentation. Your {place}.",
@@ -79,9 +79,9 @@ def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Ite
         )
 
 
-def _mended(program: Program, mend: Mend) -> Note:
+def _repaired(program: Program, mend: Mend) -> Note:
     return Note(
-        f"`{mend.file}` has {_MENDS[mend.kind]}, starting on line {mend.line}. That cost nothing "
+        f"`{mend.file}` has {_REPAIRS[mend.kind]}, starting on line {mend.line}. That cost nothing "
         "here, but Python itself would refuse the file.",
         source_line(program, mend.file, mend.line),
     )

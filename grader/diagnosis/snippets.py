@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Any
 
 from grader.contract.convention import Source
-from grader.contract.judge import Judge
 from grader.core.case import Case, Outcome, Run
 from grader.core.program import Program, module_name
 from grader.core.tasks import Script, Task
 from grader.core.text import number
 from grader.diagnosis.shrinking import Failure
-from grader.diagnosis.snippet_loading import loading_lines
+from grader.sandbox.child import mending
 from grader.sandbox.messages import Loaded
 
 _SEEDING = ("import random", "random.seed(0)  # as the grader does before each call")
@@ -39,23 +39,52 @@ _ONLY_IN_A_MODULE = re.compile(
 )
 
 
-def snippet(
-    judge: Judge[Any], failure: Failure, earlier: Sequence[Case], program: Program, loaded: Loaded
-) -> str:
+_READ = """\
+data = open({file!r}, 'rb').read()
+text = data.decode('utf-16' if data[:1] in b'\\xff\\xfe' else 'utf-8-sig', 'replace')"""
+_CELLS = """\
+cells = __import__('json').loads(text, strict=False)['cells']
+text = '\\n'.join(''.join(cell['source']) for cell in cells if cell['cell_type'] == 'code')"""
+_RUN = """\
+lines = text.splitlines()
+while True:
+    try:
+        statements = ast.parse('\\n'.join(lines)).body
+        break
+    except SyntaxError as error:
+        at = max(n for n, line in enumerate(lines[: error.lineno]) if line.strip())
+        margin = lines[at][: -len(lines[at].lstrip())]
+        lines[at] = margin + 'pass' if margin and lines[at].strip() != 'pass' else ''
+yours = sys.modules[{module!r}] = type(sys)({module!r})
+yours.__file__, keyboard, sys.stdin = {file!r}, sys.stdin, io.StringIO()
+for statement in statements:{skip}
+    with contextlib.suppress(BaseException):
+        exec(compile(ast.Module([statement], []), {file!r}, 'exec'), vars(yours))
+sys.stdin = keyboard"""
+_SKIP = """
+    if lines[statement.lineno - 1].startswith({!r}):
+        continue  # It broke a limit."""
+
+
+def snippet(failure: Failure, earlier: Sequence[Case], program: Program, loaded: Loaded) -> str:
     """`earlier` are calls that must come first."""
-    case, run, criterion, _ = failure
-    task, script = judge.task, judge.own_snippet([*earlier, case])
+    judge, run = failure.assessment.judge, failure.run
+    task, script = judge.task, judge.whole_snippet([*earlier, failure.case])
+    if script == "":
+        return ""
+    guards = list(_before_the_call(task, run))
     if script is None:
-        sources = [*map(judge.convention.call_source, earlier), judge.replay(case, run, criterion)]
-        lines = _lines(task, sources, list(_before_the_call(task, run)))
-        script = "\n".join([*import_lines(task, loaded.spelling), *lines])
-    elif script:
-        script = "\n".join([*_before_the_call(task, run), script])
-    code = program.files[task.file]
-    openings = [*_SEEDING] * (b"random" in code and "random.seed" not in script)
-    openings += [*_NO_SLEEP] * (b"sleep" in code and not run.died)
-    openings += loading_lines(task, program, loaded)
-    return script and "\n".join([*_warning(run), *openings, script])
+        sources = [judge.convention.call_source(case) for case in earlier]
+        sources.append(failure.assessment.snippet(failure.criterion))
+        script = "\n".join([*import_lines(task, loaded.spelling), *_lines(task, sources, guards)])
+    else:
+        script = "\n".join([*guards, script])
+    code, lines = program.files[task.file], list(_warning(run))
+    if b"random" in code and "random.seed" not in script:
+        lines += _SEEDING
+    if b"sleep" in code and not run.died:
+        lines += _NO_SLEEP
+    return "\n".join([*lines, *_loading_lines(task, program, loaded), script])
 
 
 def _warning(run: Run) -> Iterator[str]:
@@ -80,7 +109,8 @@ def import_lines(task: Task[Any], spelling: str = "") -> Iterator[str]:
     module, name = module_name(task.file), task.defined_name
     own, _, method = (spelling or task.function).partition(".")
     if all(map(str.isidentifier, module.split("."))):
-        yield f"from {module} import {own}" + f" as {name}" * (own != name)
+        alias = "" if own == name else f" as {name}"
+        yield f"from {module} import {own}{alias}"
     else:
         yield f"{name} = __import__({module!r}, fromlist=[{own!r}]).{own}"
     if method != task.method:
@@ -111,3 +141,58 @@ def _lines(task: Task[Any], sources: Sequence[Source], guards: Sequence[str]) ->
         yield from (*source.setup, source.call)
     yield from (*last.setup, *guards, f"answer = {last.call}", f"print({last.shown})")
     yield from (f"assert {check}" for check in last.checks)
+
+
+def _loading_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterator[str]:
+    """Lines that let the task's file be imported under its own name, where a plain `import` would
+    not load it as the grader did."""
+    file = posixpath.basename(program.origins.get(task.file, task.file))
+    module = module_name(task.file)
+    text = program.files[task.file].decode("utf-8", "replace")
+    is_notebook = text.startswith(mending.CELL) or file.lower().endswith(".ipynb")
+    if is_renamed := file != posixpath.basename(task.file):
+        is_module = bool(re.fullmatch(r"[^.]+\.py", file))
+    else:
+        file, is_module = task.file, True
+    troubled = {each.file for each in loaded.problems} | {each.file for each in loaded.mends}
+    if is_module and not is_notebook and task.file not in {*troubled, *program.recoded}:
+        if is_renamed:
+            yield "import sys"
+            yield f"sys.modules[{module!r}] = __import__({file[:-3]!r})  # your file"
+        return
+    yield "# This loads your file as the grader did: whatever fails or waits for input is skipped."
+    yield "import ast, contextlib, io, sys"
+    lines = [_READ.format(file=file)]
+    if is_notebook:
+        lines.append(_CELLS)
+    lines += _repairs(text, loaded)
+    lines.append(_RUN.format(file=file, module=module, skip=_skipping(task, program, loaded)))
+    loading = "\n".join(lines)
+    if is_notebook:
+        own = (loaded.spelling or task.function).partition(".")[0]
+        yield f"if {own!r} in globals():  # This is a new cell of the notebook itself."
+        yield f"    sys.modules[{module!r}] = sys.modules[__name__]"
+        yield "else:"
+        loading = indent(loading, "    ")
+    yield loading
+    yield ""
+
+
+def _repairs(text: str, loaded: Loaded) -> Iterator[str]:
+    kinds = {mend.kind for mend in loaded.mends}
+    if kinds & {mending.SPACES, mending.QUOTES}:
+        table = mending.PLAIN_SPACES | mending.STRAIGHT_QUOTES
+        odd = {code: chr(code).translate(table) for code in table if chr(code) in text}
+        yield f"text = text.translate({odd!r})  # pasted spaces and quotes"
+    if mending.TABS in kinds:
+        margins = map(len, re.findall(r"(?m)^ {2,}(?=[^\s#])", text))
+        yield f"text = text.expandtabs({min(margins, default=8)})"
+
+
+def _skipping(task: Task[Any], program: Program, loaded: Loaded) -> str:
+    starts = tuple(
+        program.line(each.file, each.line).partition("  # cell ")[0][:60]
+        for each in loaded.problems
+        if each.file == task.file and not each.error_type
+    )
+    return _SKIP.format(starts) if starts else ""

@@ -19,7 +19,7 @@ from functools import cache
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
-from grader.core.cache import Shelf
+from grader.core.cache import Cache
 from grader.core.text import number, plural, printable
 
 if TYPE_CHECKING:
@@ -57,8 +57,8 @@ def templates_of(package: str) -> Environment:
     from markupsafe import Markup, escape
 
     # Compiling the templates takes longer than a small class's pages.
-    shelf = Shelf(f"templates {jinja2.__version__}")
-    store = SimpleNamespace(get=shelf.look_up, set=shelf.keep)
+    compiled = Cache(f"templates {jinja2.__version__}")
+    store = SimpleNamespace(get=compiled.get, set=compiled.put)
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(
             [jinja2.PackageLoader(package), jinja2.PackageLoader("grader.figures")]

@@ -1,61 +1,27 @@
-"""Running and scoring one task of a submission. Standard library only."""
+"""Running and scoring the tasks of a submission, so that each fault costs points once."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from grader.contract.scoring import score_task, settled_verdicts
-from grader.contract.suite import TaskSuite
+from grader.contract.suite import Attempt, TaskSuite
 from grader.core.case import Run
 from grader.core.program import Program
 from grader.core.results import Concern, CriterionScore, TaskResult
 from grader.core.scoring import total
-from grader.core.text import listing
-from grader.core.verdicts import Verdict
 from grader.sandbox.child import lookup
 from grader.sandbox.messages import Loaded, LoadProblem
 from grader.sandbox.session import OUT_OF_TIME, OutOfTime, Session, StandIn
-
-
-@dataclass
-class Attempt:
-    """
-    loaded     None if the task's file was not handed in
-    stand_ins  those that took the place of the student's other functions
-    consulted  the tasks of those that were really called
-    notes, concerns  see `Review`
-    """
-
-    part: TaskSuite
-    result: TaskResult
-    loaded: Loaded | None = None
-    runs: Sequence[Run] = ()
-    verdicts: Sequence[Verdict] = ()
-    stand_ins: Sequence[StandIn] = ()
-    consulted: Collection[str] = ()
-    notes: Sequence[str] = ()
-    concerns: Sequence[Concern] = ()
-
-    @property
-    def replaced_functions(self) -> str:
-        """For a sentence; empty if there are none."""
-        return listing([f"`{s.function}`" for s in self.stand_ins if s.task in self.consulted])
-
-    @property
-    def failed_a_case(self) -> bool:
-        return bool(self.runs) and not self.result.passed
-
-    @property
-    def ran_out_of_time(self) -> bool:
-        return OUT_OF_TIME in self.runs
+from grader.submission import source
 
 
 @dataclass
 class Attempter:
-    """A child that has run hidden cases could smuggle one out in what it says while loading. So
-    `first_loads` has what each file said in a child that had run none."""
+    """A child that has run hidden cases could leak one in its messages about loading. So students
+    are shown only `first_loads`: each file's messages from a child that had run no case."""
 
     session: Session
     program: Program
@@ -81,11 +47,16 @@ class Attempter:
         if _is_unwritten(part, runs):
             return Attempt(part, _zero(part, "not attempted"), loaded)
         part = replace(part, judge=part.judge.fitted(part.cases, runs))
-        verdicts = settled_verdicts(part.judge, part.cases, runs)
+        assessments = part.judge.assess_all(part.cases, runs)
+        verdicts = settled_verdicts(part.judge, assessments)
         result = score_task(part, verdicts)
-        attempt = Attempt(part, result, loaded, runs, verdicts, stand_ins, self.session.consulted)
-        cause = part.judge.unchecked(part.cases, runs)
-        return _left_for_staff(attempt, cause) if cause and result.score else attempt
+        consulted, doubt = self.session.consulted, part.judge.doubt(assessments)
+        attempt = Attempt(
+            part, result, loaded, assessments, verdicts, stand_ins, consulted, doubt=doubt
+        )
+        if doubt and doubt.holds_points and result.score:
+            return _left_for_staff(attempt, doubt.cause)
+        return attempt
 
     def _load(self, part: TaskSuite, stand_ins: Sequence[StandIn]) -> Loaded:
         task, session = part.task, self.session
@@ -134,7 +105,8 @@ def _is_unwritten(part: TaskSuite, runs: Sequence[Run]) -> bool:
     if not any(run.error_type == "NotImplementedError" for run in runs):
         return False
     return all(
-        run.error_type == "NotImplementedError" or not part.judge.stakes(case, run).marks
+        run.error_type == "NotImplementedError"
+        or not part.judge.assess(case, run).marks_at_risk().marks
         for case, run in zip(part.cases, runs, strict=True)
     )
 
@@ -149,3 +121,66 @@ def _zero(part: TaskSuite, state: Literal["not attempted", "not loaded"]) -> Tas
         {criterion: CriterionScore(0.0, most) for criterion, most in points.items()},
         state=state,
     )
+
+
+def with_stand_ins(attempter: Attempter, first_attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Runs each failed task again, with right versions in place of the student's other faulty
+    functions, and keeps the better result.
+
+    A function that then passes is not itself replaced. So of two that call each other, the second
+    meets the first as it is, and one of them pays."""
+    attempts = list(first_attempts)
+    for position, first in enumerate(attempts):
+        if first.result.passed or not (first.part.uses_stand_ins and first.loaded):
+            continue
+        if first.loaded.attempted and (
+            stand_ins := list(_stand_ins(attempts, position, attempter.program))
+        ):
+            second = _again(attempter, first, stand_ins)
+            if second.consulted and second.result.score >= first.result.score:
+                attempts[position] = second
+            kept = attempts[position]
+            if not kept.result.passed:
+                kept.concerns = [*kept.concerns, *_perhaps_paid_twice(second, stand_ins)]
+    return attempts
+
+
+def _perhaps_paid_twice(second: Attempt, stand_ins: Sequence[StandIn]) -> Iterator[Concern]:
+    """The task needs a faulty function, whose stand-in could not take its place."""
+    needed = second.part.judge.convention.builds_on
+    if any(each.function == needed and each.task not in second.consulted for each in stand_ins):
+        cause = f"lost points, perhaps only for the fault in `{needed}`"
+        step = "`grader show` has the code. If it is right, adjust the score in `grader review`."
+        yield Concern(second.part.task.name, cause, step)
+
+
+def _again(attempter: Attempter, first: Attempt, stand_ins: Sequence[StandIn]) -> Attempt:
+    """Tries only the failed cases first, since the fault is mostly the task's own. If that would
+    gain points, every case is run again."""
+    if any(run.died for run in first.runs):
+        return attempter.attempt(first.part, stand_ins)  # A hang is not waited for a third time.
+    passed = {
+        index: run
+        for index, (run, verdict) in enumerate(zip(first.runs, first.verdicts, strict=True))
+        if all(mark.passed for mark in verdict.marks.values())
+    }
+    trial = attempter.attempt(first.part, stand_ins, passed)
+    gains = trial.consulted and trial.result.score > first.result.score
+    return attempter.attempt(first.part, stand_ins) if passed and gains else trial
+
+
+def _stand_ins(attempts: Sequence[Attempt], position: int, program: Program) -> Iterator[StandIn]:
+    """For the faulty functions of the same file, or of one that it imports. One that was never
+    written counts only if it comes earlier, or a task could be passed by calling the unwritten one
+    that builds on it."""
+    task = attempts[position].part.task
+    imports = source.imports(source.bare(source.python_text(program.files[task.file])))
+    in_reach = {task.file, *(f"{each.module}.py" for each in imports)}
+    for index, other in enumerate(attempts):
+        oracle, theirs = other.part.stand_in, other.part.task
+        if oracle is None or theirs.file not in in_reach or theirs.function == task.function:
+            continue
+        # An adapter cannot be run backwards, to make our function look like theirs.
+        if theirs.adapter is None and not other.result.passed and (other.runs or index < position):
+            spelling = other.loaded.spelling if other.loaded and other.loaded.attempted else ""
+            yield StandIn(spelling or theirs.function, theirs.name, oracle)

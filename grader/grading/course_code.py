@@ -1,53 +1,67 @@
-"""Making sure that no student pays for a fault in the instructor's adapter or tests."""
+"""Making sure that no student pays for the course's own code: its adapter, tests or files."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from grader.contract.judge import Control
+from grader.contract.course_tests import Control, CourseTestsJudge
 from grader.contract.scoring import score_task, settled_verdicts
-from grader.contract.suite import Suite, TaskSuite
+from grader.contract.suite import Attempt, Suite, TaskSuite
 from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
-from grader.grading.attempts import Attempt
+from grader.core.program import Program
+from grader.core.results import Concern
+from grader.core.text import number
+from grader.grading.attempts import Attempter
+from grader.sandbox.deadline import Deadline
 from grader.sandbox.launcher import Server
 from grader.sandbox.messages import Loaded
 from grader.sandbox.session import Session
+from grader.submission.reading import quoted_list
 from grader.submission.selection import Refused, select_program
 
 _MOST_TRIED = 5
+_MAKE_IT_EDITABLE = (
+    "See what they changed. If students may change it, list it under `editable` and grade again."
+)
 
 
 def reviewed(suite: Suite, server: Server, attempt: Attempt) -> Attempt:
     """Where it is unclear whose fault a failure is, the course's own code is tried too.
     Raises `ScriptError` if it is the course's."""
     part = attempt.part
-    if part.judge.convention.runs_course_code and attempt.loaded:
+    if isinstance(part.judge, CourseTestsJudge) and attempt.loaded:
         attempt = replace(attempt, loaded=_without_trial_problems(suite, attempt.loaded))
-        return _with_tests_reviewed(suite, server, attempt) if attempt.runs else attempt
+        if attempt.assessments:
+            return _with_tests_reviewed(suite, server, attempt, part.judge)
+        return attempt
     if part.task.adapter and attempt.failed_a_case:
         _require_a_working_adapter(suite, server, attempt)
     return attempt
 
 
-def _with_tests_reviewed(suite: Suite, server: Server, attempt: Attempt) -> Attempt:
+def _with_tests_reviewed(
+    suite: Suite, server: Server, attempt: Attempt, judge: CourseTestsJudge[Any]
+) -> Attempt:
     part = attempt.part
 
     def control_runs() -> list[Run]:
         """All are run, as one may depend on another, and the class shares the outcome."""
-        files = suite.solution if is_solution else part.judge.stand_in_files()
+        files = suite.solution if is_solution else judge.stand_in_files()
         work = partial(_runs_on, suite, part, server, part.cases, files)
         return part.cases[0].remembered("control", is_solution, work)
 
     is_solution = _has_file(suite, suite.solution, part.task.file)
-    review = part.judge.review(part.cases, attempt.runs, Control(is_solution, control_runs))
-    verdicts = settled_verdicts(part.judge, part.cases, review.runs)
+    review = judge.review(part.cases, attempt.runs, Control(is_solution, control_runs))
+    assessments = judge.assess_all(part.cases, review.runs)
+    verdicts = settled_verdicts(judge, assessments)
     return replace(
         attempt,
         result=score_task(replace(part, task=replace(part.task, points=review.points)), verdicts),
-        runs=review.runs,
+        assessments=assessments,
         verdicts=verdicts,
         notes=review.notes,
         concerns=review.concerns,
@@ -107,3 +121,39 @@ def _runs_on(
     with Session(server, program) as session:
         defined = part.task.file in program.files and session.load(part.task).is_defined
         return session.run(cases) if defined else []
+
+
+def framework_concerns(
+    suite: Suite,
+    files: Mapping[str, bytes],
+    program: Program,
+    attempts: Sequence[Attempt],
+    server: Server,
+    deadline: Deadline,
+) -> list[Concern]:
+    """Finds points that were lost because the course's files replaced the student's edited copies.
+    Each task that lost points is tried again with those copies."""
+    suspects = [
+        each
+        for each in attempts
+        if each.result.score < each.result.max_score
+        # For a project's files, the convention has modules of its own whatever the folder holds.
+        and set(program.displaced) - set(each.part.judge.convention.project_files)
+    ]
+    if not suspects:
+        return []
+    locked = {name: text for name, text in suite.locked.items() if name not in program.displaced}
+    theirs = select_program(replace(suite, locked=locked), files)
+    cause = f"lost points as the course's {quoted_list(program.displaced)} replaced their own"
+    concerns = []
+    with Session(server, theirs, deadline) as session:
+        attempter = Attempter(session, theirs)
+        for attempt in suspects:
+            result = reviewed(suite, server, attempter.attempt(attempt.part)).result
+            if result.score > attempt.result.score:
+                detail = f"with their own it earns {number(result.score)}"
+                concerns.append(Concern(result.name, cause, _MAKE_IT_EDITABLE, detail))
+            elif deadline.has_passed():
+                detail = "or so it seems, as no time was left to try their own"
+                concerns.append(Concern(result.name, cause, _MAKE_IT_EDITABLE, detail))
+    return concerns

@@ -8,22 +8,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 
-from grader.contract.suite import Suite, needs_of
+from grader.contract.suite import Attempt, Suite, needs_of
 from grader.core.errors import GraderFault
 from grader.core.faults import fault_result, logged_in
 from grader.core.program import Program
 from grader.core.results import Note, Result
 from grader.core.scoring import total
 from grader.core.text import listing
-from grader.diagnosis import wording
-from grader.diagnosis.concerns import concerns_of
+from grader.diagnosis import findings
 from grader.diagnosis.examples import Explainer
 from grader.diagnosis.load_notes import load_notes
-from grader.diagnosis.staff_evidence import staff_evidence
-from grader.grading.attempts import Attempt, Attempter
-from grader.grading.course_code import reviewed
-from grader.grading.follow_through import followed_through
-from grader.grading.framework import framework_concerns
+from grader.diagnosis.staff import concerns_of, staff_evidence
+from grader.grading.attempts import Attempter, with_stand_ins
+from grader.grading.course_code import framework_concerns, reviewed
 from grader.sandbox import scratch
 from grader.sandbox.deadline import Deadline
 from grader.sandbox.launcher import Server
@@ -31,7 +28,7 @@ from grader.sandbox.servers import discard_server, server_for, sharing_a_core
 from grader.sandbox.session import OutOfTime, Session
 from grader.submission.selection import Refused, select_program
 
-# Of the deadline, this much is divided among the tasks, and kept for each until its turn.
+# This share of the deadline is divided among the tasks, and reserved for each until its turn.
 _RESERVED_SHARE = 0.5
 
 
@@ -80,7 +77,7 @@ def _grade(
         for done, part in enumerate(suite.tasks, 1):
             deadline.keep_back(_RESERVED_SHARE * (1 - done / len(suite.tasks)))
             attempts.append(attempter.attempt(part))
-        attempts = followed_through(attempter, attempts)
+        attempts = with_stand_ins(attempter, attempts)
         session.restart()
         if not all(each.result.passed for each in attempts):
             _require_a_working_disk(session, server, attempts, last_try)
@@ -116,12 +113,12 @@ def _explain(
         with contextlib.suppress(OutOfTime):
             attempt.result = explainer.capped(attempt.result)
     for attempt, explainer in explainers:
-        attempt.result = replace(attempt.result, finding=wording.NOT_EXPLAINED)
+        attempt.result = replace(attempt.result, finding=findings.NOT_EXPLAINED)
         with logged_in(faults):
             try:
                 attempt.result = explainer.explain(attempt.result)
             except OutOfTime:
-                attempt.result = replace(attempt.result, finding=wording.NO_TIME_TO_EXPLAIN)
+                attempt.result = replace(attempt.result, finding=findings.NO_TIME_TO_EXPLAIN)
             except Exception:
                 session.restart()  # It may be in the middle of a hidden case.
                 raise

@@ -1,16 +1,26 @@
-"""Testing an assignment's cases against the models: they must accept every right style and
-catch every known mistake."""
+"""Testing an assignment: its cases against the models, and right solutions in the real sandbox."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from grader.contract.domain import Domain, Model
+from grader.contract.course_tests import CourseTestsJudge
+from grader.contract.kind import Kind
+from grader.contract.models import Model
 from grader.contract.scoring import score_task, settled_verdicts
 from grader.contract.suite import Suite, TaskSuite
-from grader.core.results import TaskResult
+from grader.core.faults import fault_log
+from grader.core.results import Result, TaskResult
+from grader.core.text import number
+from grader.grading.runner import grade
+
+INSTRUCTORS = "your solution"
+# A student's right code may well be this much slower than the instructor's.
+MARGIN = 3
+# The system counts CPU time in ticks of up to 10 ms, so under this any code may be stopped.
+LEAST_CPU_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -25,21 +35,20 @@ class Row:
     @property
     def problem(self) -> str:
         results = {"hidden": self.hidden, "public": self.public}
-        where = " and ".join(
-            name for name, result in results.items() if result.passed != self.right
-        )
+        where = [name for name, result in results.items() if result.passed != self.right]
+        if not where:
+            return ""
         what = "loses points on" if self.right else "survives"
-        return f"{what} the {where} cases" if where else ""
+        return f"{what} the {' and '.join(where)} cases"
 
 
-def verify(
-    domains: Sequence[Domain[Any]], hidden_suite: Suite, public_suite: Suite
-) -> Iterator[Row]:
-    parts = hidden_suite.tasks, public_suite.tasks
-    for domain, hidden, public in zip(domains, *parts, strict=True):
-        for right, models in ((True, domain.right_styles()), (False, domain.mistakes())):
+def verify(kinds: Sequence[Kind[Any]], hidden_suite: Suite, public_suite: Suite) -> Iterator[Row]:
+    """The cases must accept every right style and catch every known mistake."""
+    for kind, hidden, public in zip(kinds, hidden_suite.tasks, public_suite.tasks, strict=True):
+        models = kind.models()
+        for right, group in ((True, models.right()), (False, models.wrong())):
             by_name: dict[str, list[Model]] = {}
-            for model in models:
+            for model in group:
                 if model.usual:
                     by_name.setdefault(model.name, []).append(model)
             for name, alike in by_name.items():
@@ -51,10 +60,105 @@ def verify(
 def model_result(part: TaskSuite, model: Model) -> TaskResult:
     runs = [model.run(case) for case in part.cases]
     judge = part.judge.fitted(part.cases, runs)
-    result = score_task(part, settled_verdicts(judge, part.cases, runs))
+    result = score_task(part, settled_verdicts(judge, judge.assess_all(part.cases, runs)))
     return next((cap.applied_to(result) for cap in part.caps if cap.mistake == model.name), result)
 
 
 def _closest(part: TaskSuite, models: Sequence[Model], right: bool) -> TaskResult:
     results = (model_result(part, model) for model in models)
-    return (min if right else max)(results, key=lambda result: (result.passed, result.score))
+    worst_or_best = min if right else max
+    return worst_or_best(results, key=lambda result: (result.passed, result.score))
+
+
+class SolutionCheck(NamedTuple):
+    """`problem` is why a right solution lost points, and `warning` why another might."""
+
+    task: str
+    whose: str
+    problem: str = ""
+    warning: str = ""
+
+
+def check_solutions(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[SolutionCheck]:
+    """The grader's own solutions, which bypass an adapter, and then the instructor's."""
+    for kind, part in zip(kinds, suite.tasks, strict=True):
+        if text := kind.models().right_program():
+            method = part.task.method if part.judge.convention.builds_class else ""
+            task = replace(part.task, function=f"right.{method}".rstrip("."), adapter=None)
+            ours = replace(part, task=task, judge=type(kind)(task, kind.scripts).judge())
+            alone = replace(suite, tasks=[ours], solution={})
+            yield from _check_solution(alone, {task.file: text.encode()}, "the grader's solution")
+    if suite.solution:
+        yield from _check_solution(replace(suite, solution={}), suite.solution, INSTRUCTORS)
+
+
+def faults_in_tests(suite: Suite, public_suite: Suite) -> Iterator[str]:
+    """What keeps a course's tests from running in the sandbox with no solution, or with the kit's
+    files alone. `check_solutions` sees neither."""
+    for part, public in zip(suite.tasks, public_suite.tasks, strict=True):
+        if not isinstance(part.judge, CourseTestsJudge):
+            continue
+        files = suite.solution or part.judge.stand_in_files()
+        graded = grade(replace(suite, tasks=[part], solution={}), files)
+        if graded.status == "error" and not suite.solution:
+            yield f"{part.task.name}: {_cause(graded)}"
+        elif graded.status == "graded" and public.cases:
+            in_kit = grade(replace(public_suite, tasks=[public], solution={}), files)
+            if in_kit.status == "error":
+                cause = _cause(in_kit)
+            else:
+                lost = {*in_kit.tasks[0].losses} - {*graded.tasks[0].losses}
+                cause = f"your solution fails {min(lost)[1]}" if lost and suite.solution else ""
+            if cause:
+                yield f"{part.task.name}: in the kit, {cause}; list what it reads under `data`"
+
+
+def _cause(result: Result) -> str:
+    return fault_log(result).rpartition("\n")[2].partition(": ")[2] or result.reason
+
+
+def _check_solution(
+    suite: Suite, files: Mapping[str, bytes], whose: str
+) -> Iterator[SolutionCheck]:
+    """What passes with a part of the time would pass with all of it."""
+    with_less_time = grade(replace(suite, tasks=list(map(_with_less_time, suite.tasks))), files)
+    result = with_less_time if with_less_time.passed else grade(suite, files)
+    if result.status != "graded":
+        yield SolutionCheck("", whose, f"could not be graded: {_cause(result)}")
+        return
+    slow = {each.name for each in with_less_time.tasks if not _has_every_point(each)}
+    for part, outcome in zip(suite.tasks, result.tasks, strict=True):
+        seconds = part.task.limits.cpu_seconds
+        problem = "" if _has_every_point(outcome) else _loss(outcome, result)
+        if not problem and seconds < LEAST_CPU_SECONDS:
+            problem = (
+                f"passed by luck, as `cpu_seconds` under {LEAST_CPU_SECONDS} cannot be measured"
+            )
+        warning = ""
+        if outcome.name in slow and not problem:
+            warning = f"needs over 1/{MARGIN} of its {number(seconds)} s; raise `cpu_seconds`"
+        yield SolutionCheck(outcome.name, whose, problem, warning)
+
+
+def _has_every_point(outcome: TaskResult) -> bool:
+    """A course's test may be worth none."""
+    return outcome.state == "run" and not any(
+        outcome.criteria[c].max_score for c, _ in outcome.losses
+    )
+
+
+def _with_less_time(part: TaskSuite) -> TaskSuite:
+    limits = replace(part.task.limits, cpu_seconds=part.task.limits.cpu_seconds / MARGIN)
+    return replace(part, task=replace(part.task, limits=limits))
+
+
+def _loss(outcome: TaskResult, result: Result) -> str:
+    failures = [
+        each
+        for each in (result.staff.failures if result.staff else ())
+        if each.task == outcome.name
+    ]
+    causes = [f"{each.problem} {each.error}".strip() for each in failures]
+    causes += [each.cause for each in result.concerns if each.task == outcome.name]
+    score = f"{number(outcome.score)} of {number(outcome.max_score)}"
+    return f"earns {score}: {next(iter(causes), outcome.state)}"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from grader.assignment.seeds import SEED_FILE
-from grader.contract.behaviours import BehaviourTable
+from grader.contract.diagnostics import BehaviourTable
 from grader.core.errors import InputError
 from grader.domains import painters
 from grader.kit import contents

@@ -6,12 +6,12 @@ import gc
 from collections.abc import Mapping
 from functools import partial
 
-from grader.assignment.building import ladders_of
+from grader.assignment.building import diagnostics_of
 from grader.assignment.loading import Assignment
-from grader.core.progress import progress
-from grader.course.batch.local import available_cores, worker_pool
-from grader.contract.behaviours import BehaviourTable, Column
+from grader.contract.diagnostics import BehaviourTable, Column
 from grader.contract.judge import Behaviour
+from grader.core.progress import progress
+from grader.core.workers import available_cores, worker_pool
 
 # Fewer model runs than this take less time than starting a worker.
 RUNS_PER_WORKER = 20_000
@@ -24,15 +24,15 @@ def tabulate(assignment: Assignment) -> list[BehaviourTable]:
     """A whole table for each task."""
     # A mistake's name matters only if students are told it, or if it caps a loss.
     tables = [
-        ladder.table
-        if assignment.about.reveal == "hints" or ladder.domain.task.caps
-        else BehaviourTable(ladder.rungs)
-        for ladder in ladders_of(assignment)
+        diagnostics.table
+        if assignment.about.reveal == "hints" or diagnostics.kind.task.caps
+        else BehaviourTable(diagnostics.cases)
+        for diagnostics in diagnostics_of(assignment)
     ]
     missing = {
         (task, rung): len(table.names)
         for task, table in enumerate(tables)
-        for rung in range(len(table.rungs) if table.names else 0)
+        for rung in range(len(table.cases) if table.names else 0)
         if not table.is_whole(rung)
     }
     made = _side_by_side(assignment, missing)
@@ -61,13 +61,13 @@ def _side_by_side(assignment: Assignment, runs: Mapping[Place, int]) -> dict[Pla
 
 def _column(assignment: Assignment, place: Place) -> Column:
     gc.freeze()  # The models live on, and collecting among them finds nothing.
-    return ladders_of(assignment)[place[0]].table.column(place[1])
+    return diagnostics_of(assignment)[place[0]].table.column(place[1])
 
 
 def whole(table: BehaviourTable, made: Mapping[int, Column]) -> BehaviourTable:
     """`made` are columns that need no filling. Models of one name that behave alike get one row,
     and nothing is left of the order in which the columns were filled."""
-    rungs = range(len(table.rungs) if table.names else 0)
+    rungs = range(len(table.cases) if table.names else 0)
     columns = [made.get(rung) or table.column(rung) for rung in rungs]
     by_model = zip(table.names, *(column.choices for column in columns), strict=True)
     names, *by_rung = [*zip(*dict.fromkeys(by_model), strict=True)] or [()]
@@ -76,4 +76,4 @@ def whole(table: BehaviourTable, made: Mapping[int, Column]) -> BehaviourTable:
         places = {old: new for new, old in enumerate(dict.fromkeys(choices))}
         behaviours: list[Behaviour] = [column.behaviours[old] for old in places]
         compact.append(Column(behaviours, [places[old] for old in choices]))
-    return BehaviourTable(table.rungs, names, compact)
+    return BehaviourTable(table.cases, names, compact)

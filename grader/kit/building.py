@@ -25,7 +25,7 @@ WAIT = "Trying every known mistake on the public cases. The first time, that can
 def readable_files(assignment: Assignment) -> dict[str, File]:
     texts: dict[str, bytes] = {}
     starter = assignment.starter
-    conventions = [domain.judge().convention for domain in assignment.domains()]
+    conventions = [kind.judge().convention for kind in assignment.kinds()]
     for convention in conventions:
         texts |= {name: text.encode() for name, text in support_files(convention).items()}
         if adapter := convention.task.adapter:

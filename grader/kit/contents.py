@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.submission.reading import is_built
 from grader.sandbox.packages import entries_of
+from grader.submission.reading import is_built
 
 _ROOT = Path(__file__).resolve().parents[2]
 _INSTRUCTOR_SIDE = re.compile(

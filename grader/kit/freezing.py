@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.contract.behaviours import BehaviourTable
+from grader.contract.diagnostics import BehaviourTable
 from grader.contract.suite import Suite, TaskSuite
 from grader.core.errors import InputError
-from grader.kit.frozen import CARGO_FILE, Cargo, FrozenLadder
+from grader.kit.frozen import CARGO_FILE, Cargo, FrozenDiagnostics
 from grader.sandbox.parcels import parcel_of
 
 
@@ -24,10 +24,12 @@ class Freezer:
         """The files that `load_cargo` reads. The cargo's cases must be the public ones."""
         files, parts = {}, []
         for position, part in enumerate(cargo.suite.tasks):
-            name = f"ladder-{position}.pickle"
+            name = f"diagnostics-{position}.pickle"
             files[name] = self._dumps(tables[position])
-            ladder = FrozenLadder(name, part.cases)
-            parts.append(replace(part, ladder=ladder, losses_of=_losses(part).__getitem__))
+            diagnostics = FrozenDiagnostics(name, part.cases)
+            parts.append(
+                replace(part, diagnostics=diagnostics, losses_of=_losses(part).__getitem__)
+            )
         suite = replace(cargo.suite, tasks=parts, solution={})
         files[CARGO_FILE] = self._dumps(replace(cargo, suite=suite))
         return files

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from grader.contract.diagnostics import BehaviourTable, Pair, Shrinker
+from grader.contract.suite import Suite
 from grader.core.case import Case, Run
-from grader.contract.behaviours import BehaviourTable
-from grader.contract.suite import Pair, Suite
 
 DATA_FOLDER = "data"
 CARGO_FILE = "cargo.pickle"
@@ -19,13 +19,14 @@ CARGO_FILE = "cargo.pickle"
 CONFINING_FOLDER = "confining"
 
 
-class FrozenLadder:
+class FrozenDiagnostics:
     """Only a task that fails pays for reading its table. Nothing is shrunk further and no
     two models are put together, as either takes a solver."""
 
     def __init__(self, table_file: str, public_cases: Sequence[Case]) -> None:
         self._table_file = table_file
         self.public_cases = public_cases
+        self.shrinker = Shrinker[Any]()
 
     @cached_property
     def table(self) -> BehaviourTable:
@@ -33,19 +34,13 @@ class FrozenLadder:
         return table
 
     @property
-    def rungs(self) -> Sequence[Case]:
-        return self.table.rungs
+    def cases(self) -> Sequence[Case]:
+        return self.table.cases
 
     def run_row(self, row: int, case: Case) -> Run | None:
         return None
 
-    def pairs_with(self, rows: Iterable[int], forms: int) -> Iterator[Pair]:
-        return iter(())
-
-    def simpler(self, case: Case) -> Iterator[Case]:
-        return iter(())
-
-    def sharpened(self, case: Case, run: Run) -> Iterator[Case]:
+    def pairs_with(self, rows: Iterable[int], count: int) -> Iterator[Pair]:
         return iter(())
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from grader.contract.suite import Suite
 from grader.core.program import Program
 from grader.core.results import Note
-from grader.diagnosis.wording import source_line
+from grader.diagnosis.errors import source_line
 from grader.kit import versions
 from grader.kit.versions import Version
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote
 
-from grader.core.results import Entry, Fault, Finding, TaskResult
-from grader.core.verdicts import Lesson
+from grader.core.results import Entry, Fault, Finding, Lesson, TaskResult
 
 _NO_GRADE = {"missing": "Nothing to grade", "error": "The grader failed"}
 # Letters that are no plain letter with an accent, and marks that people type in several ways.

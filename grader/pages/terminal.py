@@ -12,10 +12,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TextIO
 
-from grader.core.results import Finding, Note, Result, SourceLine, TaskResult, for_student
+from grader.core.results import Finding, Lesson, Note, Result, SourceLine, TaskResult, for_student
 from grader.core.tasks import About, Reveal
 from grader.core.text import number, plural, printable
-from grader.core.verdicts import Lesson
 from grader.pages import phrases
 from grader.pages.pictures import picture_text
 

@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from grader.core.case import Case, Numbers, Oracle
+from grader.core.case import Case, Numbers, Oracle, Referee
 from grader.sandbox import messages
 from grader.sandbox.child import wire
 from grader.sandbox.deadline import Deadline
@@ -44,6 +44,7 @@ class Answerer:
         self.stand_ins: Mapping[str, Oracle] = {}
         self.consulted: set[str] = set()
         self.trace: list[Any] = []
+        self._oracle: Oracle | None = None
         self.glimpse = b""
         self.statement: int | None = None
 
@@ -60,6 +61,7 @@ class Answerer:
         replies = _replies(case) if case else {}
         take_unread = (unread := replies.copy()).pop
         trace = self.trace = []
+        self._oracle = None
         buffer, self.glimpse = self._buffer, b""
         watch.begin(seconds)
         renewable_until = self._deadline.spent + _LIMITS_PER_LOAD * load_seconds
@@ -113,8 +115,12 @@ class Answerer:
         if len(self.trace) >= wire.MOST_QUESTIONS:
             raise Died(Stop.QUESTIONS)
         self.trace.append(question)
-        reply = _reply(case.oracle, question)
-        if len(replies := _replies(case)) < _MOST_REPLIES_KEPT and len(frame) <= _LONGEST_KEPT:
+        if self._oracle is None:
+            self._oracle = case.open_oracle()
+        reply = _reply(self._oracle, question)
+        replies = _replies(case)
+        has_room = len(replies) < _MOST_REPLIES_KEPT and len(frame) <= _LONGEST_KEPT
+        if has_room and not isinstance(case.oracle, Referee):
             replies[frame] = question, reply
         self._pipes.send(reply)
 

@@ -251,7 +251,8 @@ def _encoded(case: Case, closely: bool) -> bytes:
     asks for every answer, so that its trace is whole even if it dies."""
     if (key := ("visible", closely)) not in case.memo:
         questions = () if closely else case.disclosed
-        answers = {each: (n, case.oracle.answer(each)) for n, each in enumerate(questions)}
+        oracle = case.open_oracle()
+        answers = {each: (n, oracle.answer(each)) for n, each in enumerate(questions)}
         case.memo[key] = marshal.dumps((case.visible, answers))
     encoded: bytes = case.memo[key]
     return encoded

@@ -125,9 +125,8 @@ def arrange(
 def _is_the_courses(suite: Suite, path: str) -> bool:
     """A package would be imported in place of a locked module of its name, so it counts too."""
     locked = (name.casefold().removesuffix(".py") for name in suite.locked)
-    reserved = (each for part in suite.tasks for each in part.judge.convention.reserved_paths)
     return path.casefold().removesuffix("/__init__.py").removesuffix(".py") in locked or any(
-        fnmatchcase(path, pattern) for pattern in reserved
+        fnmatchcase(path, pattern) for pattern in suite.reserved_paths
     )
 
 

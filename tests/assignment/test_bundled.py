@@ -11,8 +11,8 @@ from grader.assignment.handout import render_handout
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.assignment.toml import read_toml
 from grader.core.tasks import Script
-from grader.grading.rehearsal import rehearse
 from grader.grading.runner import grade
+from grader.grading.verification import check_solutions
 from grader.submission.reading import read_submission
 from tests.support import ROOT, suite_of, verified
 
@@ -46,8 +46,8 @@ def test_a_copy_does_not_contradict_itself(name, tmp_path):
 
 @pytest.mark.slow
 def test_the_graders_own_solution_passes_in_the_sandbox(name):
-    rehearsals = rehearse(load_assignment(name).domains(), suite_of(name))
-    assert [each for each in rehearsals if each.problem] == []
+    checks = check_solutions(load_assignment(name).kinds(), suite_of(name))
+    assert [each for each in checks if each.problem] == []
 
 
 @pytest.mark.slow

@@ -44,7 +44,7 @@ def test_a_hidden_case_costs_points_and_reaches_neither_feedback_nor_the_kit(tmp
     assert "7919" not in for_students(result)
     assert "7919" in repr(build_suite(assignment, "test").tasks[0].cases)
     public = build_suite(assignment).tasks[0]
-    shipped = repr((public.task, public.cases, public.ladder.rungs))
+    shipped = repr((public.task, public.cases, public.diagnostics.cases))
     # An object's address may hold the same digits by chance.
     assert "7919" not in re.sub(r" at 0x[0-9a-fA-F]+>", ">", shipped)
 
@@ -55,7 +55,7 @@ def test_a_hidden_case_costs_points_and_reaches_neither_feedback_nor_the_kit(tmp
 )
 @pytest.mark.slow
 def test_a_counterexample_can_be_pasted_in(name):
-    for domain in load_assignment(name).domains():
+    for domain in load_assignment(name).kinds():
         judge = domain.judge()
         cases = domain.probes(domain.cases(Dice("pasted")))
         for case in cases[:: len(cases) // 10 + 1] if "speed" not in domain.task.points else ():

@@ -1,7 +1,6 @@
 import pytest
 
-from grader.core.scoring import AllBut, AtLeastOne, EveryCase, PartCredit, RareFaults, Share
-from grader.core.verdicts import Mark
+from grader.core.scoring import AllBut, AtLeastOne, EveryCase, Mark, PartCredit, RareFaults, Share
 
 
 def earned(rule, reasons):

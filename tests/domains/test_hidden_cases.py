@@ -158,7 +158,7 @@ def test_the_public_cases_are_graded_too_and_no_others_are_disclosed(name):
     left_out = {own.task.name for public, own in parts if not contents(public) <= contents(own)}
     for part in suite_of(name).tasks:
         disclosed = replace(part, cases=[case for case in part.cases if case.disclosed])
-        assert contents(disclosed) <= contents(replace(part, cases=part.ladder.public_cases))
+        assert contents(disclosed) <= contents(replace(part, cases=part.diagnostics.public_cases))
     assert left_out == ({"winning chances", "matches"} if name == "connect-four" else set())
 
 
@@ -167,7 +167,7 @@ def test_the_public_cases_are_graded_too_and_no_others_are_disclosed(name):
 def test_a_fault_on_one_case_in_twenty_is_all_but_sure_to_show(name):
     """Each fault is a twentieth of all cases, chosen by their content."""
     escapes = trials = 0
-    for domain, seed in product(load_assignment(name).domains(), "abc"):
+    for domain, seed in product(load_assignment(name).kinds(), "abc"):
         cases = [repr(domain.judge().describe(case)) for case in domain.cases(Dice(seed))]
         for salt in range(10):
             met = {Dice(f"{salt} {case}").between(1, 20) for case in cases}

@@ -113,7 +113,7 @@ def test_a_cap_refunds_only_what_its_mistake_explains(tmp_path):
     settings.write_text(settings.read_text().replace("pruning = 16 }", capped))
     suite = build_suite(load_assignment(tmp_path), "test")
     part = suite.tasks[1]
-    public = {value for case in part.ladder.public_cases for value in case.oracle}
+    public = {value for case in part.diagnostics.public_cases for value in case.oracle}
     hidden_only = next(c.expected.value for c in part.cases if c.expected.value not in public)
     unpruned = f"{RIGHT_SEARCH}\nalphabeta = minimax\n"
     also_wrong = f"""{unpruned}

@@ -3,9 +3,9 @@
 import pytest
 
 from grader.assignment.building import build_suite
+from grader.contract.diagnostics import BehaviourTable
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
-from grader.contract.behaviours import BehaviourTable
 from grader.kit.freezing import Freezer
 from grader.kit.frozen import Cargo
 from tests.support import assignment_of, grade_files, run_snippet

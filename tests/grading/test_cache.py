@@ -9,11 +9,11 @@ import pytest
 
 from grader.assignment.building import build_suite
 from grader.core import cache
-from grader.diagnosis.ladder import ModelLadder
+from grader.diagnosis.diagnostic_cases import ModelDiagnostics
 from tests.kit.tools import SMALL_ASSIGNMENT, WRONG_SEARCH
 from tests.support import UNCONFINED, assignment_of, posix_only, write_files
 
-SHELF = cache.Shelf("test")
+CACHE = cache.Cache("test")
 
 
 @pytest.fixture(autouse=True)
@@ -23,8 +23,8 @@ def kept_in(tmp_path, monkeypatch):
 
 
 def test_a_value_is_made_once():
-    assert [SHELF.kept("key", lambda n=n: n) for n in (1, 2)] == [1, 1]
-    assert SHELF.kept("other", lambda: 3) == 3
+    assert [CACHE.get_or_make("key", lambda n=n: n) for n in (1, 2)] == [1, 1]
+    assert CACHE.get_or_make("other", lambda: 3) == 3
 
 
 @pytest.mark.parametrize(
@@ -32,39 +32,39 @@ def test_a_value_is_made_once():
     [lambda b: b"", lambda b: b[:-1], lambda b: b.replace(b"right", b"wrong"), lambda b: b[::-1]],
 )
 def test_a_damaged_entry_is_made_again(kept_in, damage):
-    SHELF.kept("key", lambda: "right")
+    CACHE.get_or_make("key", lambda: "right")
     (entry,) = kept_in.iterdir()
     entry.write_bytes(damage(entry.read_bytes()))
-    assert [SHELF.kept("key", lambda n=n: n) for n in (1, 2)] == [1, 1]
+    assert [CACHE.get_or_make("key", lambda n=n: n) for n in (1, 2)] == [1, 1]
 
 
 def test_an_entry_under_another_name_is_not_believed(kept_in):
-    SHELF.kept("one", lambda: 1), SHELF.kept("two", lambda: 2)
+    CACHE.get_or_make("one", lambda: 1), CACHE.get_or_make("two", lambda: 2)
     first, second = kept_in.iterdir()
     contents = second.read_bytes(), first.read_bytes()
     first.write_bytes(contents[0]), second.write_bytes(contents[1])
-    assert (SHELF.kept("one", lambda: 1), SHELF.kept("two", lambda: 2)) == (1, 2)
+    assert (CACHE.get_or_make("one", lambda: 1), CACHE.get_or_make("two", lambda: 2)) == (1, 2)
 
 
 @posix_only
 def test_an_entry_that_others_could_have_written_is_not_read(kept_in):
-    SHELF.kept("key", lambda: 1)
+    CACHE.get_or_make("key", lambda: 1)
     next(kept_in.iterdir()).chmod(0o666)
-    assert SHELF.kept("key", lambda: 2) == 2
+    assert CACHE.get_or_make("key", lambda: 2) == 2
 
 
 @pytest.mark.parametrize("place", ["off", "file/below"])
 def test_no_cache_is_needed(place, tmp_path, monkeypatch):
     monkeypatch.chdir(write_files(tmp_path, {"file": ""}))
     monkeypatch.setenv(cache.CACHE_VARIABLE, place)
-    assert [SHELF.kept("key", lambda n=n: n) for n in (1, 2)] == [1, 2]
+    assert [CACHE.get_or_make("key", lambda n=n: n) for n in (1, 2)] == [1, 2]
     assert os.listdir() == ["file"]
 
 
 def test_other_code_does_not_find_the_entry(monkeypatch):
-    SHELF.kept("key", lambda: 1)
+    CACHE.get_or_make("key", lambda: 1)
     monkeypatch.setattr(cache, "_code_digest", lambda: b"edited")
-    assert SHELF.kept("key", lambda: 2) == 2
+    assert CACHE.get_or_make("key", lambda: 2) == 2
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_other_code_does_not_find_the_entry(monkeypatch):
 )
 def test_only_a_change_of_rules_makes_a_new_ladder(old, new, is_reused, tmp_path, kept_in):
     def entries(toml):
-        assert ModelLadder(assignment_of(tmp_path / "hw", toml).domains()[0]).public_cases
+        assert ModelDiagnostics(assignment_of(tmp_path / "hw", toml).kinds()[0]).public_cases
         return set(kept_in.iterdir())
 
     assert (entries(SMALL_ASSIGNMENT) == entries(SMALL_ASSIGNMENT.replace(old, new))) is is_reused

@@ -8,8 +8,8 @@ import pytest
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import bundled_names, load_assignment
-from grader.core.cache import CACHE_VARIABLE, Shelf
-from grader.diagnosis.ladder import ModelLadder
+from grader.core.cache import CACHE_VARIABLE, Cache
+from grader.diagnosis.diagnostic_cases import ModelDiagnostics
 from grader.grading.runner import grade
 from grader.kit import behaviour_table as tabulating
 from grader.kit.archive import archive_members, as_archive
@@ -28,25 +28,27 @@ SAMPLES = {
 }
 
 
-class Thinned(ModelLadder):
+class Thinned(ModelDiagnostics):
     """The whole of each assignment would take minutes, so both sides get the same sample of its
     models and of each family's cases. Like a kit's, it puts no two models together."""
 
     def __init__(self, ladder):
-        super().__init__(ladder.domain)
-        self.models = ladder.models[:: len(ladder.models) // MOST_MODELS + 1]
+        super().__init__(ladder.kind)
+        self.wrong_models = ladder.wrong_models[:: len(ladder.wrong_models) // MOST_MODELS + 1]
         self.public_cases = list({case.family: case for case in ladder.public_cases[::-1]}.values())
-        self.rungs = ladder.rungs[:MOST_RUNGS]
-        self.shelf = Shelf(None)
+        self.cases = ladder.cases[:MOST_RUNGS]
+        self.cache = Cache(None)
 
     def pairs_with(self, rows, forms):
         return iter(())
 
 
 def thinned(suite):
-    ladders = [Thinned(part.ladder) for part in suite.tasks]
+    ladders = [Thinned(part.diagnostics) for part in suite.tasks]
     pairs = zip(suite.tasks, ladders, strict=True)
-    return replace(suite, tasks=[replace(p, cases=to.public_cases, ladder=to) for p, to in pairs])
+    return replace(
+        suite, tasks=[replace(p, cases=to.public_cases, diagnostics=to) for p, to in pairs]
+    )
 
 
 def verdicts(report):
@@ -59,7 +61,7 @@ def verdicts(report):
 @pytest.mark.slow
 def test_the_kit_agrees_with_the_runner(name, tmp_path):
     assignment, suite = load_assignment(name), thinned(suite_of(name, seed=None))
-    tables = [tabulating.whole(part.ladder.table, {}) for part in suite.tasks]
+    tables = [tabulating.whole(part.diagnostics.table, {}) for part in suite.tasks]
     members = archive_members("grader.kit.check", Cargo(suite), tables, assignment.scripts)
     write_files(tmp_path, {"check.pyz": as_archive(members).content})
     nonsense = {
@@ -89,11 +91,14 @@ def test_workers_tabulate_every_distinct_model_once(tmp_path, monkeypatch):
     tables = tabulating.tabulate(assignment)
     for part, table in zip(build_suite(assignment).tasks, tables, strict=True):
         live = {
-            (model.name, *(values(part.judge.observe(c, model.run(c))) for c in table.rungs))
-            for model in part.ladder.models
+            (
+                model.name,
+                *(values(part.judge.assess(c, model.run(c)).observed) for c in table.cases),
+            )
+            for model in part.diagnostics.wrong_models
         }
         frozen = [
-            (name, *(values(table.behaviour(row, rung)) for rung in range(len(table.rungs))))
+            (name, *(values(table.behaviour(row, rung)) for rung in range(len(table.cases))))
             for row, name in enumerate(table.names)
         ]
         assert (set(frozen), len(frozen)) == (live, len(live)) != (set(), 0)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from grader.assignment.loading import find_folder, load_assignment
-from grader.contract.behaviours import BehaviourTable
+from grader.contract.diagnostics import BehaviourTable
 from grader.core.case import Case
 from grader.core.errors import InputError
 from grader.kit import contents

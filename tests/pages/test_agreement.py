@@ -27,15 +27,17 @@ def test_the_check_finds_what_a_picture_lacks():
 @pytest.mark.parametrize("name", DRAWN)
 def test_on_the_models_with_larger_cases(name):
     found, checked = [], 0
-    for domain in load_assignment(name).domains():
+    for domain in load_assignment(name).kinds():
         judge, dice = domain.judge(), Dice("agreement")
         cases = sorted(domain.cases(dice), key=domain.size)[:15]
-        for model in dice.shuffled(list(domain.mistakes()))[:15]:
+        for model in dice.shuffled(list(domain.models().wrong()))[:15]:
             for case in dice.shuffled(cases)[:2]:
                 run = model.run(case)
-                marks = judge.verdict(case, run).marks if run.returned else {}
+                marks = judge.assess(case, run).verdict.marks if run.returned else {}
                 for criterion in [each for each, mark in marks.items() if not mark.passed]:
-                    finding = judge.finding(case, run, criterion)
-                    found += disagreements(replace(finding, picture=judge.picture(case, run)))
+                    finding = judge.assess(case, run).finding(criterion)
+                    found += disagreements(
+                        replace(finding, picture=judge.assess(case, run).picture())
+                    )
                     checked += 1
     assert checked > 10 and found == []

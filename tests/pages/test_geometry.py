@@ -101,11 +101,11 @@ def test_an_upright_edge_keeps_clear_of_both_notes(visit):
 @pytest.mark.parametrize("name", ["game-search", "chance", "berkeley-multiagent", "graph-search"])
 def test_nothing_crosses_a_label_in_a_failed_search(visit, name):
     pictures, random = [], Random(0)
-    for domain in load_assignment(name).domains():
+    for domain in load_assignment(name).kinds():
         cases = sorted(domain.cases(Dice("geometry")), key=domain.size)[:30]
-        for model in random.choices(domain.mistakes(), k=6):
+        for model in random.choices(domain.models().wrong(), k=6):
             case = random.choice(cases)
-            pictures.append(domain.judge().picture(case, model.run(case)))
+            pictures.append(domain.judge().assess(case, model.run(case)).picture())
     page = visit(page_with(*pictures))
     assert page.locator(".search").count() == 2 * len(pictures)
     assert page.evaluate(_CLASHES) == []

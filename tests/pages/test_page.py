@@ -147,7 +147,7 @@ def test_a_page_stays_small_with_large_trees_and_floods_of_text(plies, drawn):
         written = [written] * 3
     tree = Tree(from_notation(written))
     reads = tuple(tree.leaves_in_order())
-    case = load_assignment("game-search").domains()[1].case(tree)
+    case = load_assignment("game-search").kinds()[1].case(tree)
     picture = suite_of().tasks[1].judge.picture(case, Run(Outcome.RETURNED, [0, "A-B"], reads))
     flood = "x" * 300_000
     result = with_findings(result_of("never prunes"), picture=picture, output=flood, error=flood)

@@ -125,7 +125,7 @@ def test_a_time_to_load_that_is_set_is_kept(tmp_path):
     (tmp_path / "assignment.toml").write_text(
         f"{task}limits = {{ cpu_seconds = 9, load_cpu_seconds = 3 }}"
     )
-    assert load_assignment(tmp_path).domains()[0].task.limits.load_cpu_seconds == 3
+    assert load_assignment(tmp_path).kinds()[0].task.limits.load_cpu_seconds == 3
 
 
 COPIES = """

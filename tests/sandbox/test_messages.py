@@ -38,8 +38,8 @@ def test_any_message_is_understood_or_called_garbled(payload):
 def test_no_answer_earns_a_value_without_reads_or_troubles_the_judge(answer):
     part = suite_of().tasks[1]
     case, run = part.cases[0], messages.to_run({"answer": answer}, ())
-    assert not part.judge.verdict(case, run).marks["value"].passed
-    assert part.judge.finding(case, run, "value").problem
+    assert not part.judge.assess(case, run).verdict.marks["value"].passed
+    assert part.judge.assess(case, run).finding("value").problem
 
 
 @pytest.mark.parametrize(

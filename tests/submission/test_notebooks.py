@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.sandbox.child.parsing import Broken, parse
 from grader.submission.items import Refused, Unreadable
 from grader.submission.notebooks import convert
 from grader.submission.source import bare, definitions
-from grader.sandbox.child.parsing import Broken, parse
 from tests.downloads import notebook_of
 from tests.support import ROOT
 

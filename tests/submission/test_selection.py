@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grader.grading.runner import grade
 from grader.submission import arranging
 from grader.submission.selection import Refused, select_program
 from grader.submission.source import bare, definitions, python_text
-from grader.grading.runner import grade
 from tests.downloads import ALPHABETA, CUTOFF, MINIMAX, notebook_of, zipped_bytes
 from tests.support import RIGHT_SEARCH, ROOT, suite_of
 

@@ -40,7 +40,7 @@ def command(
     except Refused as refusal:
         raise InputError(f"{path}: {refusal}") from None
     # The sandbox starts on another core while the cases are made.
-    judges = [domain.judge() for domain in assignment.domains()]
+    judges = [kind.judge() for kind in assignment.kinds()]
     server_for(needs_of_judges(judges, assignment.packages))
     with progress("Checking"):
         result = grade(build_suite(assignment), files)

@@ -14,9 +14,9 @@ from grader.cli.arguments import AssignmentName, Seed
 from grader.core.errors import GraderFault, InputError
 from grader.core.progress import progress
 from grader.core.text import plural, printable
+from grader.core.workers import available_cores
 from grader.course.batch.class_run import ClassRun, on_this_machine
 from grader.course.batch.coordinator import Executor
-from grader.course.batch.local import available_cores
 from grader.course.reports.class_reports import ClassReports
 from grader.sandbox.protection import UNCONFINED_FLAG, probe_layers, require_protection
 

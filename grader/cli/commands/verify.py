@@ -19,8 +19,14 @@ from grader.cli.arguments import AssignmentName, Seed
 from grader.core.errors import InputError
 from grader.core.progress import progress
 from grader.core.text import number, plural, printable
-from grader.grading.rehearsal import INSTRUCTORS, Rehearsal, faults_in_tests, rehearse
-from grader.grading.verification import Row, verify
+from grader.grading.verification import (
+    INSTRUCTORS,
+    Row,
+    SolutionCheck,
+    check_solutions,
+    faults_in_tests,
+    verify,
+)
 from grader.submission.reading import read_submission
 from grader.submission.selection import Refused, select_program
 
@@ -38,7 +44,7 @@ def command(
     chosen = chosen_seed(seed, assignment.folder)
     drawn = chosen or new_seed()
     with progress("Making the cases"):
-        domains, suite = assignment.domains(), build_suite(assignment, drawn)
+        kinds, suite = assignment.kinds(), build_suite(assignment, drawn)
     if solution is not None:
         try:
             suite = replace(suite, solution=read_submission(solution))
@@ -47,14 +53,14 @@ def command(
             raise InputError(f"{solution}: {refusal}") from None
     with progress("Trying every right style and known mistake"):
         public_suite = build_suite(assignment)
-        rows = list(verify(domains, suite, public_suite))
+        rows = list(verify(kinds, suite, public_suite))
     _print_tables(rows)
     with progress("Trying solutions in the sandbox"):
-        rehearsals = list(rehearse(domains, suite))
+        checks = list(check_solutions(kinds, suite))
         faults = [*omissions(assignment), *contradictions(assignment)]
         faults += faults_in_tests(suite, public_suite)
-    warnings = [*cautions(assignment), *_unchecked(assignment, rows, rehearsals)]
-    for task, whose, problem, caution in rehearsals:
+    warnings = [*cautions(assignment), *_unchecked(assignment, rows, checks)]
+    for task, whose, problem, caution in checks:
         subject = f"{task}: {whose}" if task else whose
         if problem:
             faults.append(f"{subject} {problem}")
@@ -73,11 +79,11 @@ def command(
 
 
 def _unchecked(
-    assignment: Assignment, rows: Sequence[Row], rehearsals: Sequence[Rehearsal]
+    assignment: Assignment, rows: Sequence[Row], checks: Sequence[SolutionCheck]
 ) -> Iterator[str]:
     advice = "pass yours with --solution"
     for _, task in assignment.tasks:
-        solutions = {each.whose for each in rehearsals if each.task in (task.name, "")}
+        solutions = {each.whose for each in checks if each.task in (task.name, "")}
         if not solutions and all(row.hidden.name != task.name for row in rows):
             yield f"{task.name} has no models, so nothing was verified for it; {advice}"
         elif not solutions:

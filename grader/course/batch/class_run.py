@@ -12,6 +12,7 @@ from typing import Protocol
 from grader.assignment.loading import Assignment
 from grader.assignment.seeds import new_seed
 from grader.core.errors import InputError
+from grader.core.files import digest_of
 from grader.core.results import Result, Student
 from grader.course.batch.coordinator import Coordinator, Executor, grader_digest, outlines
 from grader.course.batch.jobs import Job, suite_for
@@ -26,7 +27,7 @@ from grader.course.store.absences import ended_absences, without_false_absences
 from grader.course.store.entries import Entries
 from grader.course.store.facts import after_grading, before_grading
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import Basis, Record, RunSettings, Ticket, digest_of
+from grader.course.store.records import Basis, Record, RunSettings, Ticket
 from grader.course.store.resubmissions import refuse_strangers, twins, with_known_details
 from grader.submission.selection import Refused
 

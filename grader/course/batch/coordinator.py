@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.assignment.loading import Assignment
+from grader.core.files import digest_of
 from grader.core.results import Concern, Result, Status
 from grader.core.text import clip
 from grader.course.batch.jobs import Job, job_for
@@ -29,7 +30,6 @@ from grader.course.store.records import (
     Setback,
     Ticket,
     code_digest,
-    digest_of,
 )
 from grader.course.store.resubmissions import predates, successor, with_known_details
 from grader.submission.reading import is_code

@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from grader.core.errors import InputError
+from grader.core.files import digest_of
 from grader.core.results import Result
 from grader.course.batch.coordinator import grader_digest, grading_digest
 from grader.course.batch.jobs import Job, job_for
 from grader.course.decisions.mends import Mend
 from grader.course.similarity import PublicCode
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import Record, RunSettings, digest_of
+from grader.course.store.records import Record, RunSettings
 
 
 def regraded(

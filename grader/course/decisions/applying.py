@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
 from grader.core.lateness import LatePolicy
-from grader.core.results import Adjustment, Entry, Flag, Marking, Result, Student
+from grader.core.results import Adjustment, Flag, Marking, Result, Student
 from grader.core.text import number
 from grader.core.times import duration_text, moment_text, parse_recorded
 from grader.course.decisions.keys import under
@@ -18,8 +17,6 @@ from grader.course.decisions.ledger import Values
 # In place of a time under `submitted`: the work counts as on time.
 WAIVED = "waived"
 NO_TIME = "The LMS marks this late but gives no time, so no penalty was applied."
-
-_PENALTY = re.compile(r"Handed in on .*: the penalty is \S+ of the points possible\.")
 
 
 @dataclass(frozen=True)
@@ -139,10 +136,6 @@ def ruled(
             result.score, points, tuple(ruling.reasons), decision.comment
         )
     return ruling
-
-
-def has_late_penalty(entry: Entry) -> bool:
-    return bool(entry.adjustment and any(map(_PENALTY.fullmatch, entry.adjustment.reasons)))
 
 
 def _late_penalty(

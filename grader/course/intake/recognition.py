@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.course.intake import canvas_manifest as manifest
+from grader.lms.canvas import manifest
 from grader.lms.layouts import blackboard, brightspace, canvas, gradescope, moodle, plain
 from grader.lms.layouts.upload import Clues, Upload, inside
 from grader.submission import source

@@ -16,7 +16,7 @@ from grader.core.tables import (
     read_table,
     refuse_overlong_rows,
 )
-from grader.course.intake import moodle_worksheet
+from grader.lms import moodle_worksheet
 
 _HEADINGS = {
     "id": ("id", "canvas user id", "canvas id", "user id", "participant"),

@@ -6,9 +6,9 @@ import json
 import os
 from pathlib import Path
 
-from grader.core.files import write_atomically
+from grader.core.files import digest_of, write_atomically
 from grader.core.results import Entry, json_default
-from grader.course.store.records import RunSettings, digest_of
+from grader.course.store.records import RunSettings
 from grader.pages.page import entry_page
 
 

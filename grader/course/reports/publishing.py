@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
-from grader.core.files import InUse, patiently, remove, replacing, write_atomically
+from grader.core.files import InUse, digest_of, patiently, remove, replacing, write_atomically
 from grader.core.privacy import restrict_to_owner
 from grader.core.results import FORMAT, Entry, Student
 from grader.core.text import listing, plural, printable
@@ -21,7 +21,7 @@ from grader.course.reports.grades import GradeTable
 from grader.course.reports.pages import refresh_page, result_line
 from grader.course.store.entries import Entries
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import BEHIND, Published, RunSettings, digest_of
+from grader.course.store.records import BEHIND, Published, RunSettings
 from grader.course.store.upgrading import open_ledger
 
 DASHBOARD_FILE = "index.html"

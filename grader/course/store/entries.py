@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from grader.core.files import digest_of, file_stem
 from grader.core.results import Comment, Entry, Flag, Marking
 from grader.course.decisions.applying import Decision, ruled
 from grader.course.decisions.facts import Facts
@@ -19,7 +20,7 @@ from grader.course.store.facts import facts_of
 from grader.course.store.flags import fingerprint, holding_flags, record_flags
 from grader.course.store.folder import OutputFolder
 from grader.course.store.history import later_report, upload_name
-from grader.course.store.records import Record, RunSettings, digest_of, file_stem
+from grader.course.store.records import Record, RunSettings
 from grader.course.store.untimed import untimed_flag
 from grader.course.store.upgrading import open_ledger
 

@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from grader.core.files import digest_of
 from grader.core.tasks import About
 from grader.course.decisions.applying import Decision
 from grader.course.decisions.facts import ABSENT, Facts, MadeOn, points_for, rests_on_facts
 from grader.course.store.history import answers_among, current_documents, history_of
-from grader.course.store.records import Record, RunSettings, digest_of
+from grader.course.store.records import Record, RunSettings
 
 _NO_UPLOAD = "no upload"
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.core.faults import fault_log
+from grader.core.files import digest_of
 from grader.core.results import Flag
 from grader.core.text import listing, number
 from grader.course.decisions.applying import Decision
 from grader.course.store.concerns import own_flags
 from grader.course.store.history import current_documents, later_report
-from grader.course.store.records import Basis, Record, RunSettings, digest_of
+from grader.course.store.records import Basis, Record, RunSettings
 from grader.submission.reading import may_be_written_work, quoted
 
 _BASIS_PARTS = {

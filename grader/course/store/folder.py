@@ -21,16 +21,16 @@ from grader.assignment.loading import (
 )
 from grader.assignment.seeds import SEED_FILE, read_seed
 from grader.core.errors import InputError
-from grader.core.files import PARTIAL_SUFFIX, remove, write_atomically
+from grader.core.files import PARTIAL_SUFFIX, file_stem, remove, write_atomically
 from grader.core.privacy import make_private_folder
 from grader.core.results import FORMAT, Result, Student, json_default
 from grader.core.tasks import About
 from grader.core.workbooks import is_workbook
 from grader.course.decisions.ledger import Ledger, Values
-from grader.course.store.records import Published, Record, RunSettings, file_stem, record_stem
+from grader.course.store.records import Published, Record, RunSettings, record_stem
 from grader.course.store.uploads import Uploads
 
-__all__ = ["Damaged", "OutputFolder", "Record", "file_stem"]
+__all__ = ["Damaged", "OutputFolder", "Record"]
 
 T = TypeVar("T")
 

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from grader.core.files import digest_of, file_stem
 from grader.core.lateness import LatePolicy
 from grader.core.results import FORMAT, Result, Student
 from grader.core.tasks import About
 from grader.course.decisions.applying import Decision
 from grader.course.store.concerns import SharedConcern
 from grader.submission.reading import is_code
-
-_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
 @dataclass(frozen=True)
@@ -185,24 +182,9 @@ def file_version(name: str, text: str) -> str:
     return digest_of((name, text))[:12]
 
 
-def file_stem(student_id: str) -> str:
-    """A name of its own for each id, even where file names ignore case and accents."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,79}", student_id) and not _WINDOWS_DEVICES.fullmatch(
-        student_id
-    ):
-        return student_id
-    readable = re.sub(r"[^\w-]+", "_", student_id).strip("_-")[:40]
-    return f"{readable}~{digest_of(student_id)[:10]}"
-
-
 def record_stem(student_id: str) -> str:
     """In ASCII, as some disks and archivers respell accents, and a record must be found again."""
     return file_stem(student_id).encode("ascii", "replace").decode().replace("?", "_")
-
-
-def digest_of(value: object) -> str:
-    """Of bytes, or of plain data whose `ascii` is always the same."""
-    return hashlib.sha256(value if isinstance(value, bytes) else ascii(value).encode()).hexdigest()
 
 
 # The `digest` of a partner who is in no download and on no roster.

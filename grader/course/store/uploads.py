@@ -7,8 +7,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.files import write_atomically
-from grader.course.store.records import digest_of
+from grader.core.files import digest_of, write_atomically
 
 
 class Uploads:

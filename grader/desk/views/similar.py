@@ -13,10 +13,11 @@ from werkzeug.wrappers import Response
 
 from grader.core.decoding import decode
 from grader.core.errors import InputError
+from grader.core.files import digest_of
 from grader.course.decisions.ledger import CLASS
 from grader.course.pairs import Comparison, Pair, Sources
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import Record, digest_of
+from grader.course.store.records import Record
 from grader.desk.highlighting import html_lines
 from grader.desk.visit import Visit, back
 from grader.desk.workers import Worker

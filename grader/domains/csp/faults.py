@@ -13,8 +13,8 @@ from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from grader.core.case import Case, Run
+from grader.core.scoring import Mark
 from grader.core.text import shown
-from grader.core.verdicts import Mark
 from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Answer, Problem, StepConvention
 
 # The family of problems that only a search with inference finishes.

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import RareFaults
-from grader.core.verdicts import PASS, Mark, Verdict, mark_for
+from grader.core.scoring import PASS, Mark, RareFaults, Verdict, mark_for
 from grader.domains.csp import evidence, recognisers
 from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Answer, StepConvention
 from grader.domains.csp.faults import LARGE, Seen, faults
@@ -29,7 +29,7 @@ class Expected(NamedTuple):
 
 class StepJudge(Judge[StepConvention]):
     lessons = LESSONS
-    usual_scoring = RareFaults()
+    default_scoring = RareFaults()
 
     def _criteria(self, case: Case) -> Iterator[str]:
         return (name for name in self.task.points if (name == "effort") == (case.family == LARGE))
@@ -53,7 +53,7 @@ class StepJudge(Judge[StepConvention]):
     def stakes(self, case: Case, run: Run) -> Verdict:
         return Verdict(dict.fromkeys(self._criteria(case), PASS))
 
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
+    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
         """A step that prunes must also have left every domain as it was."""
         returned = set()
         for case, answer in zip(cases, answers, strict=True):
@@ -65,7 +65,7 @@ class StepJudge(Judge[StepConvention]):
             returned.add(repr(answer.returned))
         return len(returned) == 1
 
-    def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+    def old_doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         verdicts = map(self.verdict, cases, runs)
         if all(mark.passed for each in verdicts for mark in each.marks.values()):
             return "right on every case by one reading of the handout, but not always the same one"
@@ -106,7 +106,7 @@ class StepJudge(Judge[StepConvention]):
             seen = (answer.flag, [])
         return dict.fromkeys(self.task.points, repr(seen))
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         return recognisers.recognise(self.task.settings.step, list(map(self._seen, cases, runs)))
 
     def _seen(self, case: Case, run: Run) -> Seen:

@@ -1,6 +1,6 @@
 """What each named mistake in a constraint solver is, and a nudge."""
 
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 
 LESSONS = {
     "set-changed-while-walked": Lesson(

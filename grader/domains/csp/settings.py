@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from grader.contract.settings import RANDOM_CASES, Between, Settings
+from grader.core.tasks import RANDOM_CASES, Between, Settings
 
 _STEPS = {"select_unassigned_variable": "select_variable", "order_domain_values": "order_values"}
 

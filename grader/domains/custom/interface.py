@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from grader.core.dice import Dice
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 
 
 @dataclass(frozen=True)

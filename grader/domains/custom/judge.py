@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
 from typing import Any
 
-from grader.contract.judge import Judge
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
+from grader.core.scoring import Verdict, mark_for
 from grader.core.text import clip, printable, shown
-from grader.core.verdicts import Verdict, mark_for
 from grader.domains.custom.convention import CustomConvention
 from grader.domains.custom.interface import Checker, Diagram, Problem
 from grader.domains.custom.scripts import blamed_on, instance_of
@@ -109,7 +109,7 @@ class CustomJudge(Judge[CustomConvention]):
         faults = self._faults(case, answer)
         return Verdict({name: mark_for("wrong" * (name in faults)) for name in self.task.points})
 
-    def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+    def old_doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         for case, run in zip(cases, runs, strict=True):
             answer, expected = natural(run.answer), natural(plain(case.expected))
             is_set_for_list = isinstance(answer, _Members) and type(expected) is list
@@ -138,7 +138,7 @@ class CustomJudge(Judge[CustomConvention]):
         nodes = _flattened(diagram) if diagram else []
         return Picture("diagram", {"nodes": nodes}) if 0 < len(nodes) <= _MOST_NODES_DRAWN else None
 
-    def own_snippet(self, cases: Sequence[Case]) -> str | None:
+    def whole_snippet(self, cases: Sequence[Case]) -> str | None:
         with blamed_on(self._file):
             own = [self._checker.snippet(problem_of(case)) for case in cases]
         return "\n".join(own).strip() if all(own) else None

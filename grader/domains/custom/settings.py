@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from grader.contract.settings import Settings
+from grader.core.tasks import Settings
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from grader.contract.settings import Between, Settings
+from grader.core.tasks import Between, Settings
 
 Role = Literal[
     "initial_state", "player", "actions", "result", "winner", "terminal", "utility", "minimax"

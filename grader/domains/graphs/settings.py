@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
-from grader.contract.settings import Between, Settings
+from grader.core.tasks import Between, Settings
 
 Algorithm = Literal["depth_first", "breadth_first", "uniform_cost", "a_star", "greedy"]
 

@@ -9,8 +9,9 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.contract.convention import Convention, Source
+from grader.contract.convention import CourseTestsConvention, Source
 from grader.core.case import Case
+from grader.core.program import module_name
 from grader.core.tasks import Task
 from grader.core.text import listing
 from grader.domains.pytest_tasks.messages import Test, function_of
@@ -41,21 +42,16 @@ class Layout(NamedTuple):
     requires: Mapping[str, str]
 
 
-class PytestConvention(Convention[PytestSettings]):
-    runs_course_code = True
-
+class PytestConvention(CourseTestsConvention[PytestSettings]):
     def __init__(self, task: Task[PytestSettings], layout: Layout) -> None:
         super().__init__(task)
         self.layout, self.requires = layout, layout.requires
+        self.defined_names = layout.names
         self.other_files = task.settings.other_files
         self.reserved_paths = (
             *("conftest.py", "*/conftest.py", *map(glob.escape, layout.test_files)),
             *(name + end for name in _MODULES for end in (".py", "/*")),
         )
-
-    @property
-    def defined_names(self) -> Sequence[str]:
-        return self.layout.names
 
     def preload(self) -> None:
         from grader.domains.pytest_tasks.runner.batch import BatchRunner
@@ -69,7 +65,7 @@ class PytestConvention(Convention[PytestSettings]):
                 sys.path.append(path)
 
     def module_of(self, file: str) -> str:
-        return self.layout.module if file == self.task.file else super().module_of(file)
+        return self.layout.module if file == self.task.file else module_name(file)
 
     def run_batch(self, batch: Batch) -> None:
         self._runner.run(batch)

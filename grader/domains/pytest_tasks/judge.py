@@ -6,12 +6,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grader.contract.judge import Control, Judge, Review
+from grader.contract.course_tests import Control, CourseTestsJudge, Review
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding
-from grader.core.scoring import Weighted
+from grader.core.scoring import Mark, Verdict, Weighted
 from grader.core.text import clip, number, printable
-from grader.core.verdicts import Mark, Verdict
 from grader.domains.pytest_tasks.convention import PytestConvention
 from grader.domains.pytest_tasks.messages import FAILED, PASSED, SKIPPED, XFAILED, Report
 
@@ -105,7 +105,7 @@ def as_code(text: str) -> str:
     return clip(printable(text.strip().replace("`", "'")), 200)
 
 
-class PytestJudge(Judge[PytestConvention]):
+class PytestJudge(Judge[PytestConvention], CourseTestsJudge[PytestConvention]):
     def __init__(self, convention: PytestConvention, criteria: Sequence[str]) -> None:
         super().__init__(convention)
         self.scoring = dict.fromkeys(criteria, Weighted())
@@ -134,14 +134,14 @@ class PytestJudge(Judge[PytestConvention]):
 
         return Reviewer(self, cases, runs, control).review()
 
-    def subject(self, case: Case) -> str:
+    def test_name(self, case: Case) -> str:
         return as_code(case.expected.test)
 
     def describe(self, case: Case) -> dict[str, Any]:
         return {"test": case.expected.test}
 
     def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        report, test = report_of(run.answer), f"`{self.subject(case)}`"
+        report, test = report_of(run.answer), f"`{self.test_name(case)}`"
         lines = [f"`{as_code(line)}`" for line in report.message.splitlines() if line.strip()]
         if report.outcome in (SKIPPED, XFAILED):
             return Finding(f"{test} was skipped, which earns nothing.", (*lines[:1],))
@@ -155,7 +155,7 @@ class PytestJudge(Judge[PytestConvention]):
             problems.append(f"{test} gave {number(report.score)} of its {most} points.")
         return Finding(" ".join(problems), (*lines[:_MOST_LINES],))
 
-    def own_snippet(self, cases: Sequence[Case]) -> str:
+    def whole_snippet(self, cases: Sequence[Case]) -> str:
         """pytest alone knows nothing of partial credit, nor of the tests that `load_tests` adds."""
         if not cases[-1].expected.is_for_pytest:
             return ""

@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from grader.contract.judge import Control, Review
+from grader.contract.course_tests import Control, Review
 from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
 from grader.core.results import Concern
-from grader.core.scoring import Weighted, total
+from grader.core.scoring import Mark, Weighted, total
 from grader.core.text import listing, number
-from grader.core.verdicts import Mark
 from grader.domains.pytest_tasks import messages
 from grader.domains.pytest_tasks.judge import LEFT_OUT, VOID, PytestJudge, as_code, report_of
 from grader.domains.pytest_tasks.messages import Report

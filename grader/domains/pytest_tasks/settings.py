@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.contract.settings import Settings
+from grader.core.tasks import Settings
 
 
 @dataclass(frozen=True)

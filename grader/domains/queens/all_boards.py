@@ -71,7 +71,7 @@ class AllBoardsJudge(QueensJudge):
         """The order of the boards, and whether rows or columns come first, are the student's."""
         return {"boards": (self._fault(case, answer), len(self._boards(case, answer) or ()))}
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         lists = [
             found
             for case, run in zip(cases, runs, strict=True)
@@ -79,4 +79,4 @@ class AllBoardsJudge(QueensJudge):
         ]
         if lists and all(len(set(found)) == 1 for found in lists):
             return "boards-not-copied"
-        return super().recognise(cases, runs)
+        return super().old_recognise(cases, runs)

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Outcome, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import AllBut, EveryCase, RareFaults
+from grader.core.scoring import AllBut, EveryCase, RareFaults, Verdict, mark_for
 from grader.core.text import plural, shown
-from grader.core.verdicts import Verdict, mark_for
 from grader.domains.queens import boards, recognisers, snippets
 from grader.domains.queens.boards import Square
 from grader.domains.queens.convention import QueensConvention
@@ -34,7 +34,7 @@ class QueensJudge(Judge[QueensConvention]):
     """Of one board, or of a count."""
 
     lessons = LESSONS
-    usual_scoring: EveryCase = RareFaults()
+    default_scoring: EveryCase = RareFaults()
 
     @property
     def _counting(self) -> bool:
@@ -133,7 +133,7 @@ class QueensJudge(Judge[QueensConvention]):
         seen = answer if self._counting and type(answer) is int else (*self._queens(case, answer),)
         return dict.fromkeys(self.task.points, (self._fault(case, answer), seen))
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         if not all(run.returned for run in runs):
             return None
         solvable = [(c, run) for c, run in zip(cases, runs, strict=True) if c.expected.example]
@@ -170,12 +170,12 @@ class QueensJudge(Judge[QueensConvention]):
         """What was printed may be a board all the same, in a form that cannot be read."""
         return None if self.convention.is_printed else "queen-attacks-itself"
 
-    def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+    def old_doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         unread = self.convention.is_printed and not any(run.answer for run in runs)
         speaks = any(run.returned and run.output for run in runs)
         return "no answer could be read in what the code printed" if unread and speaks else ""
 
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
+    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
         return len(set(map(repr, answers))) == 1 < len({case.visible[:2] for case in cases})
 
 
@@ -183,7 +183,7 @@ class LocalSearchJudge(QueensJudge):
     """A local search may give up now and then. Where a rate of success is asked for, it may do so
     by returning the board on which it got stuck. Otherwise it never returns a bad board."""
 
-    usual_scoring = EveryCase()
+    default_scoring = EveryCase()
 
     def __init__(self, convention: QueensConvention) -> None:
         super().__init__(convention)
@@ -202,7 +202,7 @@ class LocalSearchJudge(QueensJudge):
         stuck = run.outcome is Outcome.TIMEOUT
         return self.marks(case, None, ()) if stuck else super().stakes(case, run)
 
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
+    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
         return False
 
     @property

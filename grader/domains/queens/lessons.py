@@ -1,6 +1,6 @@
 """What each named N-Queens mistake is, and a nudge."""
 
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 
 LESSONS = {
     "one-diagonal-only": Lesson(

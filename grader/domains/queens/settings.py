@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Annotated, Literal
 
-from grader.contract.settings import RANDOM_CASES, Between, Settings
+from grader.core.tasks import RANDOM_CASES, Between, Settings
 
 # Cases of this family serve only in feedback, so a local search may give up on all of them.
 EXAMPLE = "example"

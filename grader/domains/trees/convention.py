@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case, Trace, first_asked
+from grader.core.results import Lesson
 from grader.core.text import listing
-from grader.core.verdicts import Lesson
 from grader.domains.trees.settings import TreeSettings
 from grader.domains.trees.shape import Expected, Tree, to_notation
 from grader.domains.trees.worlds.notation import MAX

@@ -9,11 +9,11 @@ from math import isfinite, pi
 from types import MappingProxyType
 from typing import Any
 
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Outcome, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import PartCredit, RareFaults
-from grader.core.verdicts import PASS, Mark, Verdict, mark_for
+from grader.core.scoring import PASS, Mark, PartCredit, RareFaults, Verdict, mark_for
 from grader.domains.trees import evidence, proof
 from grader.domains.trees.checks import Checks
 from grader.domains.trees.convention import Answer, TreeConvention
@@ -31,7 +31,7 @@ _UNPROVEN = Mark(False, "unproven", conclusive=False)
 
 class TreeJudge(Judge[TreeConvention]):
     scoring = MappingProxyType({"pruning": PartCredit()})
-    usual_scoring = RareFaults()
+    default_scoring = RareFaults()
     aspects = ("value", "move", "pruning", "count")
     # The players whose moves the code orders by their estimates.
     style: frozenset[str] = frozenset()
@@ -94,7 +94,7 @@ class TreeJudge(Judge[TreeConvention]):
         value = _without_noise(answer.value, tree.tolerance)
         return {"value": value, "move": move, "pruning": read, "count": answer.pruned}
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         searches = [each for each in map(self._search, cases, runs) if each.tree.moves[0]]
         return recognise(searches) if searches else None
 

@@ -1,7 +1,7 @@
 """What each named tree-search mistake is, and a nudge. A name is inferred from behaviour, so
 each is worded as what the search acts like."""
 
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 
 LESSONS = {
     "return-inside-loop": Lesson(

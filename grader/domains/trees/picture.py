@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from grader.core.results import Picture
+from grader.core.scoring import PASS, Mark
 from grader.core.text import shown
-from grader.core.verdicts import PASS, Mark
 from grader.domains.trees import proof
 from grader.domains.trees.evidence import breach_sentence, needed_but_unread, own_variables
 from grader.domains.trees.search import Search

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Annotated, Any, Literal
 
-from grader.contract.settings import RANDOM_CASES, Between, Settings
+from grader.core.tasks import RANDOM_CASES, Between, Settings
 from grader.core.text import listing
 
 MOST_FLAT_LEAVES = 256

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from grader.core.results import Student
 from grader.core.tables import csv_for_spreadsheets
 from grader.core.text import plural
-from grader.course.intake.canvas_manifest import MANIFEST_FILE, Pulled, manifest
 from grader.lms.canvas.groups import Team, authors, teams
+from grader.lms.canvas.manifest import MANIFEST_FILE, Pulled, manifest
 from grader.lms.canvas.records import (
     FAILED,
     FAILURES_IN_A_ROW,

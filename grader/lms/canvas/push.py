@@ -17,7 +17,6 @@ from grader.core.errors import InputError
 from grader.core.results import Entry
 from grader.core.tasks import About
 from grader.core.text import listing, number, plural
-from grader.course.decisions.applying import has_late_penalty
 from grader.lms.canvas.groups import Team, teams
 from grader.lms.canvas.records import (
     FAILED,
@@ -75,7 +74,7 @@ class Push:
         everyone = teams(submissions, self.service.groups())
         self._people = {each.user_id: _person(each) for each in submissions}
         self._canvas_deducts = (
-            any(map(has_late_penalty, entries)) and self.service.deducts_for_lateness()
+            any(entry.has_late_penalty for entry in entries) and self.service.deducts_for_lateness()
         )
         self._summary = summary = Summary()
         matching = match(entries, list(self._people.values()))
@@ -216,7 +215,7 @@ class Push:
     def _step(self, entry: Entry, team: Team) -> _Step:
         if reason := self._other_attempt(entry, team.work):
             return _Step(reason)
-        if self._canvas_deducts and has_late_penalty(entry) and any(s.late for s in team.members):
+        if self._canvas_deducts and entry.has_late_penalty and any(s.late for s in team.members):
             return _Step(
                 "would pay for lateness twice; turn off Canvas's late policy, or the penalty in "
                 "assignment.toml and grade again"
@@ -255,7 +254,7 @@ class Push:
         return reference_to(self.about, entry, team.work.attempt, score)
 
     def _list_second_charge(self, entry: Entry, team: Team, recorded: Submission) -> None:
-        if recorded.points_deducted and has_late_penalty(entry):
+        if recorded.points_deducted and entry.has_late_penalty:
             detail = f"Canvas took off {number(recorded.points_deducted)} more"
             self._list(_CHARGED_TWICE, team.recipients, detail)
 

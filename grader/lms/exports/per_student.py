@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from grader.core.errors import InputError
+from grader.core.files import file_stem
 from grader.core.results import Entry
 from grader.core.tables import csv_for_spreadsheets
 from grader.core.tasks import About
 from grader.core.text import plural
-from grader.course.store.folder import file_stem
 from grader.lms.exports.destination import OwnFolder, write_file
 from grader.lms.exports.gradescope import entry_results
 from grader.lms.exports.matching import label, why_ungraded

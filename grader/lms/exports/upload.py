@@ -16,7 +16,6 @@ from grader.core.results import Entry
 from grader.core.tables import Row, heading_key, parse_number, refuse_overlong_rows
 from grader.core.tasks import About
 from grader.core.text import number, plural, spreadsheet_text
-from grader.course.decisions.applying import has_late_penalty
 from grader.lms.exports import summary as headings
 from grader.lms.exports.destination import write_file
 from grader.lms.exports.gradebooks.model import Gradebook, GradeColumn
@@ -68,7 +67,7 @@ def write_upload(
                 summary.add(headings.CHANGED, f"{person}: {existing} -> {scores[row]}")
             if score > maximum and book.over_maximum:
                 summary.add(f"Above the maximum; {book.over_maximum}", f"{person}: {scores[row]}")
-            if book.late_policy and has_late_penalty(entry):
+            if book.late_policy and entry.has_late_penalty:
                 summary.add(_PENALISED, person)
     summary.add(headings.UNMATCHED, *matching.unmatched)
     summary.add(headings.ABSENT, *matching.absent)

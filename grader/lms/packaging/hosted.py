@@ -12,18 +12,18 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from grader.contract.suite import Suite, needs_of
 from grader.core.errors import GraderFault
 from grader.core.faults import fault_log, fault_result
 from grader.core.files import write_atomically
 from grader.core.results import Result
 from grader.core.text import printable
-from grader.submission.reading import read_submission
-from grader.submission.selection import Refused
 from grader.grading.runner import grade
-from grader.contract.suite import Suite, needs_of
 from grader.kit.frozen import CONFINING_FOLDER, Cargo, load_cargo, with_cases
 from grader.sandbox.child.confine import NOBODY
 from grader.sandbox.servers import discard_server, server_for
+from grader.submission.reading import read_submission
+from grader.submission.selection import Refused
 
 ARCHIVE_FILE = "autograder.pyz"
 HIDDEN_FILE = "hidden-cases.bin"

@@ -64,8 +64,8 @@ class Order:
     @property
     def files(self) -> list[str]:
         """The names of those to upload. A form takes no folders, and the grader needs none."""
-        conventions = [domain.judge().convention for domain in self.assignment.domains()]
-        paths = [path for each in conventions for path in (each.task.file, *each.other_files)]
+        suite = build_suite(self.assignment)
+        paths = [*suite.files, *suite.other_files]
         return list(dict.fromkeys(map(posixpath.basename, paths)))
 
     @property

@@ -14,6 +14,7 @@ from traceback import clear_frames, walk_stack, walk_tb
 from types import ModuleType
 from typing import Any
 
+from grader.core.program import module_name
 from grader.sandbox.child import clock, surroundings, wire
 from grader.sandbox.child.adapting import Adapter
 from grader.sandbox.child.asking import Connection, Disclosed
@@ -23,7 +24,7 @@ from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.lookup import FOUND, look_up, respell_method
 from grader.sandbox.child.plain import describe_error, plain
 from grader.sandbox.child.streams import Streams
-from grader.sandbox.child.world import Batch, Caller, World, unadapted
+from grader.sandbox.child.world import Batch, BatchCaller, Caller, World, unadapted
 
 # Bound now, because student code may replace what the modules hold.
 _seed_random = random.seed
@@ -110,7 +111,10 @@ class Child:
             for function, whose in stand_ins.items()
         }
         try:
-            if module := caller.module_of(file):
+            module = (
+                caller.module_of(file) if isinstance(caller, BatchCaller) else module_name(file)
+            )
+            if module:
                 self._module = loader.load(module, skip, replacements)
             report = self._find(caller)
         except Exception as error:
@@ -121,7 +125,7 @@ class Child:
     def _find(self, caller: Caller) -> dict[str, object]:
         loader, module, name, task = self._loader, self._module, self._name, caller.task
         self._adapter = Adapter(task.adapter, module) if task.adapter else None
-        if caller.runs_course_code:
+        if isinstance(caller, BatchCaller):
             return {"function": FOUND}
         mendable = task.method and self._rescue
         own = mendable and respell_method(loader, vars(module).get(name), task.method)
@@ -138,7 +142,7 @@ class Child:
 
     def _run(self, cases: list[bytes], seconds: float, closely: bool) -> None:
         caller, decoded = self._callers[self._task], map(marshal.loads, cases)
-        if caller.runs_course_code:
+        if isinstance(caller, BatchCaller):
             caller.run_batch(self._batch([visible for visible, _ in decoded], seconds, closely))
             return
         callee = partial(self._callee, caller)

@@ -17,7 +17,7 @@ from grader.sandbox.child import surroundings, wire
 from grader.sandbox.child.confine import Confinement
 from grader.sandbox.child.imports import Packages
 from grader.sandbox.child.serve import Child, seed
-from grader.sandbox.child.world import Caller
+from grader.sandbox.child.world import BatchCaller, Caller
 
 if sys.platform == "win32":
     from grader.sandbox.child import windows
@@ -35,7 +35,8 @@ def main(setup: Mapping[str, Any]) -> None:
         for name in _POPULAR:
             import_module(name)
     for caller in callers.values():
-        caller.preload()
+        if isinstance(caller, BatchCaller):
+            caller.preload()
     confinement = Confinement(setup, packages)
     surroundings.adapt(setup["scratch"], setup["memory_mb"])
     _forget(packages)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -74,17 +75,25 @@ class Caller(Protocol):
     task: Task[Any]
     method: str
     builds_class: bool
-    runs_course_code: bool
     watched: Sequence[str]
 
-    def preload(self) -> None: ...
-
     def install(self) -> None: ...
-
-    def module_of(self, file: str) -> str: ...
-
-    def run_batch(self, batch: Batch) -> None: ...
 
     def call(self, function: Any, world: World) -> Any: ...
 
     def stand_in(self, own: Any, ask: Ask) -> Callable[..., Any]: ...
+
+
+class BatchCaller(ABC):
+    """A caller that leaves the calling to the course's own tests."""
+
+    @abstractmethod
+    def preload(self) -> None:
+        """Runs in the server, while the grader's modules can still be imported."""
+
+    @abstractmethod
+    def module_of(self, file: str) -> str:
+        """The name under which a file is imported before any test, or "" if it is not."""
+
+    @abstractmethod
+    def run_batch(self, batch: Batch) -> None: ...

@@ -7,9 +7,10 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
+from grader.core.files import file_stem
 from grader.course.reports.publishing import entries, publish
 from grader.course.store import folder as folder_module
-from grader.course.store.folder import OutputFolder, file_stem
+from grader.course.store.folder import OutputFolder
 from tests.course.store.course import SETTINGS
 
 FORMAT_1 = Path(__file__).parent / "format-1"

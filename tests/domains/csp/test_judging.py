@@ -70,7 +70,7 @@ def revise(csp, domains, x, y):
 
 @BOTH
 def test_the_child_is_sent_no_solver_and_no_judge(name):
-    needs = needs_of_judges([domain.judge() for domain in load_assignment(name).domains()], ())
+    needs = needs_of_judges([domain.judge() for domain in load_assignment(name).kinds()], ())
     modules = {each.rpartition(".")[2] for each in code_for(needs.callers)}
     assert "convention" in modules
     assert modules.isdisjoint({"judge", "faults", "evidence", "domain", "csp_definitions"})
@@ -81,10 +81,12 @@ def test_the_child_is_sent_no_solver_and_no_judge(name):
 )
 def test_two_readings_may_not_be_mixed(task):
     part = next(part for part in suite_of(CROSSWORD).tasks if part.task.name == task)
-    first, second = ([*map(m.run, part.cases)] for m in part.ladder.domain.right_styles())
+    first, second = ([*map(m.run, part.cases)] for m in part.diagnostics.kind.models().right())
 
     def passes(runs):
-        return score_task(part, settled_verdicts(part.judge, part.cases, runs)).passed
+        return score_task(
+            part, settled_verdicts(part.judge, part.judge.assess_all(part.cases, runs))
+        ).passed
 
     assert passes(first) and passes(second)
     mixtures = ([*first[:at], second[at], *first[at + 1 :]] for at in range(len(first)))
@@ -115,10 +117,10 @@ def test_no_answer_is_too_odd_to_be_judged_and_shown(name):
         x = next(iter(case.visible["domains"]))
         reports = [[odd, [[x, ["?", None]]], [odd]] for odd in [*ODD_ANSWERS, {"dict": [[x, []]]}]]
         for run in (Run(Outcome.RETURNED, raw) for raw in [*ODD_ANSWERS, *reports]):
-            for criterion in judge.observe(case, run)["failed"]:
-                assert judge.finding(case, run, criterion).problem
-                assert judge.replay(case, run, criterion).checks
-                picture = judge.picture(case, run)
+            for criterion in judge.assess(case, run).failed:
+                assert judge.assess(case, run).finding(criterion).problem
+                assert judge.assess(case, run).snippet(criterion).checks
+                picture = judge.assess(case, run).picture()
                 assert UNDRAWABLE not in picture_html(picture) + picture_text(picture)
 
 
@@ -186,7 +188,9 @@ def test_a_large_problem_has_no_unconnected_parts_and_no_telling_degree():
 
 @BOTH
 def test_every_mistake_has_a_lesson(name):
-    assert {each.name for part in suite_of(name).tasks for each in part.ladder.models} <= {*LESSONS}
+    assert {
+        each.name for part in suite_of(name).tasks for each in part.diagnostics.wrong_models
+    } <= {*LESSONS}
 
 
 @BOTH
@@ -205,9 +209,9 @@ def test_the_cases_do_not_depend_on_the_order_of_sets(name):
 @pytest.mark.slow
 def test_every_mistake_is_caught_and_every_style_accepted(name, seed):
     assignment = load_assignment(name)
-    for domain, part in zip(assignment.domains(), build_suite(assignment, seed).tasks, strict=True):
-        assert all(model_result(part, model).passed for model in domain.right_styles())
-        assert [m.name for m in domain.mistakes() if model_result(part, m).passed] == []
+    for domain, part in zip(assignment.kinds(), build_suite(assignment, seed).tasks, strict=True):
+        assert all(model_result(part, model).passed for model in domain.models().right())
+        assert [m.name for m in domain.models().wrong() if model_result(part, m).passed] == []
 
 
 def test_luck_at_ties_does_not_hide_domains_that_are_not_restored():

@@ -19,7 +19,7 @@ CROSS = 'grid = ["___", "_##", "_##"]\n'
 def test_a_counterexample_can_be_written_back_as_a_case(name):
     for part in suite_of(name).tasks:
         for case in part.cases[::7]:
-            again = part.ladder.domain.own_case(part.judge.describe(case), "mine")
+            again = part.diagnostics.kind.own_case(part.judge.describe(case), "mine")
             assert (again.visible, again.expected) == (case.visible, case.expected)
 
 
@@ -48,11 +48,11 @@ def test_an_own_case_catches_what_the_drawn_ones_miss(tmp_path):
 def test_a_crossword_is_written_as_a_grid_and_words(tmp_path, role, case):
     points = "domains = 1" if role == "enforce_node_consistency" else None
     assignment = written(tmp_path, task_table(CROSSWORD, role, OWN + CROSS + case, points))
-    (domain,) = assignment.domains()
+    (domain,) = assignment.kinds()
     (own,) = assignment.cases_written_for(domain, hidden_too=True)
     assert set(own.visible["domains"]) == {"across_0_0", "down_0_0"}
-    for model in domain.right_styles():
-        assert domain.judge().observe(own, model.run(own))["failed"] == ()
+    for model in domain.models().right():
+        assert domain.judge().assess(own, model.run(own)).failed == ()
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_an_adapter_reaches_another_interface_and_its_snippet_runs(tmp_path):
     assert task.diagnosis == "support-from-every-value"
 
     (tmp_path / "mine.py").write_text(wrong)
-    for file, text in support_files(assignment.domains()[0].judge().convention).items():
+    for file, text in support_files(assignment.kinds()[0].judge().convention).items():
         (tmp_path / file).write_text(text)
     command = [sys.executable, "-B", "-c", task.finding.snippet]
     ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
@@ -165,7 +165,7 @@ def test_the_tie_break_by_degree_can_be_turned_off(tmp_path):
     assert graded(assignment, BY_SIZE).passed and graded(assignment, right(CSP)).passed
     (task,) = graded(assignment, BY_SIZE.replace("min(", "max(")).tasks
     assert task.diagnosis == "order-reversed"
-    assert "degree" not in f"{task.finding} {[*assignment.domains()[0].rules()]}".lower()
+    assert "degree" not in f"{task.finding} {[*assignment.kinds()[0].rules()]}".lower()
     assert [row.name for row in verified(assignment) if row.problem] == []
 
 

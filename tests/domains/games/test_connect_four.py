@@ -87,7 +87,8 @@ def test_a_game_is_accepted_only_as_it_was_played():
 
     def score(games):
         verdicts = settled_verdicts(
-            matches.judge, cases, [Run(Outcome.RETURNED, each) for each in games]
+            matches.judge,
+            matches.judge.assess_all(cases, [Run(Outcome.RETURNED, each) for each in games]),
         )
         return score_task(replace(matches, cases=cases), verdicts).criteria["greedy"].score
 

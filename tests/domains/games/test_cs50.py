@@ -36,7 +36,7 @@ def test_the_rules_are_checked_on_every_board_where_they_are_defined():
 
 
 def test_no_rule_of_thumb_passes_on_any_seed():
-    domain = load_assignment(NAME).domains()[-1]
+    domain = load_assignment(NAME).kinds()[-1]
     for seed in range(10):
         positions = [case.expected.solved for case in domain.cases(Dice(str(seed)))]
         assert len(positions) == 765

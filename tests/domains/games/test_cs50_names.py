@@ -111,14 +111,14 @@ def test_what_was_returned_is_shown_as_it_was():
 @pytest.mark.slow
 def test_no_model_is_taken_for_another_mistake_on_any_part_of_the_ladder():
     part = suite_of(NAME).tasks[-1]
-    rungs = part.ladder.rungs
+    rungs = part.diagnostics.cases
     families = {case.family for case in rungs}
     parts = [rungs, *([case for case in rungs if case.family == each] for each in families)]
     # A best value that starts at zero is one way to have no move when behind.
     alike = {"best-starts-at-zero": "no-move-when-behind"}
-    for model in part.ladder.domain.mistakes():
+    for model in part.diagnostics.kind.models().wrong():
         for cases in parts:
-            name = part.judge.recognise(cases, list(map(model.run, cases)))
+            name = part.judge.recognise(part.judge.assess_all(cases, list(map(model.run, cases))))
             assert name in (None, model.name, alike.get(model.name)), (model.name, cases[0].family)
 
 

@@ -47,13 +47,13 @@ def test_odd_answers_fail_and_can_be_explained(name):
         wrap, program = WRAPPED[type(judge.convention).__name__], Program({part.task.file: b""})
         for answer in (*ODD, *(wrap(odd, case) for odd in ODD)):
             run = Run(Outcome.RETURNED, answer)
-            failed = judge.observe(case, run)["failed"]
+            failed = judge.assess(case, run).failed
             assert failed, (part.task.name, answer)
             for criterion in failed:
-                assert judge.finding(case, run, criterion).problem
+                assert judge.assess(case, run).finding(criterion).problem
                 script = snippet(
-                    judge, failure_of(judge, case, run, criterion), [], program, Loaded()
+                    failure_of(judge.assess(case, run), criterion), [], program, Loaded()
                 )
                 compile(script, "snippet", "exec")
-            if picture := judge.picture(case, run):
+            if picture := judge.assess(case, run).picture():
                 assert UNDRAWABLE not in picture_html(picture) + picture_text(picture)

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.contract.domain import Model
+from grader.contract.models import Model
 from grader.core.case import Outcome, Run
 from grader.domains.games.conventions.game import report
 from grader.domains.games.worlds import tictactoe as rules
@@ -107,9 +107,11 @@ def test_the_example_shows_the_kind_of_cut_that_is_missing():
 
 
 def test_comparing_with_the_neighbour_is_caught_wherever_it_is_done():
-    part, domain = suite_of(NAME).tasks[0], load_assignment(NAME).domains()[0]
-    for model in [each for each in domain.mistakes() if each.name == "compare-with-previous"][::4]:
-        verdicts = (part.judge.verdict(case, model.run(case)) for case in part.cases)
+    part, domain = suite_of(NAME).tasks[0], load_assignment(NAME).kinds()[0]
+    for model in [each for each in domain.models().wrong() if each.name == "compare-with-previous"][
+        ::4
+    ]:
+        verdicts = (part.judge.assess(case, model.run(case)).verdict for case in part.cases)
         assert not all(mark.passed for verdict in verdicts for mark in verdict.marks.values())
 
 

@@ -32,13 +32,13 @@ def test_a_lost_game_is_marked_where_its_words_say_and_counts_towards_the_share(
         run = Run(Outcome.RETURNED, moves)
         lost = GAME.winner(GAME.after(moves)) == {"MAX": "O", "MIN": "X"}[case.visible["side"]]
         seen.add(lost)
-        assert part.judge.verdict(case, run).metrics == {
+        assert part.judge.assess(case, run).verdict.metrics == {
             "greedy_half_points": (0 if lost else 2, 2)
         }
-        data = part.judge.picture(case, run).data
+        data = part.judge.assess(case, run).picture().data
         assert painter.html(data).count("turning-point") == 2 * lost
         if lost:
             turn = turning_point(moves)
-            assert turn.sentence in part.judge.finding(case, run, "greedy").evidence
+            assert turn.sentence in part.judge.assess(case, run).finding("greedy").evidence
             assert painter.text(data).count(f"{turn.move}!") == 2
     assert seen == {True, False}

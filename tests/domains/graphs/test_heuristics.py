@@ -135,7 +135,7 @@ def test_the_handouts_counts_are_true():
     boards, chart = part.judge.convention.states(case.visible), case.expected
     named = eight_puzzle.misplaced, eight_puzzle.manhattan
     counts = [len(expanded(chart, list(map(h, boards)))) for h in named]
-    rules = " ".join(load_assignment("eight-puzzle").domains()[-1].rules())
+    rules = " ".join(load_assignment("eight-puzzle").kinds()[-1].rules())
     assert "Misplaced tiles gives {}, and Manhattan distance {}.".format(*counts) in rules
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
-from grader.submission.reading import read_submission
 from grader.grading.runner import grade
+from grader.submission.reading import read_submission
 from tests.support import ROOT, assignment_of, run_grader, run_snippet, suite_of, write_files
 
 RIGHT = {

@@ -8,8 +8,7 @@ from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
 from grader.domains.graphs.authoring import graphs
 from grader.domains.graphs.worlds.graph import Graph
-from grader.grading.rehearsal import rehearse
-from grader.grading.verification import verify
+from grader.grading.verification import check_solutions, verify
 from tests.support import (
     ROOT,
     assignment_of,
@@ -50,7 +49,7 @@ def solve(problem):
 @pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["depth_first", "breadth_first", "uniform_cost", "a_star"])
 def test_right_styles_pass_on_random_graphs(algorithm):
-    domain = next(d for d in load_assignment("graph-search").domains() if d.task.name == algorithm)
+    domain = next(d for d in load_assignment("graph-search").kinds() if d.task.name == algorithm)
     judge, dice = domain.judge(), Random(algorithm)
     for _ in range(300):
         edges = {
@@ -60,8 +59,8 @@ def test_right_styles_pass_on_random_graphs(algorithm):
         case = graphs.make_case(
             "", graphs.with_lawful_estimates(graph, domain.settings), domain.settings
         )
-        for style in domain.right_styles():
-            marks = judge.verdict(case, style.run(case)).marks
+        for style in domain.models().right():
+            marks = judge.assess(case, style.run(case)).verdict.marks
             assert all(mark.passed for mark in marks.values()), (style.name, graph)
 
 
@@ -79,10 +78,10 @@ def test_each_key_makes_a_task_that_verifies(keys, tmp_path):
     cost = ", cost = 1" * ("breadth" in keys or "a_star" in keys)
     points = f"\npoints = {{ path = 1, order = 1, expansions = 1{cost} }}"
     assignment = assignment_of(tmp_path, TASK + keys + points)
-    domains, suite = assignment.domains(), build_suite(assignment, "test")
+    domains, suite = assignment.kinds(), build_suite(assignment, "test")
     rows = list(verify(domains, suite, build_suite(assignment)))
     assert rows and [(row.name, row.problem) for row in rows if row.problem] == []
-    assert [each.problem for each in rehearse(domains, suite)] == [""]
+    assert [each.problem for each in check_solutions(domains, suite)] == [""]
 
 
 def test_aimas_nodes_are_judged_named_and_repeated(tmp_path):

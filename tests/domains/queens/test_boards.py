@@ -52,8 +52,11 @@ def test_every_form_of_a_board_gets_the_verdict_of_brute_force(board):
 def test_nonsense_never_solves_a_board_or_troubles_the_judge(answer):
     for part in suite_of("n-queens").tasks:
         case, run = part.cases[7], Run(Outcome.RETURNED, answer)
-        assert not any(mark.passed for mark in part.judge.verdict(case, run).marks.values())
-        assert part.judge.finding(case, run, "board").problem and part.judge.picture(case, run)
+        assert not any(mark.passed for mark in part.judge.assess(case, run).verdict.marks.values())
+        assert (
+            part.judge.assess(case, run).finding("board").problem
+            and part.judge.assess(case, run).picture()
+        )
 
 
 @pytest.mark.parametrize(

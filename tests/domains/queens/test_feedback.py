@@ -86,7 +86,7 @@ def test_a_snippet_refuses_what_is_no_board(wrong):
 @pytest.mark.parametrize("wrong", [0, True, [-1, -1], [[0, 0], [0, 0]], [(0, 0), (1, 1)]])
 def test_a_snippet_wants_none_where_there_is_no_solution(wrong):
     case, judge = make_case("example", 2), suite_of("n-queens").tasks[0].judge
-    finding = judge.finding(case, Run(Outcome.RETURNED, plain(wrong)), "board")
+    finding = judge.assess(case, Run(Outcome.RETURNED, plain(wrong))).finding("board")
     assert "no solution" in str(finding) and "share" not in str(finding)
     assert complaint(case, wrong, wrong) == "there is no solution"
     assert not any(complaint(case, wrong, right) for right in (None, [], (False, [0, 0])))

@@ -15,7 +15,12 @@ def test_one_give_up_a_size_is_free_but_no_bad_board(spoilt, answer, score):
         Run(Outcome.RETURNED, answer if index in spoilt else case.expected.example)
         for index, case in enumerate(part.cases)
     ]
-    assert score_task(part, settled_verdicts(part.judge, part.cases, runs)).score == score
+    assert (
+        score_task(
+            part, settled_verdicts(part.judge, part.judge.assess_all(part.cases, runs))
+        ).score
+        == score
+    )
 
 
 CLIMBER = """

@@ -44,7 +44,9 @@ def trees_of(part):
     for case in part.cases:
         yield case.expected.tree
     for case in part.cases[::9]:
-        yield from (each.expected.tree for each in islice(part.ladder.simpler(case), 0, 60, 4))
+        yield from (
+            each.expected.tree for each in islice(part.diagnostics.shrinker.simpler(case), 0, 60, 4)
+        )
 
 
 @pytest.mark.parametrize("part", range(3))
@@ -86,39 +88,44 @@ def test_every_move_meets_the_same_deals_and_no_other_luck():
     ],
 )
 def test_only_rounding_noise_is_forgiven(value, move, passed):
-    domain = assignment_of("chance").domains()[0]
+    domain = assignment_of("chance").kinds()[0]
     roll = {"chance": [0.1, 0.2, 0.7], "children": [1, 1, 0]}
     case = domain.case(Tree(from_notation([0.3, roll, 0.299999])))
     run = Run(Outcome.RETURNED, [value, move], tuple(case.expected.tree.leaves))
-    assert tuple(mark.passed for mark in domain.judge().verdict(case, run).marks.values()) == passed
+    assert (
+        tuple(mark.passed for mark in domain.judge().assess(case, run).verdict.marks.values())
+        == passed
+    )
 
 
 def test_allowing_fresh_root_windows_still_admits_a_clamped_search_that_shares_them():
-    (domain,) = assignment_of("fresh windows").domains()
+    (domain,) = assignment_of("fresh windows").kinds()
     # With 5 secured, the 1 is reported as 5, which hides that MIN need not look past the 3.
     case = domain.case(Tree(from_notation([5, [[1], [3, 4], [0, 9]]])))
-    clamped = [each for each in domain.right_styles() if "fail-hard, keeps ties" in each.name]
+    clamped = [each for each in domain.models().right() if "fail-hard, keeps ties" in each.name]
     runs = [model.run(case) for model in clamped]
 
     assert len(runs[0].trace) == len(case.expected.tree.leaves)
-    assert all(m.passed for run in runs for m in domain.judge().verdict(case, run).marks.values())
+    assert all(
+        m.passed for run in runs for m in domain.judge().assess(case, run).verdict.marks.values()
+    )
 
 
 def test_a_whole_roll_may_be_pruned_where_the_order_is_given():
-    (domain,) = assignment_of("dice with cuts").domains()
+    (domain,) = assignment_of("dice with cuts").kinds()
     case = domain.case(Tree(from_notation([5, [1, {"chance": [0.5, 0.5], "children": [8, 9]}]])))
     run = Run(Outcome.RETURNED, [5, "A-B"], tuple(map(case.expected.tree.labels.index, "BD")))
-    assert domain.judge().verdict(case, run).marks["pruning"].passed
+    assert domain.judge().assess(case, run).verdict.marks["pruning"].passed
 
 
 def test_a_shared_leaf_is_read_once_for_every_route():
-    (domain,) = assignment_of("shared").domains()
+    (domain,) = assignment_of("shared").kinds()
     case = domain.case(Tree(from_notation([[3, [5, 9]], [[5, 9]]]), shared=True))
     number = case.expected.tree.labels.index
 
     def proven(*leaves):
         run = Run(Outcome.RETURNED, [9, "A-C"], tuple(map(number, leaves)))
-        return domain.judge().verdict(case, run).marks["value"].passed
+        return domain.judge().assess(case, run).verdict.marks["value"].passed
 
     assert case.visible["moves"][number("C")] == {"C-F": number("E")}
     assert proven("D", "G", "H")
@@ -138,12 +145,14 @@ def test_what_a_count_counts(unit, count):
 def test_an_odd_answer_fails_and_can_be_explained(name, answer):
     for part in suite_of(name).tasks:
         cases, run = part.cases[:6], Run(Outcome.RETURNED, answer)
-        assert part.judge.recognise(cases, [run] * len(cases)) is None
+        assert part.judge.recognise(part.judge.assess_all(cases, [run] * len(cases))) is None
         for case in cases:
-            marks = part.judge.verdict(case, run).marks
+            marks = part.judge.assess(case, run).verdict.marks
             assert not any(mark.passed for mark in marks.values())
-            assert all(part.judge.finding(case, run, criterion).problem for criterion in marks)
-            assert part.judge.picture(case, run) and part.judge.observe(case, run)
+            assert all(
+                part.judge.assess(case, run).finding(criterion).problem for criterion in marks
+            )
+            assert part.judge.assess(case, run).picture() and part.judge.assess(case, run).observed
 
 
 @pytest.mark.parametrize("name", BUNDLED)

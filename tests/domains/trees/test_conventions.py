@@ -138,11 +138,11 @@ def test_utility_estimates_where_there_is_no_eval_fn():
 
 
 def test_a_lucky_answer_gets_a_snippet_that_checks_what_was_read(tmp_path):
-    (domain,) = assignment_of("move first").domains()
+    (domain,) = assignment_of("move first").kinds()
     case = domain.case(Tree(from_notation([2, 1])))
     run = Run(Outcome.RETURNED, ["A-B", 2], (1,))
-    failure = failure_of(domain.judge(), case, run, "value")
-    script = snippet(domain.judge(), failure, [], Program({"mine.py": b""}), Loaded())
+    failure = failure_of(domain.judge().assess(case, run), "value")
+    script = snippet(failure, [], Program({"mine.py": b""}), Loaded())
     lucky = 'def solve(state, game):\n    return "A-B", game.utility(game.result(state, "A-B"))\n'
 
     for source, status in ((lucky, 1), (solver_for("move first"), 0)):

@@ -145,7 +145,7 @@ subtrees = st.recursive(
     st.integers(-3, 3), lambda below: st.lists(below, min_size=1, max_size=3), max_leaves=20
 )
 nested_trees = st.lists(subtrees, min_size=1, max_size=3)
-MAKER = load_assignment("game-search").domains()[1]
+MAKER = load_assignment("game-search").kinds()[1]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
@@ -153,8 +153,8 @@ MAKER = load_assignment("game-search").domains()[1]
 def test_every_right_style_passes_on_any_tree(nested):
     case = MAKER.case(Tree(from_notation(nested)))
     # One tree cannot show that a search orders its moves.
-    for model in (each for each in MAKER.right_styles() if each.name != "ordered by estimates"):
-        marks = MAKER.judge().verdict(case, model.run(case)).marks
+    for model in (each for each in MAKER.models().right() if each.name != "ordered by estimates"):
+        marks = MAKER.judge().assess(case, model.run(case)).verdict.marks
         assert all(mark.passed for mark in marks.values()), model.name
 
 
@@ -166,4 +166,4 @@ def test_a_value_passes_exactly_when_no_unread_leaf_could_change_it(nested, rand
     reads = tuple(leaf for leaf in leaves if random.random() < 0.8)
     run = Run(Outcome.RETURNED, [case.expected.value, case.expected.move], reads)
     could_change = any(c.expected.value != case.expected.value for c in MAKER.sharpened(case, run))
-    assert MAKER.judge().verdict(case, run).marks["value"].passed != could_change
+    assert MAKER.judge().assess(case, run).verdict.marks["value"].passed != could_change

@@ -4,7 +4,7 @@ import pytest
 
 from grader.assignment.building import build_suite
 from grader.core.errors import InputError
-from grader.grading.rehearsal import rehearse
+from grader.grading.verification import check_solutions
 from tests.support import assignment_of, grade_files, verified
 
 TASK = '[[tasks]]\nname = "f"\nkind = "tree"\nfile = "hw.py"\n'
@@ -32,7 +32,7 @@ def test_verify_passes(keys, tmp_path):
 def test_a_right_program_passes_and_whole_numbers_are_whole(keys, tmp_path):
     assignment = assignment_of(tmp_path, TASK + keys)
     suite = build_suite(assignment, "test")
-    assert [each.problem for each in rehearse(assignment.domains(), suite)] == [""]
+    assert [each.problem for each in check_solutions(assignment.kinds(), suite)] == [""]
     values = [value for case in suite.tasks[0].cases for value in case.expected.tree.values]
     assert all(type(value) is int for value in values) == ("whole_numbers" in keys)
 

@@ -30,7 +30,7 @@ def searched(written, read, answer, reference="", seen=None, **shape):
 
 def picture(written, read, answer, task=ALPHABETA, reference="", **options):
     case, run = searched(written, read, answer, reference, **options)
-    return suite_of().tasks[task].judge.picture(case, run).data
+    return suite_of().tasks[task].judge.assess(case, run).picture().data
 
 
 def told(data):
@@ -146,8 +146,8 @@ def test_proven_bounds_stand_beside_the_students_own_variables():
     said = (
         "the earlier reads had proven α = 3 and β = 1. Your variables held `a` = -∞ and `<b>` = 1"
     )
-    assert said in judge.finding(case, run, "pruning").evidence[1]
-    drawn = painter.html(judge.picture(case, run).data)
+    assert said in judge.assess(case, run).finding("pruning").evidence[1]
+    drawn = painter.html(judge.assess(case, run).picture().data)
     assert "Earlier reads prove α = 3, β = 1." in drawn
     assert "<code>a</code> = -∞, <code>&lt;b&gt;</code> = 1." in drawn
     assert "Your variables" not in painter.html(picture([3, [1, 2]], "BDE", [3, "A-B"]))
@@ -160,10 +160,10 @@ def test_proven_bounds_stand_beside_the_students_own_variables():
 def test_an_odd_answer_is_shown_as_it_was(answer, printed):
     case, run = searched([1], "B", answer, seen={"answer_text": printed})
     judge = suite_of().tasks[ALPHABETA].judge
-    said = judge.finding(case, run, "move").evidence[0]
+    said = judge.assess(case, run).finding("move").evidence[0]
     assert said.startswith(f"It returned `{printed}`.")
     assert ("is a state" in said) == ("state" in printed)
-    assert told(judge.picture(case, run).data)[-1].startswith(f"Return {printed}, ")
+    assert told(judge.assess(case, run).picture().data)[-1].startswith(f"Return {printed}, ")
 
 
 def test_chance_nodes_are_circles_with_probabilities_on_their_edges():
@@ -188,7 +188,7 @@ def test_on_real_cases_the_reference_is_faultless(task):
     for case in part.cases:
         expected, tree = case.expected, case.expected.tree
         run = Run(Outcome.RETURNED, [expected.value, expected.move], expected.reads)
-        data = json.loads(json.dumps(part.judge.picture(case, run).data, allow_nan=False))
+        data = json.loads(json.dumps(part.judge.assess(case, run).picture().data, allow_nan=False))
         own, reference = data["searches"]
         assert own["marks"] == reference["marks"] and wrong_steps(data) == []
         assert list(own["marks"].values()).count("pruned") == tree.pruned(expected.reads)
@@ -197,16 +197,16 @@ def test_on_real_cases_the_reference_is_faultless(task):
 @pytest.mark.parametrize("assignment", ["game-search", "chance", "berkeley-multiagent"])
 def test_a_search_has_a_wrong_step_when_the_judge_fails_it(assignment):
     failures = 0
-    for domain in load_assignment(assignment).domains():
+    for domain in load_assignment(assignment).kinds():
         judge, cases = (
             domain.judge(),
             sorted(domain.cases(Dice("pictures")), key=domain.size)[:40:5],
         )
-        for model, case in product([m for m in domain.mistakes() if m.usual], cases):
+        for model, case in product([m for m in domain.models().wrong() if m.usual], cases):
             run = model.run(case)
-            if not all(mark.passed for mark in judge.verdict(case, run).marks.values()):
+            if not all(mark.passed for mark in judge.assess(case, run).verdict.marks.values()):
                 failures += 1
-                data = judge.picture(case, run).data
+                data = judge.assess(case, run).picture().data
                 assert wrong_steps(data), (model.name, judge.describe(case))
                 assert "First wrong step" in painter.text(data)
     assert failures > 20

@@ -5,9 +5,9 @@ from datetime import datetime
 import pytest
 
 from grader.core.errors import InputError
-from grader.course.intake import canvas_manifest as manifest
 from grader.course.intake.discovery import discover
 from grader.course.intake.recognition import open_download
+from grader.lms.canvas import manifest
 from grader.lms.canvas.address import is_private, parse_address
 from grader.lms.layouts.upload import Clues
 from tests.downloads import ADA, CLASS, MARY, MING, NOOR, SAM, TEAM

@@ -11,8 +11,8 @@ from math import ceil
 from types import SimpleNamespace
 from typing import Any, ClassVar
 
-from grader.contract.covering import covering_cases
-from grader.contract.domain import Domain, Model
+from grader.contract.domain import Domain
+from grader.contract.models import Model, covering_cases
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.tasks import Task
@@ -87,7 +87,7 @@ class Steps(Domain[StepSettings]):
         return rules_of(self.task, crossword=self._crossword)
 
     @property
-    def follows_through(self) -> bool:
+    def uses_stand_ins(self) -> bool:
         """The first steps call no other, and could only cheat with a later one."""
         return self.settings.follow_through and self._step not in PRUNING_STEPS[:2]
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from grader.contract.domain import Domain, Model
+from grader.contract.domain import Domain
+from grader.contract.models import Model
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
@@ -85,7 +86,7 @@ class CustomProblems(Domain[CustomSettings]):
         except (SyntaxError, ValueError, TypeError, AttributeError):
             raise ValueError("`arguments` and `expected` may hold only plain values") from None
 
-    def cautions(self) -> Iterator[str]:
+    def warnings(self) -> Iterator[str]:
         draws = [self.cases(Dice(f"draw {number}")) for number in range(_DRAWS)]
         first, *others = ({repr(case.visible): case.family for case in each} for each in draws)
         if constant := [family for key, family in first.items() if all(key in o for o in others)]:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from grader.contract.domain import Domain, Model
+from grader.contract.domain import Domain
+from grader.contract.models import Model
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.scoring import Share

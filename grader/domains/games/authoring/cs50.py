@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
-from grader.contract.domain import Domain, Model
-from grader.contract.judge import Judge
+from grader.contract.domain import Domain
+from grader.contract.models import Model
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.text import listing
@@ -188,7 +189,7 @@ class Cs50TicTacToe(Domain[Cs50Settings]):
         return None if self._role == "minimax" else _rule_book()
 
     @property
-    def follows_through(self) -> bool:
+    def uses_stand_ins(self) -> bool:
         return self.settings.follow_through
 
     def cases(self, dice: Dice) -> list[Case]:

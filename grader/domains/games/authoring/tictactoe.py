@@ -9,7 +9,8 @@ from itertools import islice
 from math import inf
 from typing import Any
 
-from grader.contract.domain import Domain, Model
+from grader.contract.domain import Domain
+from grader.contract.models import Model
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.domains.games.authoring.solving import (

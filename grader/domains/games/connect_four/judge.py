@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from grader.contract.judge import Judge
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run
-from grader.core.scoring import Share
-from grader.core.verdicts import Mark, Verdict
+from grader.core.scoring import Mark, Share, Verdict
 from grader.domains.games.connect_four.lessons import LESSONS
 from grader.domains.games.conventions.evaluation import EvaluationConvention
 from grader.domains.games.worlds.connect_four import LINES, Game

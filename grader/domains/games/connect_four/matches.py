@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.verdicts import Mark, Verdict
+from grader.core.scoring import Mark, Verdict
 from grader.domains.games.connect_four.judge import (
     GAME,
     EvaluationJudge,

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple
 
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import share
+from grader.core.scoring import Mark, Verdict, share
 from grader.core.text import shown
-from grader.core.verdicts import Mark, Verdict
 from grader.domains.games.connect_four.judge import (
     NO_NUMBERS,
     EvaluationJudge,
@@ -90,7 +89,7 @@ class RankingJudge(EvaluationJudge):
     def checks(self, case: Case, run: Run, criterion: str) -> Sequence[str]:
         return ["answer[{}] > answer[{}]  # X's win, and O's".format(*_places(case))]
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         answers = [self.answer(case, run) or [] for case, run in zip(cases, runs, strict=True)]
         if not all(answers):
             return None

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Source
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
+from grader.core.scoring import Verdict, mark_for
 from grader.core.text import number, shown
-from grader.core.verdicts import Verdict, mark_for
 from grader.domains.games.connect_four.judge import NO_NUMBERS, EvaluationJudge, board
 from grader.domains.games.worlds.connect_four import WIN
 
@@ -73,7 +73,7 @@ class ValuesJudge(EvaluationJudge):
             checks=[f"process_time() - start < {seconds}", "list(map(float, answer))"],
         )
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         won = [
             (case.expected.utility, values[0])
             for case, run in zip(cases, runs, strict=True)

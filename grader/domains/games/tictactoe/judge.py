@@ -11,12 +11,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import AtLeastOne, EveryCase, PartCredit
+from grader.core.scoring import AtLeastOne, EveryCase, Mark, PartCredit, Verdict, mark_for
 from grader.core.text import listing, plural, shown
-from grader.core.verdicts import Mark, Verdict, mark_for
 from grader.domains.games.tictactoe import move_recognisers, positions
 from grader.domains.games.tictactoe.convention import (
     EMPTY_BOARD,
@@ -82,7 +82,7 @@ class SearchJudge(Judge[SearchConvention[Any]]):
     def stakes(self, case: Case, run: Run) -> Verdict:
         return self.marks(case, Answer(), ())
 
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Answer]) -> bool:
+    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Answer]) -> bool:
         return len({repr(each.returned) for each in answers if not each.still_searching}) == 1
 
     def describe(self, case: Case) -> dict[str, Any]:
@@ -151,7 +151,7 @@ class SearchJudge(Judge[SearchConvention[Any]]):
         seen = answer.value, *squares, answer.visits
         return dict(zip(self.aspects, seen, strict=True))
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         answered = [
             (c.expected.solved, self.answer(c, r)) for c, r in zip(cases, runs, strict=True)
         ]
@@ -194,7 +194,7 @@ class MoveJudge(SearchJudge):
     def describe(self, case: Case) -> dict[str, Any]:
         return {"board": self.convention.written(case.expected.solved.board)}
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         return move_recognisers.recognise(
             [
                 Seen(case.expected.solved, case.expected.clues, run, self.answer(case, run))

@@ -1,6 +1,6 @@
 """What each named mistake in CS50's tic-tac-toe is, and a nudge."""
 
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 from grader.domains.trees.lessons import LESSONS as TREE_LESSONS
 
 # Only a move is returned, so these say nothing of the values that the search has.

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
+from grader.core.scoring import Verdict, mark_for
 from grader.core.text import shown
-from grader.core.verdicts import Verdict, mark_for
 from grader.diagnosis.snippets import import_lines
 from grader.domains.games.conventions.cs50 import Cs50Rule, as_lists
 from grader.domains.games.tictactoe import rule_recognisers
@@ -50,7 +51,7 @@ class RulesJudge(Judge[Cs50Rule]):
         usual = "form" if answer is None else ""
         return Verdict({name: mark_for(wrong.get(name, usual)) for name in self.task.points})
 
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Answers]) -> bool:
+    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Answers]) -> bool:
         """For `result`, that is to return the same whatever the move."""
         boards = (
             (facts, answer)
@@ -61,7 +62,7 @@ class RulesJudge(Judge[Cs50Rule]):
             return all(len(set(returned_for_moves(*each))) == 1 for each in boards)
         return len({repr(answer) for _, answer in boards}) == 1
 
-    def doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
+    def old_doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
         answers = [answer for batch in map(self.answer, cases, runs) for answer, _ in batch or ()]
         match self._role, answers:
             case "initial_state", [[[[mark, *_], *_] as rows]] if rows == [[mark] * 3] * 3:
@@ -117,7 +118,7 @@ class RulesJudge(Judge[Cs50Rule]):
         attempt = [_ATTEMPT.format(self.task.callee), *source.setup]
         return source._replace(call=f"attempt({fault.move})", setup=attempt, shown="answer, board")
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         if not all(run.returned for run in runs):
             return None
         seen = [

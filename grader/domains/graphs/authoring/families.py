@@ -9,8 +9,8 @@ from math import ceil, inf
 from string import ascii_uppercase
 from typing import Any
 
-from grader.contract.settings import RANDOM_CASES
 from grader.core.dice import Dice
+from grader.core.tasks import RANDOM_CASES
 from grader.domains.graphs.authoring import graphs
 from grader.domains.graphs.search.notation import states_of
 from grader.domains.graphs.settings import SearchSettings

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from grader.contract.covering import covering_cases
-from grader.contract.domain import Domain, Model
-from grader.contract.settings import RANDOM_CASES
+from grader.contract.domain import Domain
+from grader.contract.models import Model, covering_cases
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
+from grader.core.tasks import RANDOM_CASES
 from grader.domains.graphs.authoring import mazes
 from grader.domains.graphs.authoring.heuristics import Heuristic
 from grader.domains.graphs.authoring.mazes import Paths, Rows
@@ -86,7 +86,7 @@ class _InMazes(Domain[S]):
 
 class MazeHeuristic(_InMazes[MazeHeuristicSettings], Heuristic[MazeHeuristicSettings]):
     settings_class = MazeHeuristicSettings
-    follows_through = True
+    uses_stand_ins = True
 
     @property
     def has_corners(self) -> bool:  # type: ignore[override]
@@ -216,7 +216,7 @@ def _readings(slip: str, case: Case) -> Run:
 
 
 class ClosestDot(_InMazes[ClosestDotSettings]):
-    settings_class, has_corners, follows_through = ClosestDotSettings, False, True
+    settings_class, has_corners, uses_stand_ins = ClosestDotSettings, False, True
 
     def judge(self) -> ClosestDotJudge:
         return ClosestDotJudge(ClosestDotConvention(self.task))

@@ -8,7 +8,8 @@ from functools import cache, lru_cache, partial
 from itertools import chain
 from typing import Any
 
-from grader.contract.domain import Folder, Materials, Model, forms_of
+from grader.contract.kind import Folder, Materials
+from grader.contract.models import Model, forms_of
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.domains.graphs.authoring.heuristics import Heuristic

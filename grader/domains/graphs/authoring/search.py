@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from grader.contract.domain import Domain, Model, both_changes, forms_of
+from grader.contract.domain import Domain
+from grader.contract.models import Model, both_changes, forms_of
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.domains.graphs.authoring import families, graphs

@@ -9,12 +9,12 @@ from statistics import fmean
 from typing import Any
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import Bars
+from grader.core.scoring import PASS, Bars, Mark, Verdict, mark_for
 from grader.core.text import listing, plural, shown
-from grader.core.verdicts import PASS, Mark, Verdict, mark_for
 from grader.domains.graphs.conventions.heuristics import (
     MOST_REQUIRED,
     TOO_SLOW,
@@ -150,6 +150,6 @@ class HeuristicJudge(Judge[HeuristicConvention[Any]]):
         numbers = repr(answer).replace(".0,", ",").replace(".0]", "]")
         return dict.fromkeys(self.task.points, hashlib.sha256(numbers.encode()).hexdigest()[:16])
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         found = {self._focus(case, run).reason for case, run in zip(cases, runs, strict=True)}
         return "trivial-estimate" if found - {""} == {"trivial"} else None

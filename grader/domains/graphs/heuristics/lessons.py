@@ -1,6 +1,6 @@
 """What each named mistake in a heuristic is, and a nudge."""
 
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 
 LESSONS = {
     "trivial-estimate": Lesson(

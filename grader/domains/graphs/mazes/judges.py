@@ -7,12 +7,12 @@ from types import MappingProxyType
 from typing import Any
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import AtLeastOne, RareFaults
+from grader.core.scoring import AtLeastOne, RareFaults, Verdict, mark_for
 from grader.core.text import plural, shown
-from grader.core.verdicts import Verdict, mark_for
 from grader.domains.graphs.conventions.mazes import ClosestDotConvention, CornersConvention
 from grader.domains.graphs.heuristics.chart import Chart
 from grader.domains.graphs.heuristics.judge import HeuristicJudge
@@ -140,7 +140,7 @@ class ClosestDotJudge(Judge[ClosestDotConvention]):
     """It expects the number of moves to each dot, and a shortest path to the closest."""
 
     lessons = DOT_LESSONS
-    usual_scoring = RareFaults()
+    default_scoring = RareFaults()
     describe = staticmethod(_described)
 
     def _cells(self, case: Case, answer: Any) -> list[Cell]:
@@ -183,7 +183,7 @@ class ClosestDotJudge(Judge[ClosestDotConvention]):
         length = f"isinstance(answer, list) and len(answer) == {len(case.expected[2])}"
         return [length, "state.hasFood(*state.walk(answer)[-1])"]
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         """Ties and the order of moves vary, so a model seldom matches."""
         pairs = [(case, run.answer) for case, run in zip(cases, runs, strict=True)]
         reasons = {self._fault(*pair) for pair in pairs} - {""}

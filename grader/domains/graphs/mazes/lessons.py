@@ -1,6 +1,6 @@
 """What each named mistake in a maze problem is, and a nudge."""
 
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 
 CORNERS_LESSONS = {
     "any-corner-is-a-goal": Lesson(

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Any
 
-from grader.contract.judge import Behaviour, Judge
+from grader.contract.judge import Behaviour
+from grader.contract.old_judge import Judge
 from grader.core.case import Case, Run, Trace
 from grader.core.results import Finding, Picture
-from grader.core.scoring import RareFaults
-from grader.core.verdicts import PASS, Mark, Verdict
+from grader.core.scoring import PASS, Mark, RareFaults, Verdict
 from grader.domains.graphs.conventions.search import SearchConvention
 from grader.domains.graphs.search import evidence, notation, picture, recognisers
 from grader.domains.graphs.search.lessons import LESSONS
@@ -21,7 +21,7 @@ _UNPROVEN = ("unproven", "gave up")
 
 class SearchJudge(Judge[SearchConvention]):
     lessons = LESSONS
-    usual_scoring = RareFaults()
+    default_scoring = RareFaults()
 
     def _review(self, case: Case, answer: Any, trace: Trace) -> Review:
         return Review(case.expected, self.convention.settings, answer, trace)
@@ -49,7 +49,7 @@ class SearchJudge(Judge[SearchConvention]):
             metrics["states_expanded"] = len(review.trace), len(case.expected.needed)
         return Verdict(marks, metrics, allows_excuses=review.in_order != {"moves"})
 
-    def is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
+    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
         return len(set(map(repr, answers))) == 1
 
     def describe(self, case: Case) -> dict[str, Any]:
@@ -84,7 +84,7 @@ class SearchJudge(Judge[SearchConvention]):
             for fault in [review.fault(criterion)]
         }
 
-    def recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
+    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
         pairs = zip(cases, runs, strict=True)
         reviews = [self._review(case, run.answer, run.trace) for case, run in pairs if run.returned]
         return recognisers.recognise(reviews)

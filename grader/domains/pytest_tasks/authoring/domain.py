@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from grader.contract.domain import Domain, Folder, Materials
+from grader.contract.domain import Domain
+from grader.contract.kind import Folder, Materials
 from grader.core.case import Case, Lookup
 from grader.core.dice import Dice
 from grader.domains.pytest_tasks.authoring.finding import Findings
@@ -105,6 +106,7 @@ class CourseTests(Domain[PytestSettings]):
             points,
             _Facts(layout, public, graded, cautions),
             max(_USUAL_CPU_SECONDS, max(timeouts) + 1),
+            points.keys() - {each.expected.criterion for each in public},
         )
 
     def _shares(
@@ -143,14 +145,10 @@ class CourseTests(Domain[PytestSettings]):
         materials = self.materials
         return _cases(materials.facts.graded, {**materials.public, **materials.hidden})
 
-    def hidden_criteria(self) -> Collection[str]:
-        public = {each.expected.criterion for each in self.materials.facts.public}
-        return self.task.points.keys() - public
-
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         return ()
 
-    def cautions(self) -> Iterator[str]:
+    def warnings(self) -> Iterator[str]:
         yield from self.materials.facts.cautions
 
 

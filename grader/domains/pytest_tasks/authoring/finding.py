@@ -6,7 +6,7 @@ import posixpath
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
-from grader.contract.domain import Folder
+from grader.contract.kind import Folder
 from grader.domains.pytest_tasks.authoring.gathering import Files, is_named_as_a_test, may_be_a_test
 from grader.domains.pytest_tasks.authoring.listing import list_tests
 from grader.domains.pytest_tasks.authoring.requirements import plugin_options

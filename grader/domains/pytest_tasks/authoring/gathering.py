@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from grader.contract.domain import Folder
+from grader.contract.kind import Folder
 from grader.domains.pytest_tasks.authoring.sources import Source, read_source
 from grader.submission import source as scanning
 from grader.submission.modules import stem_of, without_copy_mark

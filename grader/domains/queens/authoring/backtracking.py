@@ -8,7 +8,8 @@ from itertools import islice, product
 from math import ceil
 from typing import Any
 
-from grader.contract.domain import Domain, Model, both_changes, forms_of
+from grader.contract.domain import Domain
+from grader.contract.models import Model, both_changes, forms_of
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.text import listing

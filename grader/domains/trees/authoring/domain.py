@@ -9,7 +9,8 @@ from itertools import chain, islice, product
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from grader.contract.domain import Domain, Model
+from grader.contract.domain import Domain
+from grader.contract.models import Model
 from grader.core.case import Case, Numbers, Run
 from grader.core.dice import Dice
 from grader.core.tasks import Task
@@ -93,7 +94,7 @@ class GameTrees(Domain[TreeSettings]):
     def _catching(self, model: Model, cases: Iterable[Case]) -> Iterator[Case]:
         """The first on which it loses points, if there is one."""
         judge = self.judge()
-        return islice((c for c in cases if judge.observe(c, model.run(c))["failed"]), 1)
+        return islice((c for c in cases if judge.assess(c, model.run(c)).failed), 1)
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         known = _CASE_KEYS if self._convention.in_rounds else ("tree", "depth", "shared")

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from math import inf
 from typing import Any, NamedTuple, cast
 
-from grader.contract.domain import Model
+from grader.contract.models import Model
 from grader.core.case import Case, Outcome, Run
 from grader.domains.trees.convention import TreeConvention
 from grader.domains.trees.shape import Tree

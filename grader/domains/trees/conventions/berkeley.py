@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.contract.convention import Source
 from grader.core.case import Case
-from grader.core.verdicts import Lesson
+from grader.core.results import Lesson
 from grader.domains.pacman.modules import SUPPORT, install_modules
 from grader.domains.trees.convention import HINTS_WITHOUT_A_GAME, TreeConvention
 from grader.domains.trees.shape import Expected, Tree, without_players

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.core.errors import InputError
 from grader.core.tables import read_table
-from grader.course.intake import moodle_worksheet as words
+from grader.lms import moodle_worksheet as words
 from grader.lms.exports.gradebooks.model import Gradebook, GradeColumn, positions
 
 

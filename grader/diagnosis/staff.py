@@ -1,25 +1,35 @@
-"""Finding the losses that staff should hear of: those that may come from a slip, a limit or the
-assignment, and not from what the student knows."""
+"""What staff are told about a submission: concerns, and the evidence for a regrade request.
+
+A concern is a loss that may come from a typo, a limit or the assignment, and not from what the
+student knows.
+"""
 
 from __future__ import annotations
 
 import builtins
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from grader.contract.suite import Suite
+from grader.contract.convention import CourseTestsConvention
+from grader.contract.course_tests import CourseTestsJudge
+from grader.contract.suite import Attempt, Suite
 from grader.core.case import Outcome
+from grader.core.faults import logged_in
 from grader.core.program import Program
-from grader.core.results import Concern, StaffEvidence
+from grader.core.results import Concern, HiddenFailure, StaffEvidence
+from grader.core.scoring import CONSTANT
 from grader.core.text import clip
-from grader.diagnosis.load_notes import whereabouts
-from grader.diagnosis.slips import is_the_graders
-from grader.grading.attempts import Attempt
+from grader.diagnosis.errors import unfinished
+from grader.diagnosis.findings import SAME_ANSWER
+from grader.diagnosis.load_notes import misplaced_definition
+from grader.diagnosis.python_mistakes import raised_in_the_grader
 from grader.sandbox.child import lookup
 from grader.sandbox.messages import Loaded, LoadProblem
 from grader.submission.source import gist, python_text
 
-_REPLACE = "If it is a slip, mend it in `grader review` or with `file` in the adjustments."
+_REPLACE = "If it is a typo, fix it in `grader review` or with `file` in the adjustments."
+_HIDDEN_FAILURES_PER_TASK = 5
 _READ = "`grader show` has the code."
 
 
@@ -28,9 +38,9 @@ def concerns_of(
 ) -> Iterator[Concern]:
     for attempt in attempts:
         task = attempt.part.task
-        absent = [
-            n for n in attempt.part.judge.convention.other_files if n not in program.handed_in
-        ]
+        convention, absent = attempt.part.judge.convention, []
+        if isinstance(convention, CourseTestsConvention):
+            absent = [name for name in convention.other_files if name not in program.handed_in]
         if attempt.loaded is None or (absent and not attempt.result.passed):
             step = "If it was sent another way, name it under `file` in the adjustments."
             file = absent[0] if attempt.loaded else task.file
@@ -60,7 +70,9 @@ def _of_loading(
         yield Concern(task.name, cause, f"{_READ} {_REPLACE}")
     elif loaded.function == lookup.ABSENT and not _is_the_starter(suite, program, task.file):
         cause = f"not found at the top level of `{task.file}`"
-        yield Concern(task.name, cause, f"{_READ} {_REPLACE}", whereabouts(program, task, loaded))
+        yield Concern(
+            task.name, cause, f"{_READ} {_REPLACE}", misplaced_definition(program, task, loaded)
+        )
 
 
 def _likeliest_cause(loaded: Loaded, function: str) -> LoadProblem | None:
@@ -74,7 +86,7 @@ def _likeliest_cause(loaded: Loaded, function: str) -> LoadProblem | None:
 
 
 def _skipped(task: str, effect: str, program: Program, problem: LoadProblem) -> Concern:
-    # With the line's text in the cause, only the very same slip counts as shared by a class.
+    # With the line's text in the cause, only the very same typo counts as shared by a class.
     line = clip(program.line(problem.file, problem.line).replace("`", "'"), 80)
     cause = f"{effect} because `{line}` failed ({clip(problem.error_line, 150)})"
     return Concern(task, cause, _REPLACE, f"that is line {problem.line} of `{problem.file}`")
@@ -88,23 +100,23 @@ def _is_the_starter(suite: Suite, program: Program, file: str) -> bool:
 def _of_runs(attempt: Attempt, loaded: Loaded, program: Program) -> Iterator[Concern]:
     part, name = attempt.part, attempt.part.task.name
     lost = {family for _, family in attempt.result.losses}
-    costly = [(c, run) for c, run in zip(part.cases, attempt.runs, strict=True) if c.family in lost]
-    if doubt := part.judge.doubt(part.cases, attempt.runs):
-        yield Concern(name, doubt, f"{_READ} {_REPLACE}")
-    deaths = (run for _, run in costly if run.died and run.outcome is not Outcome.SKIPPED)
+    costly = [each for each in attempt.assessments if each.case.family in lost]
+    runs = [each.run for each in costly]
+    if attempt.doubt and not attempt.doubt.holds_points:
+        yield Concern(name, attempt.doubt.cause, f"{_READ} {_REPLACE}")
+    deaths = (run for run in runs if run.died and run.outcome is not Outcome.SKIPPED)
     if death := next(deaths, None):
         step = f"{_READ} If it is right, raise the limit under [limits] and grade again."
         yield Concern(name, f"lost points as the code {death.error_text}", step)
-    ours = next((run for _, run in costly if is_the_graders(run)), None)
-    if ours and not part.judge.convention.runs_course_code:
+    if any(raised_in_the_grader(each) for each in costly):
         step = f"{_READ} Keep the score if its answer has a wrong form, or else set another."
         cause = "lost points to an exception in the grader's own code"
         yield Concern(name, cause, step, holds=True)
         return
     judged = [case for case, each in zip(part.cases, attempt.verdicts, strict=True) if each.marks]
-    raised = Counter(run.error_type for _, run in costly if run.error_type)
+    raised = Counter(run.error_type for run in runs if run.error_type)
     for error_type, times in raised.most_common(1):
-        families = {case.family for case, run in costly if run.error_type == error_type}
+        families = {each.case.family for each in costly if each.run.error_type == error_type}
         if 2 * len(families) >= len({case.family for case in judged}):
             yield _repeated(attempt, loaded, program, error_type, times)
             return
@@ -128,3 +140,44 @@ def _repeated(
     if example:
         detail += f", as in {clip(example, 150)}"
     return Concern(name, cause, f"{_READ} {_REPLACE}", detail)
+
+
+def staff_evidence(
+    program: Program, attempts: Sequence[Attempt], faults: list[str]
+) -> StaffEvidence:
+    """It holds hidden cases."""
+    sources = {
+        name: program.files[name].decode("utf-8", "replace")
+        for name in program.origins
+        if name.endswith(".py")
+    }
+    failures: list[HiddenFailure] = []
+    for attempt in attempts:
+        if attempt.failed_a_case:
+            with logged_in(faults):
+                failures += islice(_hidden_failures(attempt), _HIDDEN_FAILURES_PER_TASK)
+    return StaffEvidence(sources, dict(program.origins), tuple(failures), tuple(faults))
+
+
+def _hidden_failures(attempt: Attempt) -> Iterator[HiddenFailure]:
+    """The first failing case of each family."""
+    part, families = attempt.part, set()
+    for assessment, verdict in zip(attempt.assessments, attempt.verdicts, strict=True):
+        case, run = assessment.case, assessment.run
+        criterion = next((name for name, mark in verdict.marks.items() if not mark.passed), None)
+        if criterion is None or case.family in families:
+            continue
+        families.add(case.family)
+        if verdict.marks[criterion] == CONSTANT:
+            finding = SAME_ANSWER
+        elif run.returned:
+            finding = assessment.finding(criterion)
+        else:
+            finding = unfinished(assessment)
+        described = part.judge.describe(case)
+        # A test's own message is all that says why it failed.
+        message = " ".join(finding.evidence) if isinstance(part.judge, CourseTestsJudge) else ""
+        error = run.error_line or message.replace("`", "")
+        yield HiddenFailure(
+            part.task.name, case.family, described, finding.problem, error, run.output
+        )

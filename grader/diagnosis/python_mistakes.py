@@ -1,21 +1,14 @@
-"""Naming the slips in Python that any task can have, from a closely watched run."""
+"""Naming the mistakes in Python itself that any task can have, from a traced run."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import NamedTuple
 
+from grader.contract.course_tests import CourseTestsJudge
+from grader.contract.judge import AnyAssessment, Mistake
 from grader.core.case import Clue, Outcome, Run
 from grader.core.text import listing
-from grader.core.verdicts import Lesson
-
-
-class Slip(NamedTuple):
-    name: str
-    lesson: Lesson
-
 
 _LAZY = r"(?:map|filter|zip|dict_keys|dict_values|dict_items|range)"
 # What Python 2 had, as the exception names it, and what takes its place.
@@ -63,23 +56,23 @@ _CANNOT_BE_CALLED = re.compile(
 _PYTHON_2 = "This is Python 2"
 
 
-def slip_in(run: Run, *, is_misshapen: bool) -> Slip | None:
-    """`is_misshapen` says that its answer is of no form that the task knows. A None that is not
-    may be a search's way of saying that it found nothing."""
+def mistake_in(run: Run, *, has_wrong_form: bool) -> Mistake | None:
+    """`has_wrong_form` says that the answer is of no form that the task knows. Otherwise a None may
+    be a search's way of saying that it found nothing."""
     gone, lazy = _GONE.match(run.error_line), _NO_LONGER_A_LIST.match(run.error_line)
     if gone and (old := gone[gone.lastindex or 0]) in _SUCCESSORS:
         explanation = f"`{old}` belongs to Python 2, and your code is run with Python 3."
-        return Slip("python-2", Lesson(_PYTHON_2, explanation, f"Use {_SUCCESSORS[old]}."))
+        return Mistake("python-2", _PYTHON_2, explanation, f"Use {_SUCCESSORS[old]}.")
     if lazy:
         explanation = (
             f"Your code uses a `{lazy[lazy.lastindex or 0]}` object as a list. It was one in "
             "Python 2, but in Python 3 it is not."
         )
-        return Slip("python-2", Lesson(_PYTHON_2, explanation, "Put `list(...)` around it."))
+        return Mistake("python-2", _PYTHON_2, explanation, "Put `list(...)` around it.")
     if called := _SIGNATURE.match(run.error_line):
-        return Slip("wrong-signature", _signature(called[1], is_own_call=bool(run.frames)))
+        return _wrong_signature(called[1], is_own_call=bool(run.frames))
     for clue in run.clues:
-        wanted = clue.kind == "never returns" or (clue.kind == "falls off" and is_misshapen)
+        wanted = clue.kind == "never returns" or (clue.kind == "falls off" and has_wrong_form)
         if run.returned and wanted and run.answer is None:
             return _missing_return(clue)
         if clue.kind in ("never returns", "falls off") and "NoneType" in run.error_text:
@@ -87,40 +80,43 @@ def slip_in(run: Run, *, is_misshapen: bool) -> Slip | None:
     return None
 
 
-def is_the_graders(run: Run) -> bool:
-    """Whether an exception came from the code that calls the student's and reads its answer. It
-    may have met something that no handout allows, or have a fault of its own."""
+def raised_in_the_grader(assessment: AnyAssessment) -> bool:
+    """Whether an exception came from our code that calls the student's and reads its answer. That
+    code may have met something that no handout allows, or have a fault of its own."""
+    run = assessment.run
+    if isinstance(assessment.judge, CourseTestsJudge):
+        return False
     if run.outcome is not Outcome.RAISED or run.frames or run.adapter:
         return False
     return not (_SIGNATURE.match(run.error_line) or _CANNOT_BE_CALLED.match(run.error_line))
 
 
-def _signature(function: str, *, is_own_call: bool) -> Lesson:
-    title = "A call does not fit its function"
+def _wrong_signature(function: str, *, is_own_call: bool) -> Mistake:
     if is_own_call:
-        return Lesson(
-            title,
-            f"Your code calls `{function}` with other arguments than `{function}` takes.",
+        explanation = f"Your code calls `{function}` with other arguments than `{function}` takes."
+        hint = (
             "Put the call beside the definition, and count. A method's first parameter is `self`, "
-            "which the call does not list.",
+            "which the call does not list."
         )
-    return Lesson(
-        title,
-        f"`{function}` does not take the arguments that the handout gives it.",
-        "Keep the handout's signature. To pass more, write a helper, or give each further "
-        "parameter a default.",
-    )
+    else:
+        explanation = f"`{function}` does not take the arguments that the handout gives it."
+        hint = (
+            "Keep the handout's signature. To pass more, write a helper, or give each further "
+            "parameter a default."
+        )
+    return Mistake("wrong-signature", "A call does not fit its function", explanation, hint)
 
 
-def _missing_return(clue: Clue) -> Slip:
+def _missing_return(clue: Clue) -> Mistake:
     explanation = f"`{clue.name}` reached its end without a `return`, so its caller got `None`."
     hint = "Printing a value or computing it does not return it. What should the caller get?"
     if clue.kind == "falls off":
         hint = "Follow each way through it, such as a loop that ends without a cut or a `break`."
-    return Slip("missing-return", Lesson("A `return` is missing", explanation, hint))
+    return Mistake("missing-return", "A `return` is missing", explanation, hint)
 
 
-_LEAK = Lesson(
+_LEAK = Mistake(
+    "state-leaks-between-calls",
     "One call affects the next",
     "Your function is right on this case when it is called first, and wrong after another call.",
     "What outlives a call? Look at globals, class attributes and default arguments that change.",
@@ -138,13 +134,12 @@ _DEFAULTS = (
 _GLOBALS = "Give each call its own: make it inside the function, and hand it to the helpers."
 
 
-def leak_in(runs: Iterable[Run]) -> Slip:
+def leak_in(runs: Iterable[Run]) -> Mistake:
     """For calls of which the last fails, though it passes when it is made first."""
     kept = dict.fromkeys(clue for run in runs for clue in run.clues if clue.kind in _PLACES)
-    lesson = _LEAK
-    if kept:
-        places = listing([_PLACES[clue.kind].format(clue) for clue in kept])
-        hints = dict.fromkeys(_DEFAULTS if clue.kind == "default" else _GLOBALS for clue in kept)
-        explanation = f"{lesson.explanation} A call leaves {places} changed."
-        lesson = replace(lesson, explanation=explanation, hint=" ".join(hints))
-    return Slip("state-leaks-between-calls", lesson)
+    if not kept:
+        return _LEAK
+    places = listing([_PLACES[clue.kind].format(clue) for clue in kept])
+    hints = dict.fromkeys(_DEFAULTS if clue.kind == "default" else _GLOBALS for clue in kept)
+    explanation = f"{_LEAK.explanation} A call leaves {places} changed."
+    return _LEAK._replace(explanation=explanation, hint=" ".join(hints))

@@ -1,0 +1,166 @@
+"""A kind of task: what `kind = "..."` names in assignment.toml. It never reaches a student.
+
+A kind must write `Kind.cases` and `Kind.judge`, and its judge needs an `Assessment`. Everything
+else has a default. docs/maintainers.md has a complete example.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from grader.contract.diagnostics import Shrinker
+from grader.contract.judge import Judge
+from grader.contract.models import Models
+from grader.core.case import Case, Numbers, Oracle
+from grader.core.dice import Dice
+from grader.core.tasks import Limits, Settings, Task
+
+S = TypeVar("S")
+
+_PROBES_PER_FAMILY = 3
+
+
+class Folder(NamedTuple):
+    """An assignment's folder.
+
+    task_files  what students hand in. A file of that name here may be the instructor's solution
+    tables      every task's table, as assignment.toml has it
+    """
+
+    path: Path
+    starter: Mapping[str, bytes]
+    solution: Mapping[str, bytes]
+    task_files: Collection[str]
+    packages: Sequence[str]
+    tables: Sequence[Mapping[str, Any]]
+
+
+class Materials(NamedTuple):
+    """What a task needs from its assignment's folder, gathered once.
+
+    public, hidden   files by relative path. The public ones go into the kit
+    locked           those of them that are used in place of a student's file at the same path
+    root             where they lie in the assignment's folder: "" or a path that ends in a slash
+    points           by criterion, if they are not just those in assignment.toml
+    facts            whatever else the kind found out
+    cpu_seconds      the limit, where assignment.toml sets none
+    hidden_criteria  those that no public case tests
+    """
+
+    public: Mapping[str, bytes] = {}
+    hidden: Mapping[str, bytes] = {}
+    locked: Sequence[str] = ()
+    root: str = ""
+    points: Mapping[str, float] = {}
+    facts: Any = None
+    cpu_seconds: float = Limits.cpu_seconds
+    hidden_criteria: Collection[str] = ()
+
+
+class Kind(ABC, Generic[S]):
+    settings_class: ClassVar[type[Settings]] = Settings
+    # Whether its cases and models follow from the grader's code and the task's settings alone.
+    # Only then can they be cached.
+    is_self_contained: ClassVar[bool] = True
+
+    materials = Materials()
+
+    def __init__(self, task: Task[S], scripts: Mapping[str, str]) -> None:
+        """`scripts` are the Python files that lie beside assignment.toml, by name."""
+        self.task, self.settings, self.scripts = task, task.settings, scripts
+
+    @abstractmethod
+    def cases(self, dice: Dice) -> list[Case]:
+        """The hidden cases for one seed. All chance must come from `dice`."""
+
+    @abstractmethod
+    def judge(self) -> Judge[Any]: ...
+
+    def rules(self) -> Iterable[str]:
+        """For the handout, in Markdown: the rules that the convention does not state."""
+        return ()
+
+    # Optional: better feedback.
+
+    def shrinker(self) -> Shrinker[Any]:
+        return Shrinker()
+
+    def models(self) -> Models[Any]:
+        return Models(self.task)
+
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
+        """Quick diagnostic cases, varied enough to tell mistakes apart."""
+        size = self.shrinker().size
+        families = (sorted(family, key=size) for family in by_family(public_cases))
+        return [case for family in families for case in family[:_PROBES_PER_FAMILY]]
+
+    # Optional: reading the assignment.
+
+    def problems(self) -> Iterator[str]:
+        """Why these settings cannot work together, with the fix. Only the first is shown."""
+        return iter(())
+
+    def warnings(self) -> Iterator[str]:
+        """What works, but may not be what the instructor meant."""
+        return iter(())
+
+    def gather(self, folder: Folder) -> Materials:
+        """What becomes `materials`. Raises `ValueError`, with the fix."""
+        return Materials()
+
+    def own_case(self, written: Mapping[str, Any], family: str) -> Case:
+        """The reverse of `Judge.describe`, for a case in assignment.toml. Raises `ValueError`, with
+        the fix, unless it keeps the rules that the handout promises."""
+        raise ValueError("this kind of task takes none; remove them")
+
+    # Optional: which cases are public.
+
+    def public_cases(self, dice: Dice) -> list[Case]:
+        """Those of the self-check. Every student is graded on them too, so they should be few."""
+        return self.cases(dice)
+
+    def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
+        """The hidden cases and the public ones, so that code which fails the self-check loses
+        points on every seed. They run family by family, so slow code keeps those it finishes.
+
+        A task that is judged by a rate of success returns only the hidden ones: a table of
+        answers to the public cases would raise its rate."""
+        known = set(map(_content, public))
+        hidden = [case for case in self.cases(dice) if _content(case) not in known]
+        disclosed = [replace(case, disclosed=self.questions(case), memo={}) for case in public]
+        return [case for family in by_family([*disclosed, *hidden]) for case in family]
+
+    def questions(self, case: Case) -> Sequence[Any]:
+        """All that a run of this public case may ask, for `Case.disclosed`."""
+        return range(len(case.oracle)) if isinstance(case.oracle, Numbers) else ()
+
+    # Optional: functions that call each other.
+
+    def stand_in(self) -> Oracle | None:
+        """What `Convention.stand_in` asks, if this task's function is one that others call."""
+        return None
+
+    @property
+    def uses_stand_ins(self) -> bool:
+        """Whether this task is graded with stand-ins for the student's other, faulty functions."""
+        return False
+
+
+def public_dice(task: Task[Any]) -> Dice:
+    """For the public cases and the probes, which are the same for everyone."""
+    return Dice("public").split(task.name)
+
+
+def by_family(cases: Iterable[Case]) -> Iterable[list[Case]]:
+    families: dict[str, list[Case]] = {}
+    for case in cases:
+        families.setdefault(case.family, []).append(case)
+    return families.values()
+
+
+def _content(case: Case) -> tuple[str, str, str]:
+    return case.family, repr(case.visible), repr(case.oracle)
