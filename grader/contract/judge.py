@@ -131,16 +131,20 @@ class Judge(Generic[C]):
     """Assesses a task's runs, and holds the rules that look across them. A kind needs a subclass
     only to change one of these defaults."""
 
-    # In order of precedence, where `is_shown_by` is true of several.
-    mistakes: Sequence[Mistake] = ()
     # The scoring rule of each criterion, and of any that is not listed.
     scoring: Mapping[str, EveryCase] = MappingProxyType({})
     default_scoring = EveryCase()
     # What `fitted` found out about the student's code, on which verdicts then depend.
     style: Hashable = None
 
-    def __init__(self, convention: C, assessment_class: type[Assessment[Any, Any]]) -> None:
-        self.convention, self.task = convention, convention.task
+    def __init__(
+        self,
+        convention: C,
+        assessment_class: type[Assessment[Any, Any]],
+        mistakes: Sequence[Mistake] = (),
+    ) -> None:
+        """`mistakes` are those that apply to the task. Where several are shown, the first wins."""
+        self.convention, self.task, self.mistakes = convention, convention.task, mistakes
         self._assessment_class = assessment_class
 
     def describe(self, case: Case) -> dict[str, Any]:

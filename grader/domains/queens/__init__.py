@@ -1,7 +1,7 @@
 """N-Queens with fixed queens: by backtracking, by counting, and by local search."""
 
 KINDS = {
-    "queens": "authoring.backtracking:Queens",
-    "queens_local": "authoring.local_search:LocalSearch",
+    "queens": "authoring.kinds:Queens",
+    "queens_local": "authoring.kinds:LocalSearch",
 }
 PAINTERS = {"queens": "painter"}

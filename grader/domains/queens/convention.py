@@ -10,7 +10,6 @@ from typing import Any
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case
-from grader.domains.queens import boards
 from grader.domains.queens.printed import printed_boards, printed_count
 from grader.sandbox.child.plain import MOST_ITEMS, plain
 from grader.sandbox.child.world import World
@@ -40,11 +39,6 @@ class QueensConvention(Convention[Any]):
         found = printed_boards(text, n)
         # The last, as a search may print its starting board or its progress.
         return found if "boards" in points else (found or [None])[-1]
-
-    def decode(self, raw: Any, case: Case) -> Any:
-        if "count" in self.task.points:
-            return raw
-        return boards.within(raw, case.visible[0], many="boards" in self.task.points)[0]
 
     def call_text(self, function: str, case: Case) -> str:
         return f"{function}({', '.join(map(repr, _arguments(case.visible)))})"

@@ -27,7 +27,6 @@ _QUEENS_ON = '''def queens_on(board):
     return [(r - first, c - first) for r, c in sized or enumerate(rows, first)]
 
 '''
-_KEY = "['"
 _SAYS_NONE = """def says_none(answer):
     parts = answer.values() if isinstance(answer, dict) else answer
     parts = parts if isinstance(answer, (tuple, list, dict)) else [answer]
@@ -44,7 +43,8 @@ def for_a_board(
         check = 'says_none(answer), "there is no solution"'
         return source._replace(setup=[_SAYS_NONE, *source.setup], checks=[check])
     # `queens_on` finds the board in a tuple, but cannot choose among the keys of a dict.
-    checks = _solves(f"queens_on(answer{place * place.startswith(_KEY)})", n, fixed)
+    key = place if place.startswith("['") else ""
+    checks = _solves(f"queens_on(answer{key})", n, fixed)
     return source._replace(setup=[_QUEENS_ON, *source.setup], checks=checks)
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from grader.core.case import Outcome, Run
 from grader.domains.queens import boards
-from grader.domains.queens.authoring.backtracking import FREE_ROWS
+from grader.domains.queens.authoring.cases import FREE_ROWS
 from grader.sandbox.child.plain import plain
 from reference.queens import placements
 from tests.support import suite_of

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from grader.core.case import Outcome, Run
-from grader.domains.queens.authoring.backtracking import make_case
+from grader.domains.queens.authoring.cases import make_case
 from grader.sandbox.child.plain import plain
 from tests.domains.queens.test_boards import FORMS
 from tests.support import (
