@@ -1,12 +1,14 @@
 """The problems that can be graded, a package for each. No list of them is kept anywhere.
 
-A domain's `__init__` names its kinds of task in `KINDS` and its painters in `PAINTERS`, both
-relative to itself. Its parts have the same names in every domain:
+A domain's `__init__` names its kinds of task in `KINDS`, relative to itself. Its parts have the
+same names in every domain:
 
-    authoring/      cases, models and rules for the handout; it alone imports `reference`
-    judge.py        verdicts and evidence; it ships in the kit
-    conventions/    how a function is called; sent to the child, with the worlds that it imports
-    painter.py      draws with the files in templates/
+    settings     its keys in assignment.toml
+    authoring    each `Kind`, with its cases and models. It alone imports `reference`
+    judge        each `Assessment`. It ships in the kit, as `mistakes` does
+    mistakes     each `Mistake`
+    convention   how a function is called. It is sent to the child, with all that it imports
+    worlds       the objects that a student's code is handed
 """
 
 from __future__ import annotations
@@ -16,21 +18,12 @@ from functools import cache
 from importlib import import_module
 
 
-def kinds() -> dict[str, str]:
-    """For each `kind` in assignment.toml, where its `Domain` is, as "module:class"."""
-    return _declared("KINDS")
-
-
-def painters() -> dict[str, str]:
-    """For each name in `Picture.painter`, its module."""
-    return _declared("PAINTERS")
-
-
 @cache
-def _declared(table: str) -> dict[str, str]:
+def kinds() -> dict[str, str]:
+    """For each `kind` in assignment.toml, where its `Kind` is, as "module:class"."""
     packages = [f"{__name__}.{each.name}" for each in pkgutil.iter_modules(__path__)]
     return {
         name: f"{package}.{place}"
         for package in packages
-        for name, place in getattr(import_module(package), table).items()
+        for name, place in import_module(package).KINDS.items()
     }

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from grader.assignment.seeds import SEED_FILE
 from grader.contract.diagnostics import BehaviourTable
 from grader.core.errors import InputError
-from grader.domains import painters
+from grader.figures.pictures import PAINTERS
 from grader.kit import contents
 from grader.kit.freezing import Freezer
 from grader.kit.frozen import CONFINING_FOLDER, DATA_FOLDER, Cargo
@@ -73,14 +73,13 @@ def archive_members(
     frozen = freezer.cargo(cargo, tables)
     members = {f"grader/kit/{DATA_FOLDER}/{n}": data for n, data in frozen.items()}
     members["__main__.py"] = _MAIN.format(entry=entry).encode()
-    domains = contents.domains_among(freezer.modules)
     # These are asked for by name, so no import leads to them.
-    named = [SERVER, *(each for each in painters().values() if each.startswith((*domains,)))]
+    named = [SERVER, *PAINTERS.values()]
     modules = {entry, *freezer.modules, *named}
     held = [value for part in cargo.suite.tasks for value in vars(part.judge).values()]
     carried = {file: source for file, source in scripts.items() if source in held}
     members |= contents.grader_sources(modules, carried, cargo.suite.requires) | contents.templates(
-        ["grader.figures", "grader.pages", *domains]
+        ["grader.figures", "grader.pages"]
     )
     members |= contents.licences("search-grader")
     for name, distribution in contents.LIBRARIES.items():

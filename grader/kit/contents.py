@@ -60,11 +60,6 @@ def grader_sources(
     return sources
 
 
-def domains_among(modules: Iterable[str]) -> set[str]:
-    """The packages of the domains that these modules belong to."""
-    return {".".join(name.split(".")[:3]) for name in modules if name.startswith("grader.domains.")}
-
-
 def templates(packages: Iterable[str]) -> dict[str, bytes]:
     return {
         path.relative_to(_ROOT).as_posix(): path.read_bytes()

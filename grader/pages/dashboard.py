@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 
 from grader.core.results import Entry
 from grader.core.tasks import About
+from grader.figures.pictures import picture_html
 from grader.pages import phrases
-from grader.pages.pictures import picture_html
 from grader.pages.rendering import render_document
 from grader.pages.tally import FOLDS, Tally
 

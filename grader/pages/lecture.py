@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from grader.core.results import Picture
-from grader.pages.pictures import picture_html, picture_text
+from grader.figures.pictures import picture_html, picture_text
 from grader.pages.rendering import render_document
 from grader.pages.terminal import paragraph
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from grader.core.results import Adjustment, Entry, Marking, Result, Student, for_student
 from grader.core.tasks import About
 from grader.figures.drawing import render
+from grader.figures.pictures import TOO_LARGE, picture_html
 from grader.pages import phrases
-from grader.pages.pictures import TOO_LARGE, picture_html
 from grader.pages.rendering import render_document
 
 MOST_BYTES = 200_000

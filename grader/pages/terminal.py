@@ -15,8 +15,8 @@ from typing import TextIO
 from grader.core.results import Finding, Lesson, Note, Result, SourceLine, TaskResult, for_student
 from grader.core.tasks import About, Reveal
 from grader.core.text import number, plural, printable
+from grader.figures.pictures import picture_text
 from grader.pages import phrases
-from grader.pages.pictures import picture_text
 
 _WIDTH = 88
 _OUTPUT_LINES = 12

@@ -10,11 +10,11 @@ from grader.assignment.building import build_suite
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.core.cache import CACHE_VARIABLE, Cache
 from grader.diagnosis.diagnostic_cases import ModelDiagnostics
+from grader.figures.pictures import UNDRAWABLE
 from grader.grading.runner import grade
 from grader.kit import behaviour_table as tabulating
 from grader.kit.archive import archive_members, as_archive
 from grader.kit.frozen import Cargo
-from grader.pages.pictures import UNDRAWABLE
 from grader.pages.terminal import render_text
 from grader.submission.reading import read_submission
 from tests.kit.tools import RIGHT_QUEENS, WRONG_SEARCH, run, small_assignment, write_files

@@ -4,7 +4,7 @@ import html
 import re
 from itertools import pairwise
 
-from grader.pages.pictures import picture_html
+from grader.figures.pictures import picture_html
 
 _NUMBER = r"(?<![\w+.])-?(?:∞|inf\b|\d+(?:\.\d+)?(?:e[-+]\d+)?)"
 _NODE = r"\b(?!A [a-z]{4})(?:[A-Z]{1,2}|[A-Z]\d+)\b(?:\+\d+)?"

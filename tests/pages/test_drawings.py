@@ -12,7 +12,7 @@ import pytest
 
 from grader.core.results import Fault, Picture, Student
 from grader.course.intake.discovery import read_submission
-from grader.domains import painters
+from grader.figures.pictures import PAINTERS
 from grader.grading.runner import grade
 from grader.lms.exports import drawings
 from grader.lms.exports.gradescope import gradescope_results
@@ -52,7 +52,7 @@ def failed_test(results):
 
 
 def test_every_painter_has_a_sample():
-    assert SAMPLES.keys() == painters().keys()
+    assert SAMPLES.keys() == PAINTERS.keys()
 
 
 @pytest.mark.slow

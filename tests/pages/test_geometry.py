@@ -8,8 +8,8 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.core.dice import Dice
 from grader.core.results import Picture, Student
+from grader.figures.pictures import picture_html
 from grader.pages.page import render_page
-from grader.pages.pictures import picture_html
 from tests.pages.examples import about, lecture_of, page_of, result_of
 
 _CLASHES = """[...document.querySelectorAll(".drawing svg")].flatMap((svg) => {

@@ -9,8 +9,8 @@ from grader.core.case import Outcome, Run
 from grader.core.results import Adjustment, Count, Note, Picture, Result, SourceLine, Student
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.notation import from_notation
+from grader.figures.pictures import TOO_LARGE, UNDRAWABLE
 from grader.pages.page import render_page
-from grader.pages.pictures import TOO_LARGE, UNDRAWABLE
 from grader.pages.terminal import render_text
 from tests.pages.examples import about, result_of, with_two_faults
 from tests.support import suite_of

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from grader.core.results import Result
-from grader.domains.queens import painter as queens
+from grader.figures import queens
 from grader.pages.terminal import in_encoding, print_text, render_text
 from tests.pages.examples import about, result_of
 from tests.support import RIGHT_SEARCH, run_grader

@@ -1,4 +1,3 @@
 """Constraint satisfaction: arc consistency, the ordering heuristics and backtracking."""
 
 KINDS = {"csp": "authoring.constraints:Constraints", "crossword": "authoring.crosswords:Crosswords"}
-PAINTERS = {"csp": "painter"}

@@ -5,4 +5,3 @@ KINDS = {
     "cs50": "authoring.cs50:Cs50TicTacToe",
     "connect_four": "authoring.connect_four:ConnectFour",
 }
-PAINTERS = {"tictactoe": "tictactoe.painter", "connect_four": "connect_four.painter"}

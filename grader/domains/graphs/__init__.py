@@ -7,4 +7,3 @@ KINDS = {
     "corners_problem": "authoring.maze_tasks:CornersProblem",
     "closest_dot": "authoring.maze_tasks:ClosestDot",
 }
-PAINTERS = {"graph": "search.painter", "squares": "squares"}

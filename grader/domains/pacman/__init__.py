@@ -1,4 +1,3 @@
 """What the files of Berkeley's Pacman projects import. It has no kind of task of its own."""
 
 KINDS: dict[str, str] = {}
-PAINTERS: dict[str, str] = {}

@@ -1,4 +1,3 @@
 """A course's existing pytest or unittest files, run against the student's module."""
 
 KINDS = {"pytest": "authoring.domain:CourseTests"}
-PAINTERS: dict[str, str] = {}

@@ -4,4 +4,3 @@ KINDS = {
     "queens": "authoring.kinds:Queens",
     "queens_local": "authoring.kinds:LocalSearch",
 }
-PAINTERS = {"queens": "painter"}

@@ -17,7 +17,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from grader.core.results import Picture
 from grader.core.text import clip, printable
-from grader.pages.pictures import picture_html
+from grader.figures.pictures import picture_html
 from grader.pages.rendering import assets
 
 _VOID = ("br", "col", "hr", "img", "input", "wbr")

@@ -9,10 +9,10 @@ from typing import Any
 from grader.core.results import Entry, Result
 from grader.core.tasks import About
 from grader.core.text import printable
+from grader.figures.pictures import picture_text
 from grader.lms.exports.checks import Check, bounded, checks, marked_checks, notes_text
 from grader.lms.exports.drawings import figure_of
 from grader.pages.phrases import comment_line, unmarked
-from grader.pages.pictures import picture_text
 
 # Or a student's output would be read as HTML. Only a test with a picture is HTML, and is escaped.
 _FORMATS = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}

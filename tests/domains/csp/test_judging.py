@@ -14,8 +14,8 @@ from grader.contract.suite import needs_of_judges
 from grader.core.case import Outcome, Run
 from grader.domains.csp.faults import LARGE
 from grader.domains.csp.lessons import LESSONS
+from grader.figures.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.grading.verification import model_result
-from grader.pages.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.sandbox.parcels import code_for
 from reference.graph_search import distances
 from tests.domains.csp.solvers import CROSSWORD, CSP, graded, losses, right, task_table, written
@@ -91,7 +91,10 @@ def test_two_readings_may_not_be_mixed(task):
     assert passes(first) and passes(second)
     mixtures = ([*first[:at], second[at], *first[at + 1 :]] for at in range(len(first)))
     mixed = next(runs for runs in mixtures if not passes(runs))
-    assert "not always the same one" in part.judge.doubt(part.cases, mixed)
+    assert (
+        "not always the same one"
+        in part.judge.doubt(part.judge.assess_all(part.cases, mixed)).cause
+    )
 
 
 @pytest.mark.parametrize("answer", ["True", "False", "None", "{}"])

@@ -9,7 +9,7 @@ from grader.domains.games.connect_four.matches import replayed
 from grader.domains.games.conventions.evaluation import EvaluationConvention
 from grader.domains.games.worlds import match
 from grader.domains.games.worlds.connect_four import LINES, WIN, Game
-from grader.pages.pictures import picture_html, picture_text
+from grader.figures.pictures import picture_html, picture_text
 from reference.alphabeta import alphabeta
 from reference.evaluations import SENSIBLE
 from reference.minimax import minimax

@@ -7,8 +7,8 @@ from grader.core.case import Outcome, Run
 from grader.core.program import Program
 from grader.diagnosis.shrinking import failure_of
 from grader.diagnosis.snippets import snippet
+from grader.figures.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.grading.runner import grade
-from grader.pages.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.sandbox.messages import Loaded
 from tests.support import suite_of
 

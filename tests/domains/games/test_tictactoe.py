@@ -11,8 +11,8 @@ from grader.contract.models import Model
 from grader.core.case import Outcome, Run
 from grader.domains.games.conventions.game import report
 from grader.domains.games.worlds import tictactoe as rules
+from grader.figures.pictures import picture_html, picture_text
 from grader.grading.verification import model_result
-from grader.pages.pictures import picture_html, picture_text
 from reference import tictactoe
 from reference.alphabeta import alphabeta
 from tests.domains.games.games import edited_suite, grade_task, run_snippet, sample

@@ -1,10 +1,10 @@
 import pytest
 
 from grader.core.case import Outcome, Run
-from grader.domains.games.connect_four import painter
 from grader.domains.games.connect_four.judge import GAME
 from grader.domains.games.connect_four.turning_point import turning_point
 from grader.domains.games.worlds.match import play, random_player
+from grader.figures import connect_four as painter
 from tests.support import suite_of
 
 

@@ -91,7 +91,7 @@ def test_tasks_that_share_a_file_keep_to_their_own_tests(tmp_path):
     )
     result = grade_files(assignment, {"hw.py": RIGHT})
     assert (result.score, result.notes) == (5, ())
-    assert not [caution for domain in assignment.kinds() for caution in domain.cautions()]
+    assert not [caution for domain in assignment.kinds() for caution in domain.warnings()]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_a_board_that_is_not_full_is_called_what_it_is(old, new, words, name):
 def complaint(case, wrong, answer):
     """What the snippet for the `wrong` answer says when the code gives this one."""
     judge = suite_of("n-queens").tasks[0].judge
-    source = judge.replay(case, Run(Outcome.RETURNED, plain(wrong)), "board")
+    source = judge.assess(case, Run(Outcome.RETURNED, plain(wrong))).snippet("board")
     try:
         exec(
             "\n".join([*source.setup, *(f"assert {c}" for c in source.checks)]), {"answer": answer}

@@ -6,10 +6,10 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.core.case import Case, Outcome, Run, Sighting
 from grader.core.dice import Dice
-from grader.domains.trees import painter
 from grader.domains.trees.proof import backed_up_values, best_children
 from grader.domains.trees.shape import Expected, Tree
 from grader.domains.trees.worlds.notation import from_notation
+from grader.figures import tree as painter
 from tests.support import suite_of
 
 MINIMAX, ALPHABETA, CUTOFF = range(3)

@@ -5,8 +5,20 @@ from __future__ import annotations
 import importlib
 
 from grader.core.results import Picture
-from grader.domains import painters
 
+PAINTERS = {
+    name: f"grader.figures.{name}"
+    for name in (
+        "connect_four",
+        "csp",
+        "diagram",
+        "graph",
+        "queens",
+        "squares",
+        "tictactoe",
+        "tree",
+    )
+}
 UNDRAWABLE = "The picture could not be drawn by this version of the grader."
 TOO_LARGE = "The picture is too large to include."
 
@@ -30,7 +42,7 @@ def picture_text(picture: Picture) -> str:
 def _paint(picture: Picture, form: str) -> str | None:
     """A record can outlive its painter, and one picture must not cost a class its pages."""
     try:
-        painter = importlib.import_module(painters()[picture.painter])
+        painter = importlib.import_module(PAINTERS[picture.painter])
         painted: str = getattr(painter, form)(picture.data)
     except Exception:
         return None

@@ -10,8 +10,8 @@ from itertools import combinations, groupby, pairwise, product
 from math import radians
 from typing import NamedTuple
 
-from grader.domains.graphs.search.labelling import Box, Sheet
 from grader.figures.drawing import text_width
+from grader.figures.graph_labels import Box, Sheet
 
 # Points are complex numbers, so that they can be added, scaled and turned.
 HALF_HEIGHT = 17

@@ -53,7 +53,7 @@ def html(data: dict[str, Any]) -> str:
         rooms[name] = Room(width + (0 if lecture else 8), max(map(len, stacks)))
     used = {mark for search in searches for mark in search["marks"].values()}
     return render(
-        "grader.domains.trees",
+        "grader.figures",
         "tree.html",
         layout=lay_out(nodes, data["depth"], rooms),
         line=LINE,

@@ -19,7 +19,7 @@ def html(data: dict[str, Any]) -> str:
     signs = _signs(data)
     queens = listing([f"({row}, {column})" for row, column in data["queens"]])
     return render(
-        "grader.domains.queens",
+        "grader.figures",
         "queens.html",
         n=data["n"],
         caption=data["caption"],

@@ -12,7 +12,7 @@ _WIDTH = 38
 def html(data: dict[str, Any]) -> str:
     boards = [board | {"description": "; ".join(_rows(board))} for board in data["boards"]]
     return render(
-        "grader.domains.games",
+        "grader.figures",
         "connect_four.html",
         caption=data["caption"],
         boards=boards,

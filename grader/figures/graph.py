@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from grader.core.text import listing
-from grader.domains.graphs.search.layout import lay_out
 from grader.figures.drawing import render
+from grader.figures.graph_layout import lay_out
 
 _WIDTH = 84
 
@@ -24,7 +24,7 @@ def html(data: dict[str, Any]) -> str:
         ]:
             notes[state, "turns"] = "#" + max(turns, key=len)
     return render(
-        "grader.domains.graphs",
+        "grader.figures",
         "graph.html",
         **data | {"searches": searches},
         layout=lay_out(data["states"], data["edges"], notes),

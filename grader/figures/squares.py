@@ -15,7 +15,7 @@ _WIDTH, _GAP = 84, "   "
 
 
 def html(data: dict[str, Any]) -> str:
-    return render("grader.domains.graphs", "squares.html", **data)
+    return render("grader.figures", "squares.html", **data)
 
 
 def text(data: dict[str, Any]) -> str:

@@ -3,10 +3,25 @@
 from __future__ import annotations
 
 from math import cos, pi, sin
-from typing import Any
+from typing import Any, NamedTuple
 
-from grader.domains.csp.conventions.crossword import slots
 from grader.figures.drawing import render
+
+
+class _Slot(NamedTuple):
+    i: int
+    j: int
+    cells: list[tuple[int, int]]
+
+
+def _slot(grid: list[str], name: str) -> _Slot:
+    """The squares of a crossword's variable, whose name is such as "across_0_2"."""
+    direction, i, j = name.split("_")
+    row, column, cells = int(i), int(j), []
+    while row < len(grid) and grid[row][column : column + 1] == "_":
+        cells.append((row, column))
+        row, column = (row + 1, column) if direction == "down" else (row, column + 1)
+    return _Slot(int(i), int(j), cells)
 
 
 def html(data: dict[str, Any]) -> str:
@@ -16,9 +31,9 @@ def html(data: dict[str, Any]) -> str:
         x: (round(-radius * cos(turn * k)), round(-radius * sin(turn * k)))
         for k, x in enumerate(names)
     }
-    variables = slots(*data["grid"]) if data["grid"] else {}
+    variables = {x: _slot(data["grid"], x) for x in sorted(names)} if data["grid"] else {}
     return render(
-        "grader.domains.csp",
+        "grader.figures",
         "problem.html",
         **data,
         places=places,

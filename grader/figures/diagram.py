@@ -32,7 +32,7 @@ def html(data: dict[str, Any]) -> str:
     width = _COLUMN * place(0, 0, 0)
     height = max(down for _, down in places.values()) + _ROW // 2
     return render(
-        "grader.domains.custom",
+        "grader.figures",
         "diagram.html",
         nodes=nodes,
         places=places,

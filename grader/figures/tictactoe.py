@@ -12,7 +12,7 @@ _WIDTH = 15
 
 def html(data: dict[str, Any]) -> str:
     frames = [frame | {"description": _description(frame)} for frame in data["frames"]]
-    return render("grader.domains.games", "tictactoe.html", caption=data["caption"], frames=frames)
+    return render("grader.figures", "tictactoe.html", caption=data["caption"], frames=frames)
 
 
 def text(data: dict[str, Any]) -> str:
