@@ -38,7 +38,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 class SelfCheck:
-    """Hangs each task's tests on the student's file, so that an editor can show and rerun them."""
+    """Attaches each task's tests to the student's file, where an editor can show and rerun them."""
 
     def __init__(self, config: pytest.Config) -> None:
         with _plain_imports():
@@ -78,19 +78,22 @@ class SelfCheck:
             return
         collected = {item.path for item in items if isinstance(item, Criterion)}
         named = {(config.invocation_params.dir / argument).resolve() for argument in config.args}
-        for path in self.tasks if named.isdisjoint(self.tasks) else ():
+        if not named.isdisjoint(self.tasks):
+            return
+        for path in self.tasks:
             if path not in collected:
                 file = WorkFile.from_parent(session, path=path, nodeid=path.name, check=self)
                 items += session.genitems(file)
 
     def result(self) -> Result:
-        """The check runs once, whatever becomes of it."""
+        """The check runs at most once, even if it fails or is stopped."""
         if not self._started:
             self._started = True
             with _plain_imports():
                 self._run()
         if self._result is None:
-            pytest.fail(f"the grader failed, through no fault of yours: {self._fault}", False)
+            problem = f"the grader failed, through no fault of yours: {self._fault}"
+            pytest.fail(problem, pytrace=False)
         return self._result
 
     def _run(self) -> None:
@@ -185,8 +188,8 @@ def _needs_outer_guard(config: pytest.Config) -> bool:
 
 @contextlib.contextmanager
 def _plain_imports() -> Iterator[None]:
-    """pytest rewrites the assertions of any installed package that has a plugin. For ours that
-    is slow, and gains nothing."""
+    """pytest rewrites the assertions of any installed package that has a plugin. For the grader
+    that is slow and gains nothing, so it is turned off here."""
     hooks = [hook for hook in sys.meta_path if type(hook).__name__ == "AssertionRewritingHook"]
     sys.meta_path[:] = [hook for hook in sys.meta_path if hook not in hooks]
     try:

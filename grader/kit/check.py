@@ -19,7 +19,7 @@ from grader.core.results import Note, Result, Student
 from grader.core.scoring import total
 from grader.core.text import listing, printable
 from grader.grading.runner import absent_requirements, grade
-from grader.kit.frozen import Cargo, load_cargo
+from grader.kit.frozen import KitData, load_kit_data
 from grader.kit.portability import Survey
 from grader.pages.terminal import print_text, render_text
 from grader.submission.reading import read_submission
@@ -27,9 +27,9 @@ from grader.submission.selection import Refused, select_program
 
 PASSED, FAILED_CHECK, BAD_INPUT, GRADER_FAULT, INTERRUPTED = 0, 1, 2, 3, 130
 
-# Not feedback.html, which beside a student's files may be the page that came with a grade.
+# Beside a student's files, feedback.html may be the page that came with a grade.
 _PAGE_BESIDE = "check.html"
-_LACK_OF_A_PACKAGE = ("NameError", "ImportError", "ModuleNotFoundError")
+_MISSING_PACKAGE_ERRORS = ("NameError", "ImportError", "ModuleNotFoundError")
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -37,8 +37,8 @@ def main(arguments: Sequence[str]) -> int:
         with contextlib.suppress(AttributeError):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        cargo = load_cargo()
-        return _check(cargo, _parser(cargo.suite).parse_args(arguments))
+        data = load_kit_data()
+        return _check(data, _parser(data.suite).parse_args(arguments))
     except InputError as error:
         return _fail(str(error), BAD_INPUT)
     except GraderFault as error:
@@ -64,10 +64,10 @@ def _parser(suite: Suite) -> argparse.ArgumentParser:
     return parser
 
 
-def _check(cargo: Cargo, options: argparse.Namespace) -> int:
-    suite = _only(cargo.suite, options.task) if options.task else cargo.suite
-    if lack := absent_requirements(suite):
-        raise InputError(f"{lack}, then check again")
+def _check(data: KitData, options: argparse.Namespace) -> int:
+    suite = _only(data.suite, options.task) if options.task else data.suite
+    if problem := absent_requirements(suite):
+        raise InputError(f"{problem}, then check again")
     path = options.path or _usual_folder(suite)
     try:
         files = read_submission(path)
@@ -76,15 +76,14 @@ def _check(cargo: Cargo, options: argparse.Namespace) -> int:
         raise InputError(f"{path}: {refusal}") from None
     # The runner would take a promised package that is absent for a fault of the grader's.
     absent = [name for name in suite.packages if importlib.util.find_spec(name) is None]
+    present = [name for name in suite.packages if name not in absent]
     with progress("Checking"):
-        result = grade(
-            replace(suite, packages=[p for p in suite.packages if p not in absent]), files
-        )
+        result = grade(replace(suite, packages=present), files)
     if log := fault_log(result):
         print(log, file=sys.stderr)  # The cases are public, so it gives nothing away.
     if result.status != "graded":
         raise GraderFault(result.reason)
-    warnings = survey.warnings(cargo.python or sys.version_info[:2])
+    warnings = survey.warnings(data.python or sys.version_info[:2])
     if wanted := [name for name in absent if name in survey.imported]:
         if _failed_for_lack_of_a_package(result):
             raise InputError(f"your code could not be checked. {_how_to_install(wanted)}")
@@ -113,7 +112,7 @@ def _usual_folder(suite: Suite) -> Path:
 
 def _failed_for_lack_of_a_package(result: Result) -> bool:
     errors = [task.finding.error for task in result.tasks if task.finding]
-    return any(error.startswith(_LACK_OF_A_PACKAGE) for error in errors)
+    return any(error.startswith(_MISSING_PACKAGE_ERRORS) for error in errors)
 
 
 def _how_to_install(packages: Sequence[str]) -> str:
@@ -127,7 +126,7 @@ def _how_to_install(packages: Sequence[str]) -> str:
 def _write_page(suite: Suite, result: Result, page: Path) -> None:
     from grader.pages.page import render_page
 
-    # The verdict is out while the page, which takes longer to make, is being written.
+    # Show the verdict now, as the page takes longer to make.
     sys.stdout.flush()
     html = render_page(suite.about, Student("Self-check"), result)
     try:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import io
 import sys
+import tokenize
 import warnings
 from collections.abc import Iterable, Iterator
 
@@ -11,17 +13,59 @@ from grader.contract.suite import Suite
 from grader.core.program import Program
 from grader.core.results import Note
 from grader.diagnosis.errors import source_line
-from grader.kit import versions
-from grader.kit.versions import Version
 
 _MOST_WARNINGS = 10
 _CATCH_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 
+Version = tuple[int, int]
+
+
+def _by_name(names_by_version: dict[Version, str]) -> dict[str, Version]:
+    return {name: version for version, names in names_by_version.items() for name in names.split()}
+
+
+ADDED = _by_name(
+    {
+        (3, 11): """
+            tomllib contextlib.chdir datetime.UTC enum.StrEnum enum.ReprEnum enum.EnumType
+            enum.member enum.nonmember enum.verify math.cbrt math.exp2 operator.call re.NOFLAG
+            typing.LiteralString typing.Never typing.NotRequired typing.Required typing.Self
+            typing.TypeVarTuple typing.Unpack typing.assert_never typing.assert_type
+            typing.dataclass_transform typing.reveal_type
+        """,
+        (3, 12): """
+            collections.abc.Buffer itertools.batched math.sumprod random.binomialvariate
+            typing.TypeAliasType typing.override
+        """,
+        (3, 13): """
+            copy.replace math.fma queue.ShutDown re.PatternError statistics.kde typing.NoDefault
+            typing.ReadOnly typing.TypeIs warnings.deprecated
+        """,
+        (3, 14): """
+            annotationlib compression functools.Placeholder heapq.heapify_max heapq.heappop_max
+            heapq.heappush_max heapq.heappushpop_max heapq.heapreplace_max operator.is_none
+            operator.is_not_none string.templatelib
+        """,
+    }
+)
+REMOVED = _by_name(
+    {
+        (3, 11): "binhex",
+        (3, 12): "asynchat asyncore distutils imp smtpd",
+        (3, 13): """
+            aifc audioop cgi cgitb chunk crypt imghdr lib2to3 mailcap nis nntplib ossaudiodev
+            pipes sndhdr spwd sunau telnetlib uu xdrlib
+        """,
+    }
+)
+# Grading is on a Linux machine with no screen.
+_DESKTOP_ONLY = {"msilib", "msvcrt", "tkinter", "turtle", "winreg", "winsound"}
+
 
 class Survey:
-    """Covers the files that the tasks name and those that they import, as the rest never run.
+    """Reads the tasks' files and the files that those import. The student's other files never run.
 
-    imported  the top-level name of every module that they cannot do without
+    imported  the top-level name of every module that these files need
     """
 
     def __init__(self, program: Program, suite: Suite) -> None:
@@ -38,11 +82,7 @@ class Survey:
             for _, name in _imports(tree):
                 top = name.partition(".")[0]
                 self.imported.add(top)
-                pending += [
-                    other
-                    for other in program.files
-                    if other == f"{top}.py" or (other.startswith(f"{top}/") and other[-3:] == ".py")
-                ]
+                pending += _files_of_module(top, program)
 
     def warnings(self, python: Version) -> list[Note]:
         """`python` is the version that grading uses."""
@@ -53,7 +93,7 @@ class Survey:
             )
             for file, tree in self._trees.items()
             if file in self._program.origins
-            for line, problem in sorted({*self._problems(file, tree, python)})
+            for line, problem in sorted(set(self._problems(file, tree, python)))
         ]
         return notes[:_MOST_WARNINGS]
 
@@ -65,10 +105,15 @@ class Survey:
             top = name.partition(".")[0]
             if top in self._own or top in self._packages:
                 continue
-            if lacking := versions.lacking(name, python):
-                yield line, f"uses `{lacking}`. Grading uses {grading}, which does not have it."
-            elif not versions.is_standard(top):
+            if absent := lacking(name, python):
+                yield line, f"uses `{absent}`. Grading uses {grading}, which does not have it."
+            elif not _is_standard(top):
                 yield line, f"imports `{top}`, which grading will not have, even if you install it."
+
+
+def _files_of_module(module: str, program: Program) -> list[str]:
+    sources = [name for name in program.files if name.endswith(".py")]
+    return [name for name in sources if name == f"{module}.py" or name.startswith(f"{module}/")]
 
 
 def _parse(source: bytes) -> ast.Module | None:
@@ -92,14 +137,15 @@ def _newer_syntax(source: bytes, python: Version) -> Iterator[tuple[int, str]]:
     except SyntaxError as error:
         yield error.lineno or 1, f"newer syntax ({error.msg})"
     if python < (3, 12):
-        yield from versions.newer_f_strings(source.decode("utf-8", "replace"))
+        yield from newer_f_strings(source.decode("utf-8", "replace"))
 
 
 def _needed_nodes(tree: ast.Module) -> Iterator[ast.AST]:
     """Every node but those that grading never runs, or whose failure the student has handled."""
     pending: list[ast.AST] = [tree]
     while pending:
-        yield (node := pending.pop())
+        node = pending.pop()
+        yield node
         children: Iterable[ast.AST] = ast.iter_child_nodes(node)
         if isinstance(node, ast.If) and _is_never_true(node.test):
             children = node.orelse
@@ -124,7 +170,7 @@ def _catches_import_errors(handler: ast.ExceptHandler) -> bool:
 
 
 def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """Each with its line, and dotted in full: `from math import inf` gives `math.inf`."""
+    """The line and the full name of each import: `from math import inf` gives `math.inf`."""
     for node in _needed_nodes(tree):
         if isinstance(node, ast.Import):
             yield from ((node.lineno, alias.name) for alias in node.names)
@@ -143,5 +189,43 @@ def _attributes(tree: ast.Module) -> Iterator[tuple[int, str]]:
     for node in _needed_nodes(tree):
         match node:
             case ast.Attribute(ast.Name(bound), attribute) if bound in modules:
-                if (name := f"{modules[bound]}.{attribute}") in versions.ADDED:
+                if (name := f"{modules[bound]}.{attribute}") in ADDED:
                     yield node.lineno, name
+
+
+def lacking(name: str, python: Version) -> str | None:
+    """The first part of a dotted name that other versions have and this one does not."""
+    parts = name.split(".")
+    for count in range(1, len(parts) + 1):
+        start = ".".join(parts[:count])
+        if start in ADDED and python < ADDED[start]:
+            return start
+        if start in REMOVED and python >= REMOVED[start]:
+            return start
+    return None
+
+
+def _is_standard(module: str) -> bool:
+    known = module in sys.stdlib_module_names or module in ADDED or module in REMOVED
+    return known and module not in _DESKTOP_ONLY
+
+
+def newer_f_strings(source: str) -> Iterator[tuple[int, str]]:
+    """What 3.12 began to allow between an f-string's braces; `ast.parse` does not tell.
+    An older Python has none of these tokens, and refuses such code itself."""
+    quotes: list[str] = []
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        kind, text, line = tokenize.tok_name[token.type], token.string, token.start[0]
+        if kind == "FSTRING_END":
+            quotes.pop()
+            continue
+        # The text of the innermost f-string is between the braces only of those around it.
+        around = quotes[:-1] if kind == "FSTRING_MIDDLE" else quotes
+        if any(quote in text for quote in around):
+            yield line, "an f-string's own quotation mark between its braces"
+        elif around and ("\\" in text or kind == "COMMENT"):
+            yield line, "a backslash or a comment between an f-string's braces"
+        elif kind == "NL" and any(len(quote) == 1 for quote in around):
+            yield line, "a line break between an f-string's braces"
+        if kind == "FSTRING_START":
+            quotes.append(text.lstrip("fFrR"))

@@ -14,12 +14,14 @@ from grader.core.files import write_atomically
 from grader.core.privacy import ignore_in_git, restrict_to_owner
 from grader.core.text import listing
 
-# Not on a zip that Python runs: an old one could not open it to say that it is too old.
+# Marks a zip that a new build may replace. check.pyz has none: an old Python cannot run a zip
+# with a comment, and so could not say that it is too old.
 _ZIP_COMMENT = b"Written by search-grader."
 
 
 class File(NamedTuple):
-    """built    nobody edits it, so a new build may replace it unasked
+    """
+    built    nobody edits it, so a new build may replace it unasked
     private  it holds hidden cases
     """
 
@@ -37,7 +39,9 @@ def zipped(files: Mapping[str, File], comment: bytes = b"") -> bytes:
             member = zipfile.ZipInfo(name)
             # Marked as Unix, or a zip made on Windows would lose its modes.
             member.create_system = 3
-            mode = 0o600 if file.private else 0o755 if file.executable else 0o644
+            mode = 0o755 if file.executable else 0o644
+            if file.private:
+                mode = 0o600
             member.external_attr = (stat.S_IFREG | mode) << 16
             archive.writestr(member, file.content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
@@ -58,8 +62,9 @@ def write_out(files: Mapping[str, File], out: Path, *, force: bool = False) -> N
 
 
 def _keep_secret(targets: Mapping[Path, File], out: Path) -> None:
-    """A package's own folder is ignored from outside, so that a copy of it can be committed
-    whole. In a folder that holds other things too, only the hidden cases are ignored."""
+    """Keeps hidden cases out of Git. If the folder holds only this package, the folder above
+    ignores it, so that a copy can be committed whole. Otherwise only the private files are ignored.
+    """
     ours = {*targets, *(parent for path in targets for parent in path.parents)}
     if all(path in ours for path in out.rglob("*")):
         restrict_to_owner(out)

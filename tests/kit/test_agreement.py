@@ -12,9 +12,9 @@ from grader.core.cache import CACHE_VARIABLE, Cache
 from grader.diagnosis.diagnostic_cases import ModelDiagnostics
 from grader.figures.pictures import UNDRAWABLE
 from grader.grading.runner import grade
-from grader.kit import behaviour_table as tabulating
+from grader.kit import building as tabulating
 from grader.kit.archive import archive_members, as_archive
-from grader.kit.frozen import Cargo
+from grader.kit.frozen import KitData
 from grader.pages.terminal import render_text
 from grader.submission.reading import read_submission
 from tests.kit.tools import RIGHT_QUEENS, WRONG_SEARCH, run, small_assignment, write_files
@@ -61,8 +61,8 @@ def verdicts(report):
 @pytest.mark.slow
 def test_the_kit_agrees_with_the_runner(name, tmp_path):
     assignment, suite = load_assignment(name), thinned(suite_of(name, seed=None))
-    tables = [tabulating.whole(part.diagnostics.table, {}) for part in suite.tasks]
-    members = archive_members("grader.kit.check", Cargo(suite), tables, assignment.scripts)
+    tables = [tabulating.compacted(part.diagnostics.table, {}) for part in suite.tasks]
+    members = archive_members("grader.kit.check", KitData(suite), tables, assignment.scripts)
     write_files(tmp_path, {"check.pyz": as_archive(members).content})
     nonsense = {
         file: "".join(f"def {function}(*given):\n    return len(given)\n" for function in functions)

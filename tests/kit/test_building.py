@@ -12,10 +12,9 @@ from grader.assignment.loading import find_folder, load_assignment
 from grader.contract.diagnostics import BehaviourTable
 from grader.core.case import Case
 from grader.core.errors import InputError
-from grader.kit import contents
-from grader.kit.archive import archive_members
-from grader.kit.behaviour_table import tabulate
-from grader.kit.frozen import Cargo
+from grader.kit.archive import archive_members, grader_sources
+from grader.kit.building import tabulate
+from grader.kit.frozen import KitData
 from reference.alphabeta import alphabeta
 from tests.kit.tools import (
     SMALL_ASSIGNMENT,
@@ -69,30 +68,31 @@ def test_a_seed_stops_the_build(assignment, tmp_path, capsys, leak):
     "module",
     [
         "reference.minimax",
-        "grader.domains.trees.authoring.domain",
-        "grader.domains.trees.authoring.families",
+        "grader.contract.kind",
+        "grader.contract.models",
+        "grader.domains.trees.authoring",
         "pydantic",
     ],
 )
 def test_the_instructors_side_cannot_be_shipped(module):
     with pytest.raises(InputError, match="for instructors only"):
-        contents.grader_sources([module], {})
+        grader_sources([module], {})
 
 
 def test_a_module_that_a_bare_python_could_not_load_cannot_be_shipped():
     with pytest.raises(InputError, match="`typer`, which a bare Python does not have"):
-        contents.grader_sources(["grader.cli.arguments"], {})
+        grader_sources(["grader.cli.arguments"], {})
 
 
 @pytest.mark.parametrize(
-    ("expected", "complaint"),
+    ("expected", "problem"),
     [(alphabeta, "for instructors only"), (lambda: 0, "cannot be stored")],
 )
-def test_a_case_cannot_smuggle_code_in(expected, complaint):
+def test_a_case_cannot_smuggle_code_in(expected, problem):
     suite, cases = suite_of(seed=None), [Case("family", 0, expected=expected)]
     suite = replace(suite, tasks=[replace(suite.tasks[0], cases=cases)])
-    with pytest.raises(InputError, match=complaint):
-        archive_members("grader.kit.check", Cargo(suite), [BehaviourTable(())], {})
+    with pytest.raises(InputError, match=problem):
+        archive_members("grader.kit.check", KitData(suite), [BehaviourTable(())], {})
 
 
 @pytest.mark.parametrize("module", ["reference.queens", "numpy"])
@@ -107,8 +107,8 @@ def test_an_instructors_checker_is_held_to_the_same(tmp_path, capsys, module):
 def test_an_instructors_problems_stay_behind():
     assignment = load_assignment("red-black-tree")
     scripts, tables = assignment.scripts, tabulate(assignment)
-    cargo = Cargo(suite_of("red-black-tree", seed=None))
-    everything = b"".join(archive_members("grader.kit.check", cargo, tables, scripts).values())
+    data = KitData(suite_of("red-black-tree", seed=None))
+    everything = b"".join(archive_members("grader.kit.check", data, tables, scripts).values())
     assert scripts["checker.py"].encode() in everything
     assert scripts["problems.py"].encode() not in everything
 
@@ -148,7 +148,7 @@ def test_a_zip_replaces_only_a_zip_of_ours(assignment, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "complaint"),
+    ("arguments", "problem"),
     [
         (["--out", "small", "--force"], "students should not receive"),
         (["--out", "small/starter/kit"], "inside the assignment's starter"),
@@ -157,11 +157,11 @@ def test_a_zip_replaces_only_a_zip_of_ours(assignment, tmp_path):
         (["--out", "kit", "--python", "latest"], "from 3.10 on"),
     ],
 )
-def test_bad_options_change_nothing(assignment, monkeypatch, capsys, arguments, complaint):
+def test_bad_options_change_nothing(assignment, monkeypatch, capsys, arguments, problem):
     monkeypatch.chdir(assignment.parent)
     before = sorted(assignment.parent.rglob("*"))
     assert grader("kit", "small", *arguments) == 2
-    assert complaint in capsys.readouterr().err
+    assert problem in capsys.readouterr().err
     assert sorted(assignment.parent.rglob("*")) == before
 
 

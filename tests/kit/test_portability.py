@@ -4,7 +4,7 @@ import pytest
 
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.core.program import Program
-from grader.kit import versions
+from grader.kit import portability
 from grader.kit.portability import Survey
 from grader.submission.selection import select_program
 from tests.kit.tools import python, run
@@ -90,7 +90,7 @@ def test_the_version_of_grading_decides():
 
 @pytest.mark.parametrize("version", [(3, 10), (3, 13)])
 def test_the_tables_agree_with_real_pythons(version, tmp_path):
-    names = [*versions.ADDED, *versions.REMOVED]
+    names = [*portability.ADDED, *portability.REMOVED]
     code = (
         "import importlib, json, sys\n"
         "def has(name):\n"
@@ -100,7 +100,7 @@ def test_the_tables_agree_with_real_pythons(version, tmp_path):
         "print(json.dumps([name for name in sys.argv[1:] if not has(name)]))"
     )
     done = run(python("{}.{}".format(*version)), "-I", "-c", code, *names, cwd=tmp_path)
-    assert json.loads(done.stdout) == [name for name in names if versions.lacking(name, version)]
+    assert json.loads(done.stdout) == [name for name in names if portability.lacking(name, version)]
 
 
 def test_an_f_string_is_flagged_just_when_the_older_python_refuses_it():
@@ -111,7 +111,7 @@ def test_an_f_string_is_flagged_just_when_the_older_python_refuses_it():
         "    except SyntaxError: print(True)"
     )
     flags = (
-        "import sys; from grader.kit.versions import newer_f_strings\n"
+        "import sys; from grader.kit.portability import newer_f_strings\n"
         "for source in sys.argv[1:]: print(any(newer_f_strings(source)))"
     )
     refused = run(python("3.10"), "-c", refuses, *F_STRINGS, cwd=ROOT).stdout.split()

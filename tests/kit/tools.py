@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grader.cli import main
 from tests.support import require
+from tests.support import write_files as write_files  # FORWARD
 
 SMALL_ASSIGNMENT = """\
 name = "small"
@@ -57,20 +58,13 @@ def minimax(game, state):
 """
 
 
-def write_files(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return folder
-
-
 def small_assignment(folder, settings=SMALL_ASSIGNMENT):
     starter = {"starter/search.py": "def minimax(game, state):\n    raise NotImplementedError\n"}
     return write_files(folder, {"assignment.toml": settings, **starter})
 
 
 def grader(*arguments):
-    """The command's exit status. It runs in this process, which keeps the ladders that it made."""
+    """The command's exit status. It runs in this process, which keeps its behaviour tables."""
     try:
         main(list(map(str, arguments)))
     except SystemExit as stop:

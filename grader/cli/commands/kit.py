@@ -37,12 +37,15 @@ def command(
     assignment = load_assignment(name)
     version = python_version(python)
     check_destination(assignment, out, for_students=True)
-    clashes = contradictions(assignment)
-    for warning in (*omissions(assignment), *cautions(assignment), *clashes * force):
+    problems = contradictions(assignment)
+    warnings = [*omissions(assignment), *cautions(assignment)]
+    if force:
+        warnings += problems
+    for warning in warnings:
         print(printable(f"warning: {warning}."), file=sys.stderr)
-    if clashes and not force:
+    if problems and not force:
         raise InputError(
-            "\n".join([*clashes, "no kit was written; --force writes it all the same"])
+            "\n".join([*problems, "no kit was written; --force writes it all the same"])
         )
     files = readable_files(assignment)
     refuse_clashes(files, out, force=force)

@@ -20,7 +20,7 @@ def command(
         ),
     ] = False,
 ) -> None:
-    """Mark written work, mend typos and settle flags, in a browser."""
+    """Mark written work, fix typos and settle flags, in a browser."""
     from grader.desk.app import serve
     from grader.desk.desk import Desk
 
