@@ -21,116 +21,118 @@ Ranking = dict[Any, Any]
 _MOST_STEPS = 1500
 
 
-def _revise(slip: str, csp: Network, domains: Domains, x: Any, y: Any) -> Any:
-    if slip == "crossing-assumed" and y not in csp.neighbors(x):
+def _revise(fault: str, csp: Network, domains: Domains, x: Any, y: Any) -> Any:
+    if fault == "crossing-assumed" and y not in csp.neighbors(x):
         raise TypeError("cannot unpack non-iterable NoneType object")
-    if slip == "wrong-domain-pruned":
+    if fault == "wrong-domain-pruned":
         x, y = y, x
-    others = sorted((csp.domains if slip == "original-domains-read" else domains)[y])
-    test = all if slip == "support-from-every-value" else any
+    others = sorted((csp.domains if fault == "original-domains-read" else domains)[y])
+    test = all if fault == "support-from-every-value" else any
     values = sorted(domains[x])
-    if slip == "values-swapped":
+    if fault == "values-swapped":
         gone = [a for a in values if not any(csp.allows(x, b, y, a) for b in others)]
     else:
         gone = [a for a in values if not test(csp.allows(x, a, y, b) for b in others)]
-    if gone and slip == "set-changed-while-walked":
+    if gone and fault == "set-changed-while-walked":
         raise RuntimeError("Set changed size during iteration")
-    if slip != "domains-not-changed":
-        domains[x] -= set(gone[:1] if slip == "stops-at-first-removal" else gone)
+    if fault != "domains-not-changed":
+        domains[x] -= set(gone[:1] if fault == "stops-at-first-removal" else gone)
     flags = {"flag-from-last-value": values[-1] in gone, "never": False, "always": True}
-    return flags.get(slip, not gone if slip == "inverted" else bool(gone))
+    return flags.get(fault, not gone if fault == "inverted" else bool(gone))
 
 
-def _ac3(slip: str, csp: Network, domains: Domains, arcs: list[Arc] | None = None) -> Any:
-    if arcs is None or slip == "arcs-ignored" or (slip == "no-arcs-taken-as-all" and not arcs):
+def _ac3(fault: str, csp: Network, domains: Domains, arcs: list[Arc] | None = None) -> Any:
+    if arcs is None or fault == "arcs-ignored" or (fault == "no-arcs-taken-as-all" and not arcs):
         arcs = right.arcs_of(csp)
-    if slip == "arcs-one-way":
+    if fault == "arcs-one-way":
         arcs = [(x, y) for x, y in arcs if csp.variables.index(x) < csp.variables.index(y)]
-    queue, changed = deque(arcs * 2 if slip == "two passes" else arcs), False
+    queue, changed = deque(arcs * 2 if fault == "two passes" else arcs), False
     while queue:
         x, y = queue.popleft()
         if right.revise(csp, domains, x, y):
             changed = True
-            if not domains[x] and slip != "wipe-out-not-reported":
+            if not domains[x] and fault != "wipe-out-not-reported":
                 return False
-            again = slip not in ("arcs-not-queued-again", "two passes")
+            again = fault not in ("arcs-not-queued-again", "two passes")
             others = [z for z in csp.neighbors(x) if z != y and again]
-            queue.extend((x, z) if slip == "arcs-queued-backwards" else (z, x) for z in others)
-    return {"never": False, "changed": changed}.get(slip, True)
+            queue.extend((x, z) if fault == "arcs-queued-backwards" else (z, x) for z in others)
+    return {"never": False, "changed": changed}.get(fault, True)
 
 
 def variable_ranking(
-    slips: Collection[str], csp: Network, domains: Domains, assignment: Assignment
+    faults: Collection[str], csp: Network, domains: Domains, assignment: Assignment
 ) -> Ranking:
-    """With no slip, the right one."""
+    """With no fault, the right one."""
     truthy = _taken(_FALSY, assignment)
-    taken = truthy if "0 may be chosen" in slips else _taken(slips, assignment)
-    counted = truthy if "0 adds to a degree" in slips else _taken(slips, assignment)
-    counted = {} if "assigned-neighbours-counted" in slips else counted
+    taken = truthy if "0 may be chosen" in faults else _taken(faults, assignment)
+    counted = truthy if "0 adds to a degree" in faults else _taken(faults, assignment)
+    counted = {} if "assigned-neighbours-counted" in faults else counted
 
     def key(x: Any) -> Any:
-        size = len((csp.domains if "original-domains-read" in slips else domains)[x])
-        degree = right.degree(csp, counted, x) * ("degree-ignored" not in slips)
-        size *= -1 if {"order-reversed", "wholly reversed"} & {*slips} else 1
-        degree *= 1 if {"lowest-degree-chosen", "wholly reversed"} & {*slips} else -1
-        return (degree, size) if "degree-before-size" in slips else (size, degree)
+        size = len((csp.domains if "original-domains-read" in faults else domains)[x])
+        degree = right.degree(csp, counted, x) * ("degree-ignored" not in faults)
+        size *= -1 if {"order-reversed", "wholly reversed"} & {*faults} else 1
+        degree *= 1 if {"lowest-degree-chosen", "wholly reversed"} & {*faults} else -1
+        return (degree, size) if "degree-before-size" in faults else (size, degree)
 
-    return {x: key(x) for x in csp.variables if x not in taken or "assigned-chosen" in slips}
+    return {x: key(x) for x in csp.variables if x not in taken or "assigned-chosen" in faults}
 
 
 def value_ranking(
-    slips: Collection[str], csp: Network, domains: Domains, assignment: Assignment, x: Any
+    faults: Collection[str], csp: Network, domains: Domains, assignment: Assignment, x: Any
 ) -> Ranking:
-    taken = {} if "assigned-neighbours-counted" in slips else _taken(slips, assignment)
-    live = csp.domains if "original-domains-read" in slips else domains
+    taken = {} if "assigned-neighbours-counted" in faults else _taken(faults, assignment)
+    live = csp.domains if "original-domains-read" in faults else domains
     others = [(y, b) for y in csp.neighbors(x) if y not in taken for b in live[y]]
 
     def clash(a: Any, y: Any, b: Any) -> bool:
-        if "only-equal-values-counted" in slips:
+        if "only-equal-values-counted" in faults:
             return bool(a == b)
-        return not (csp.allows(x, b, y, a) if "values-swapped" in slips else csp.allows(x, a, y, b))
+        return not (
+            csp.allows(x, b, y, a) if "values-swapped" in faults else csp.allows(x, a, y, b)
+        )
 
     def key(a: Any) -> int:
         lost = [y for y, b in others if clash(a, y, b)]
-        count = len(set(lost) if "neighbours-counted-once" in slips else lost)
-        return -count if "order-reversed" in slips else count
+        count = len(set(lost) if "neighbours-counted-once" in faults else lost)
+        return -count if "order-reversed" in faults else count
 
     return {a: key(a) for a in sorted(domains[x])}
 
 
-def _taken(slips: Collection[str], assignment: Assignment) -> Assignment:
-    return {x: a for x, a in assignment.items() if a or "falsy-value-as-unassigned" not in slips}
+def _taken(faults: Collection[str], assignment: Assignment) -> Assignment:
+    return {x: a for x, a in assignment.items() if a or "falsy-value-as-unassigned" not in faults}
 
 
 def _select(
-    slip: str, csp: Network, domains: Domains, assignment: Assignment, *, ties: int = 1
+    fault: str, csp: Network, domains: Domains, assignment: Assignment, *, ties: int = 1
 ) -> Any:
-    ranking = variable_ranking([slip], csp, domains, assignment)
+    ranking = variable_ranking([fault], csp, domains, assignment)
     return min(list(ranking)[::ties], key=ranking.__getitem__)
 
 
 def _order(
-    slip: str, csp: Network, domains: Domains, assignment: Assignment, x: Any, *, ties: int = 1
+    fault: str, csp: Network, domains: Domains, assignment: Assignment, x: Any, *, ties: int = 1
 ) -> Any:
-    ranking = value_ranking([slip], csp, domains, assignment, x)
+    ranking = value_ranking([fault], csp, domains, assignment, x)
     values = list(ranking)[::ties]
-    return values if slip == "values-not-ordered" else sorted(values, key=ranking.__getitem__)
+    return values if fault == "values-not-ordered" else sorted(values, key=ranking.__getitem__)
 
 
 @dataclass(frozen=True)
 class _Search:
     """Backtracking that changes one assignment and one dict of domains, and undoes its changes."""
 
-    slip: str
+    fault: str
     all_different: bool
 
     def __call__(
         self, csp: Network, domains: Domains | None = None, assignment: Assignment | None = None
     ) -> Any:
-        live, chosen, slip, steps = (
+        live, chosen, fault, steps = (
             dict(domains or csp.domains),
             assignment or {},
-            self.slip,
+            self.fault,
             count(),
         )
 
@@ -139,19 +141,19 @@ class _Search:
                 raise TimeoutError
             if depth > 2 * len(live):
                 raise RecursionError
-            if len(taken := _taken([slip], chosen)) == len(live):
+            if len(taken := _taken([fault], chosen)) == len(live):
                 return True
             x = right.select_variable(csp, live, taken)
             for a in right.order_values(csp, live, taken, x):
                 if not self._fits(csp, chosen, x, a):
                     continue
                 saved, chosen[x], live[x] = dict(live), a, {a}
-                hopeful = slip == "no-inference" or right.maintain_arc_consistency(csp, live, x)
-                if hopeful and ((solved := extend(depth + 1)) or slip == "first-value-only"):
+                hopeful = fault == "no-inference" or right.maintain_arc_consistency(csp, live, x)
+                if hopeful and ((solved := extend(depth + 1)) or fault == "first-value-only"):
                     return solved
-                if slip != "domains-not-restored":
+                if fault != "domains-not-restored":
                     live.update(saved)
-                if slip != "assignment-not-undone":
+                if fault != "assignment-not-undone":
                     chosen.pop(x, None)
             return False
 
@@ -165,37 +167,37 @@ class _Search:
         )
 
 
-def _fit(slip: str, csp: Network, domains: Domains) -> None:
+def _fit(fault: str, csp: Network, domains: Domains) -> None:
     for x in csp.variables:
-        if slip == "set-changed-while-walked" and domains[x] - csp.domains[x]:
+        if fault == "set-changed-while-walked" and domains[x] - csp.domains[x]:
             raise RuntimeError("Set changed size during iteration")
-        if slip == "longer":
+        if fault == "longer":
             domains[x] = {word for word in domains[x] if len(word) >= x.length}
-        if slip == "shorter":
+        if fault == "shorter":
             domains[x] = {word for word in domains[x] if len(word) <= x.length}
 
 
-def _consistent(slip: str, csp: Network, domains: Domains, assignment: Assignment) -> bool:
+def _consistent(fault: str, csp: Network, domains: Domains, assignment: Assignment) -> bool:
     pairs = [(x, a, y, b) for x, a in assignment.items() for y, b in assignment.items() if x != y]
     repeats = [(x, y) for x, a, y, b in pairs if a == b]
     checks = {
         "length-not-checked": all(a in csp.domains[x] for x, a in assignment.items()),
         "crossings-not-checked": all(csp.allows(*pair) for pair in pairs),
         "repeats-allowed": not repeats,
-        "": not any(slip == "crossing repeats" and y in csp.neighbors(x) for x, y in repeats),
+        "": not any(fault == "crossing repeats" and y in csp.neighbors(x) for x, y in repeats),
     }
-    if slip == "partial-assignment-refused":
+    if fault == "partial-assignment-refused":
         return len(assignment) == len(csp.variables) and peaceful(csp, domains, assignment)[0]
-    skipped = "repeats-allowed" if slip == "crossing repeats" else slip
+    skipped = "repeats-allowed" if fault == "crossing repeats" else fault
     return all(passed for name, passed in checks.items() if name != skipped)
 
 
-def _complete(slip: str, csp: Network, domains: Domains, assignment: Assignment) -> bool:
-    return bool(assignment) or slip == "only-given-variables-checked"
+def _complete(fault: str, csp: Network, domains: Domains, assignment: Assignment) -> bool:
+    return bool(assignment) or fault == "only-given-variables-checked"
 
 
 _FALSY = ("falsy-value-as-unassigned", "0 may be chosen", "0 adds to a degree")
-# The slips that are one form of a mistake with another name.
+# The faults that are one form of a mistake with another name.
 _NAMES = {
     **dict.fromkeys(("never", "always", "inverted", "changed"), "flag-means-something-else"),
     **dict.fromkeys(("longer", "shorter"), "length-bounded-on-one-side"),
@@ -205,8 +207,8 @@ _NAMES = {
     "crossing repeats": "repeats-allowed",
     "not empty": "only-given-variables-checked",
 }
-# For each step but `backtrack`: its model, and the slips that the model can make.
-_SLIPS: dict[str, tuple[Function, tuple[str, ...]]] = {
+# For each step but `backtrack`: its model, and the faults that the model can make.
+_FAULTS: dict[str, tuple[Function, tuple[str, ...]]] = {
     "enforce_node_consistency": (
         _fit,
         ("set-changed-while-walked", "domains-not-changed", "longer", "shorter"),
@@ -264,7 +266,7 @@ _OF_DEGREES = (
 )
 
 
-def _slips(step: str, crossword: bool, by_degree: bool) -> list[str]:
+def _faults(step: str, crossword: bool, by_degree: bool) -> list[str]:
     """Only a crossword's `ac3` is given arcs. There no word is falsy, and degree has two senses."""
     harmless = (
         set(_FALSY) if crossword else {"arcs-ignored", "no-arcs-taken-as-all", "crossing-assumed"}
@@ -273,7 +275,7 @@ def _slips(step: str, crossword: bool, by_degree: bool) -> list[str]:
         harmless.add("assigned-neighbours-counted")
     if not by_degree:
         harmless.update(_OF_DEGREES)
-    return [slip for slip in _SLIPS[step][1] if slip not in harmless]
+    return [fault for fault in _FAULTS[step][1] if fault not in harmless]
 
 
 def mistakes(
@@ -282,13 +284,13 @@ def mistakes(
     """(name, function) for every modelled form of every mistake. `by_degree` is whether ties
     between variables must go by their degree."""
     if step != "backtrack":
-        for slip in _slips(step, crossword, by_degree):
-            yield _NAMES.get(slip, slip), (model := partial(_SLIPS[step][0], slip))
+        for fault in _faults(step, crossword, by_degree):
+            yield _NAMES.get(fault, fault), (model := partial(_FAULTS[step][0], fault))
             if step in _RANKINGS:  # One way of breaking ties can be lucky where the other is not.
-                yield _NAMES.get(slip, slip), partial(model, ties=-1)
+                yield _NAMES.get(fault, fault), partial(model, ties=-1)
         return
-    for slip in ("domains-not-restored", "assignment-not-undone", "first-value-only"):
-        yield slip, _Search(slip, crossword)
+    for fault in ("domains-not-restored", "assignment-not-undone", "first-value-only"):
+        yield fault, _Search(fault, crossword)
     if crossword:
         yield "repeats-allowed", _Search("", all_different=False)
     else:
@@ -298,24 +300,24 @@ def mistakes(
 def wrong_rankings(
     step: str, *given: Any, crossword: bool, by_degree: bool = True
 ) -> Iterator[tuple[tuple[str, ...], Ranking]]:
-    """For each slip of a heuristic, and each two, the names of the mistakes and how they rank the
-    choices. The ranking is empty where a slip would look past the end of a word."""
-    slips = (
-        [s for s in _slips(step, crossword, by_degree) if s != "values-not-ordered"]
+    """For each fault of a heuristic, and each two, the names of the mistakes and how they rank the
+    choices. The ranking is empty where a fault would look past the end of a word."""
+    faults = (
+        [s for s in _faults(step, crossword, by_degree) if s != "values-not-ordered"]
         if step in _RANKINGS
         else []
     )
-    pairs = combinations([slip for slip in slips if slip not in ("degree-ignored", *_FALSY)], 2)
+    pairs = combinations([fault for fault in faults if fault not in ("degree-ignored", *_FALSY)], 2)
     readings: list[tuple[str, ...]] = [()] if by_degree else [("degree-ignored",)]
     if by_degree and crossword and step == "select_variable":
         readings.append(("assigned-neighbours-counted",))
-    for made in (*zip(slips), *pairs):
+    for made in (*zip(faults), *pairs):
         for reading in readings:
             try:
                 ranking = _RANKINGS[step](made + reading, *given)
             except IndexError:
                 ranking = {}
-            yield tuple(_NAMES.get(slip, slip) for slip in made), ranking
+            yield tuple(_NAMES.get(fault, fault) for fault in made), ranking
 
 
 plain_backtracking = _Search("no-inference", all_different=False)

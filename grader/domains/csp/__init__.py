@@ -1,3 +1,3 @@
 """Constraint satisfaction: arc consistency, the ordering heuristics and backtracking."""
 
-KINDS = {"csp": "authoring.constraints:Constraints", "crossword": "authoring.crosswords:Crosswords"}
+KINDS = {"csp": "authoring.kinds:Constraints", "crossword": "authoring.kinds:Crosswords"}

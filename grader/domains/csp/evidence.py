@@ -11,11 +11,18 @@ from grader.core.text import listing, plural, shown
 from grader.domains.csp.convention import (
     PRUNING_STEPS,
     YES_OR_NO,
-    Answer,
     StepConvention,
     set_source,
 )
-from grader.domains.csp.faults import LARGE, as_assignment, flaws, misplaced, ranking_fault
+from grader.domains.csp.faults import (
+    LARGE,
+    NO_ANSWER,
+    Answer,
+    as_assignment,
+    flaws,
+    misplaced,
+    ranking_fault,
+)
 
 _MOST_DRAWN = 10
 _FLAGS = {
@@ -29,7 +36,7 @@ _FLAGS = {
 }
 
 
-class Shown:
+class Evidence:
     """`answer` is None for a run that did not return."""
 
     def __init__(
@@ -37,7 +44,7 @@ class Shown:
     ) -> None:
         self.convention, self.step, self.case = convention, convention.settings.step, case
         self.problem, self.right = case.visible, case.expected.readings[reading]
-        self.answer, self.returned = answer or Answer(None, {}, []), answer is not None
+        self.answer, self.returned = answer or NO_ANSWER, answer is not None
         self.csp = convention.network(self.problem, distinct=reading > 0)
         self._degree_counts = convention.settings.tie_break == "degree"
 
@@ -48,7 +55,7 @@ class Shown:
             call += f", starting from {plural(len(self.problem['arcs']), 'arc')},"
         returned = self.answer.returned
         if criterion == "domains":
-            how, x, a = min(misplaced(self.answer, self.right[1]), key=self._plainness)
+            how, x, a = min(misplaced(self.answer, self.right[1]), key=self._is_indirect)
             where = f"{'in' if how == 'kept' else 'from'} the domain of `{x}`"
             return Finding(f"{call} wrongly {how} `{shown(a)}` {where}.", (self._why(how, x, a),))
         if self.step in (*PRUNING_STEPS, *YES_OR_NO):
@@ -58,8 +65,8 @@ class Shown:
             return Finding(f"{call} returned `{written}`, where `{right}` is right.", (why,))
         return Finding(f"{call} returned `{shown(returned)}`.", tuple(self._objections()))
 
-    def _plainness(self, fault: tuple[str, str, Any]) -> bool:
-        """A value may be wrongly kept only because its support was. Tell of that one first."""
+    def _is_indirect(self, fault: tuple[str, str, Any]) -> bool:
+        """Whether a value was wrongly kept only because its support was. Those are told last."""
         how, x, a = fault
         return how == "kept" and not self._lacking(x, a)
 
@@ -138,7 +145,7 @@ class Shown:
         theirs, blamed = as_assignment(self.answer.returned) or {}, self._flaws()[:1]
         choice = [f"answer[{name(x)}] == {shown(theirs.get(x))}" for b in blamed for x in b[1:]]
         whole = f"isinstance(answer, dict) and set(answer) == {{{', '.join(map(name, right))}}}"
-        return [whole, *([f"not ({' and '.join(choice)})"] if choice else [])]
+        return [whole, f"not ({' and '.join(choice)})"] if choice else [whole]
 
     def picture(self) -> Picture | None:
         problem = self.problem

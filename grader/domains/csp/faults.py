@@ -8,31 +8,43 @@ for the rest             yes or no
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
-from grader.core.case import Case, Run
-from grader.core.scoring import Mark
+from grader.core.case import Case
 from grader.core.text import shown
-from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Answer, Problem, StepConvention
+from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Problem, StepConvention
 
 # The family of problems that only a search with inference finishes.
 LARGE = "large problems"
 
 
-class Seen(NamedTuple):
-    """A rung, for naming a mistake. `edges` are the pairs of variables that have a constraint."""
+class Answer(NamedTuple):
+    """`domains` are those after the call, and `notes` are the `StepTracer`'s."""
 
-    case: Case
-    run: Run
-    answer: Answer
-    marks: Mapping[str, Mark]
-    edges: Set[frozenset[str]]
+    returned: Any
+    domains: Mapping[str, frozenset[Any]]
+    notes: list[Any]
 
     @property
-    def reasons(self) -> set[str]:
-        return {mark.reason for mark in self.marks.values() if not mark.passed}
+    def flag(self) -> bool | None:
+        """A step that answers yes or no is reported as [its truth, what it returned]."""
+        match self.returned:
+            case [bool(truth), _]:
+                return truth
+        return None
+
+
+NO_ANSWER = Answer(None, {}, [])
+
+
+def read_answer(raw: Any) -> Answer:
+    try:
+        returned, domains, notes = raw
+        return Answer(returned, {x: frozenset(each) for x, each in domains}, list(notes))
+    except (TypeError, ValueError):
+        return NO_ANSWER
 
 
 def faults(convention: StepConvention, case: Case, answer: Answer, reading: Any) -> dict[str, str]:
@@ -58,7 +70,7 @@ def faults(convention: StepConvention, case: Case, answer: Answer, reading: Any)
 
 
 def misplaced(answer: Answer, right: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
-    """("removed" or "kept", variable, value) for each value that wrongly was."""
+    """("removed" or "kept", variable, value) for each value that was wrongly removed or kept."""
     for x, values in right.items():
         theirs = answer.domains.get(x, frozenset())
         yield from (("removed", x, a) for a in values if a not in theirs)

@@ -13,7 +13,7 @@ from grader.contract.scoring import score_task, settled_verdicts
 from grader.contract.suite import needs_of_judges
 from grader.core.case import Outcome, Run
 from grader.domains.csp.faults import LARGE
-from grader.domains.csp.lessons import LESSONS
+from grader.domains.csp.mistakes import MISTAKES
 from grader.figures.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.grading.verification import model_result
 from grader.sandbox.parcels import code_for
@@ -193,7 +193,7 @@ def test_a_large_problem_has_no_unconnected_parts_and_no_telling_degree():
 def test_every_mistake_has_a_lesson(name):
     assert {
         each.name for part in suite_of(name).tasks for each in part.diagnostics.wrong_models
-    } <= {*LESSONS}
+    } <= {each.name for each in MISTAKES}
 
 
 @BOTH

@@ -2,20 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from grader.domains.csp.convention import Problem
-from grader.domains.csp.conventions.crossword import slots
+from grader.contract.diagnostics import Shrinker
+from grader.domains.csp.convention import Problem, slots
+from grader.domains.csp.faults import LARGE
+from grader.domains.csp.judge import StepCase
 
 
-def size(problem: Problem) -> tuple[int, ...]:
-    domains = problem["domains"].values()
-    others = (len(problem.get(key, ())) for key in ("constraints", "assignment", "pruned", "arcs"))
-    return len(domains), sum(map(len, domains)), *others
+class ProblemShrinker(Shrinker[StepCase]):
+    def __init__(self, case_if_fair: Callable[[Problem], StepCase | None]) -> None:
+        self._case_if_fair = case_if_fair
+
+    def size(self, case: StepCase) -> tuple[int, ...]:
+        problem = case.visible
+        domains = problem["domains"].values()
+        keys = ("constraints", "assignment", "pruned", "arcs")
+        return len(domains), sum(map(len, domains)), *(len(problem.get(key, ())) for key in keys)
+
+    def simpler(self, case: StepCase) -> Iterator[StepCase]:
+        if case.family == LARGE:
+            return
+        for problem in _simpler(case.visible):
+            smaller = self._case_if_fair(problem)
+            if smaller and self.size(smaller) < self.size(case):
+                yield smaller
 
 
-def simpler(problem: Problem) -> Iterator[Problem]:
+def _simpler(problem: Problem) -> Iterator[Problem]:
     domains = problem["domains"]
     for x in domains if len(domains) > 1 else ():
         if x not in (problem.get("x"), problem.get("y")):
@@ -43,13 +58,9 @@ def counted_from_one(problem: Problem) -> Problem | None:
     def shifted(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: shifted(each) for key, each in value.items()}
-        return (
-            [*map(shifted, value)]
-            if isinstance(value, list)
-            else value + 1
-            if type(value) is int
-            else value
-        )
+        if isinstance(value, list):
+            return [shifted(each) for each in value]
+        return value + 1 if type(value) is int else value
 
     twin: Problem = shifted(problem)
     return twin

@@ -1,7 +1,7 @@
 """Notes on how a call went about its work. They help to name a mistake, and never affect a score.
 
 Different faults in a queue or in backing up give the same wrong answers, and which answers those
-are depends on orders that the student may choose. So on the ladder the call itself is watched.
+are depends on orders that the student may choose. So on diagnostic cases the call is traced.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ WENT_DEEPER, RETRIED, LEFT_ASSIGNED, LEFT_PRUNED = "deeper", "retried", "assigne
 _MOST_NOTES = 400
 
 
-class Watcher:
+class StepTracer:
     """For `ac3`, each revision as [x, y, whether x changed]. For `backtrack`, the signs above."""
 
     def __init__(self, names: Mapping[Any, str], step: str) -> None:
@@ -49,7 +49,7 @@ class Watcher:
             self._notes.append([x, y, bool(result[0] if type(result) is tuple else result)])
 
     def _level(self, frame: FrameType, starting: bool, result: Any) -> None:
-        """Of a function that calls itself."""
+        """Takes notes on one level of a function that calls itself."""
         code, caller = frame.f_code, frame.f_back
         if caller is None or code.co_name not in code.co_names + code.co_freevars:
             return
@@ -74,7 +74,7 @@ class Watcher:
         return self._descents[frame] == 1 and self._latest in self._on_entry
 
     def _sizes(self, frame: FrameType) -> dict[str, dict[Any, int]]:
-        """Of each local that is an assignment or holds domains: how many values a variable has."""
+        """For each local that holds an assignment or domains, each variable's number of values."""
         tables = {name: getattr(each, "domains", each) for name, each in frame.f_locals.items()}
         return {
             name: {x: len(v) if isinstance(v, set | list) else 1 for x, v in table.items()}

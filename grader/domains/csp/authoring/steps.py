@@ -1,4 +1,4 @@
-"""Making the cases of one step of a solver, and running the reference's models on them."""
+"""Making the cases of one step of a solver, for either kind of task."""
 
 from __future__ import annotations
 
@@ -8,18 +8,25 @@ from functools import partial
 from inspect import getsource
 from itertools import count, islice
 from math import ceil
-from types import SimpleNamespace
 from typing import Any, ClassVar
 
-from grader.contract.domain import Domain
-from grader.contract.models import Model, covering_cases
-from grader.core.case import Case, Lookup, Outcome, Run
+from grader.contract.kind import Kind, public_dice
+from grader.contract.models import covering_cases
+from grader.core.case import Case, Lookup
 from grader.core.dice import Dice
 from grader.core.tasks import Task
 from grader.core.text import listing
-from grader.domains.csp.authoring import problems, shrinking
-from grader.domains.csp.authoring.promises import ARGUMENTS, agreeing, broken_promises, read_problem
-from grader.domains.csp.authoring.rules import RULES, rules_of
+from grader.domains.csp.authoring import problems
+from grader.domains.csp.authoring.models import StepModels
+from grader.domains.csp.authoring.promises import (
+    ARGUMENTS,
+    RULES,
+    agreeing,
+    broken_promises,
+    read_problem,
+    rules_of,
+)
+from grader.domains.csp.authoring.shrinking import ProblemShrinker, counted_from_one
 from grader.domains.csp.convention import (
     HEURISTICS,
     PRUNING_STEPS,
@@ -28,23 +35,20 @@ from grader.domains.csp.convention import (
     StepConvention,
 )
 from grader.domains.csp.faults import LARGE
-from grader.domains.csp.judge import Expected, StepJudge
-from grader.domains.csp.recognisers import WITH_A_TWIN
+from grader.domains.csp.judge import Expected, StepAssessment, StepJudge
+from grader.domains.csp.mistakes import MISTAKES
 from grader.domains.csp.settings import StepSettings
-from grader.sandbox.child.plain import plain
-from grader.sandbox.child.world import World
+from grader.domains.csp.signs import WITH_A_TWIN
 from reference import csp as reference
 from reference.csp_definitions import DEFINITIONS
-from reference.mistakes import csp as models
-from reference.programs import program
+from reference.mistakes import csp as wrong
 
-_FLAG_MISTAKES = ("flag-from-last-value", "flag-means-something-else", "wipe-out-not-reported")
 _PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 1, 11
 _TRIES = 20
 _LARGEST_SEARCH_PROBED = 8
 
 
-class Steps(Domain[StepSettings]):
+class Steps(Kind[StepSettings]):
     convention_class: ClassVar[type[StepConvention]]
 
     @abstractmethod
@@ -53,10 +57,10 @@ class Steps(Domain[StepSettings]):
 
     @abstractmethod
     def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
-        """The same, for problems that are `large` in one way, or else have that form in small."""
+        """Like `_families`, for problems that are `large` in one way, or their small forms."""
 
     def _settled(self, problem: Problem) -> Problem:
-        """With whatever the steps before this one would have done to it."""
+        """The problem as the steps before this one would have left it."""
         return problem
 
     def __init__(self, task: Task[StepSettings], scripts: Mapping[str, str]) -> None:
@@ -64,13 +68,16 @@ class Steps(Domain[StepSettings]):
         self._convention, self._step = self.convention_class(task), task.settings.step
         self._crossword = self._convention.all_different
         self._by_degree = task.settings.tie_break == "degree"
-        self._rules = {"crossword": self._crossword, "by_degree": self._by_degree}
-        # For each reading of the handout, whether neighbours must have different values.
-        twofold = self._crossword and self._step in ("revise", "ac3", "order_values")
-        self._readings = (False, True) if twofold else (False,)
+        self._models = StepModels(self._convention)
 
     def judge(self) -> StepJudge:
-        return StepJudge(self._convention)
+        return StepJudge(self._convention, StepAssessment, MISTAKES)
+
+    def models(self) -> StepModels:
+        return self._models
+
+    def shrinker(self) -> ProblemShrinker:
+        return ProblemShrinker(partial(self._if_fair, "example"))
 
     def problems(self) -> Iterator[str]:
         own = [criterion for step, criterion in RULES if step == self._step]
@@ -100,8 +107,8 @@ class Steps(Domain[StepSettings]):
     def public_cases(self, dice: Dice) -> list[Case]:
         # Luck at a tie can spare a student's search many of the cases that a model fails.
         exposures = 8 if self._step == "backtrack" else 2
-        telling = self._covering(dice, _PUBLIC_PER_FAMILY, exposures)
-        return [*telling, *self._of_scale(dice, large=True)]
+        small = self._covering(dice, _PUBLIC_PER_FAMILY, exposures)
+        return [*small, *self._of_scale(dice, large=True)]
 
     def cases(self, dice: Dice) -> list[Case]:
         families = self._small_families
@@ -142,14 +149,14 @@ class Steps(Domain[StepSettings]):
             return []
         draw = partial(self._drawn, families, dice)
         is_twofold = len(draw(0, next(iter(families))).expected.readings) > 1
-        mistakes = [m for m in self.mistakes() if m.usual and m.name != "no-inference"]
-        readings = self.right_styles() if is_twofold else ()
+        mistakes = [m for m in self._models.wrong() if m.usual and m.name != "no-inference"]
+        readings = self._models.right() if is_twofold else ()
         return covering_cases(self.judge(), draw, [*families], share, mistakes, readings, exposures)
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         problem = self._settled(read_problem(written, self._step, crossword=self._crossword))
-        for complaint in broken_promises(self._convention, problem):
-            raise ValueError(complaint)
+        for promise in broken_promises(self._convention, problem):
+            raise ValueError(promise)
         return self._case(family, problem)
 
     def _if_fair(self, family: str, problem: Problem) -> Case | None:
@@ -159,7 +166,9 @@ class Steps(Domain[StepSettings]):
 
     def _case(self, family: str, problem: Problem) -> Case:
         step, crossword = self._step, self._crossword
-        networks = [self._convention.network(problem, distinct=each) for each in self._readings]
+        networks = [
+            self._convention.network(problem, distinct=each) for each in self._models.readings
+        ]
         given = [{x: set(values) for x, values in problem["domains"].items()}]
         given += [problem[key] for key in ("assignment", "x", "y") if key in problem]
         readings: list[Any]
@@ -167,76 +176,31 @@ class Steps(Domain[StepSettings]):
             solution = reference.backtrack(networks[0], *given, all_different=crossword)
             readings = [solution and {x: solution[x] for x in problem["domains"]}]
         elif step == "select_variable":
-            slips = ["", "assigned-neighbours-counted"] if crossword else [""]
-            slips = slips if self._by_degree else ["degree-ignored"]
-            readings = [models.variable_ranking([slip], networks[0], *given) for slip in slips]
+            variants = ["", "assigned-neighbours-counted"] if crossword else [""]
+            variants = variants if self._by_degree else ["degree-ignored"]
+            readings = [
+                wrong.variable_ranking([variant], networks[0], *given) for variant in variants
+            ]
         elif step == "order_values":
-            readings = [models.value_ranking((), csp, *given) for csp in networks]
+            readings = [wrong.value_ranking((), csp, *given) for csp in networks]
         else:
             readings = [_defined(step, csp, problem.get("arcs"), *given) for csp in networks]
-        suspects = [
-            suspect
+        wrong_rankings = [
+            ranking
             for csp in (networks if problem.get("watch") else ())
-            for suspect in models.wrong_rankings(step, csp, *given, **self._rules)
+            for ranking in wrong.wrong_rankings(step, csp, *given, **self._models.rules)
         ]
-        return Case(family, problem, expected=Expected(readings, suspects))
-
-    def right_program(self) -> str:
-        if self._crossword:
-            return f"{program('crossword')}right.{self.task.method} = right.{self.settings.role}\n"
-        return f"{getsource(reference)}right = {self._step}\n"
-
-    def right_styles(self) -> Sequence[Model]:
-        return [
-            Model(name + ", with no word twice" * distinct, partial(self._run, step, distinct))
-            for name, step in models.right_styles(self._step, **self._rules)
-            for distinct in self._readings
-        ]
-
-    def mistakes(self) -> Sequence[Model]:
-        points = self.task.points
-        found = [
-            Model(name, partial(self._run, step, distinct), not distinct)
-            for name, step in models.mistakes(self._step, **self._rules)
-            for distinct in self._readings
-            if points.keys() & ({"flag"} if name in _FLAG_MISTAKES else {"domains", "answer"})
-        ]
-        slow = Model("no-inference", partial(self._run, models.plain_backtracking, False))
-        return [*found, slow] if "effort" in points else found
-
-    def _run(self, step: models.Function, distinct: bool, case: Case) -> Run:
-        convention = self._convention
-        function = convention.as_written(step, distinct=distinct)
-        if convention.builds_class:
-            members = {"__init__": _keep_crossword, convention.method: function}
-            function = type("Creator", (), members)
-        try:
-            raw = convention.call(function, World(None, case.visible | {"watch": False}))
-        except TimeoutError:
-            return Run(Outcome.TIMEOUT)
-        except (IndexError, RuntimeError, TypeError) as error:
-            return Run(Outcome.RAISED, error_type=type(error).__name__, error_text=str(error))
-        return Run(Outcome.RETURNED, plain(raw))
-
-    def size(self, case: Case) -> Any:
-        return shrinking.size(case.visible)
-
-    def simpler(self, case: Case) -> Iterator[Case]:
-        for problem in shrinking.simpler(case.visible) if case.family != LARGE else ():
-            if (smaller := self._if_fair("example", problem)) and self.size(smaller) < self.size(
-                case
-            ):
-                yield smaller
+        return Case(family, problem, expected=Expected(readings, wrong_rankings))
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """More than the public cases, as mistakes must also be told apart."""
         exposures = 16 if self._step == "backtrack" else 4
         probes = []
-        for case in self._covering(self.public_dice(), _PROBES_PER_FAMILY, exposures):
+        for case in self._covering(public_dice(self.task), _PROBES_PER_FAMILY, exposures):
             problem = case.visible | {"watch": True}
             if self._step == "backtrack" and len(problem["domains"]) > _LARGEST_SEARCH_PROBED:
                 continue
-            if twin := shrinking.counted_from_one(problem):
+            if twin := counted_from_one(problem):
                 probes.append(self._case("example", twin))
             probes.append(self._case(WITH_A_TWIN if twin else "example", problem))
         return probes
@@ -271,7 +235,3 @@ def _defined(step: str, csp: Any, arcs: Any, domains: Any, *given: Any) -> Any:
     if step in YES_OR_NO:
         return answer
     return answer, {x: sorted(values) for x, values in (domains | changed).items()}
-
-
-def _keep_crossword(creator: SimpleNamespace, crossword: Any) -> None:
-    creator.crossword = crossword

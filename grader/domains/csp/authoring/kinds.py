@@ -1,4 +1,4 @@
-"""Cases for the steps as methods, on crosswords."""
+"""The two kinds of task: the steps as methods on crosswords, and as functions on any problem."""
 
 from __future__ import annotations
 
@@ -8,12 +8,19 @@ from itertools import combinations
 from typing import Any
 
 from grader.core.dice import Dice
-from grader.domains.csp.authoring import problems, scale
-from grader.domains.csp.authoring.domain import Steps, add_arguments
+from grader.domains.csp.authoring import problems
 from grader.domains.csp.authoring.promises import agreeing, arguments_about
-from grader.domains.csp.convention import HEURISTICS, YES_OR_NO, Problem
-from grader.domains.csp.conventions.crossword import Methods, slots, words_of
-from grader.domains.csp.settings import CrosswordSettings
+from grader.domains.csp.authoring.steps import Steps, add_arguments
+from grader.domains.csp.convention import (
+    HEURISTICS,
+    YES_OR_NO,
+    Functions,
+    Methods,
+    Problem,
+    slots,
+    words_of,
+)
+from grader.domains.csp.settings import CrosswordSettings, CspSettings
 from grader.domains.csp.worlds.csp import CSP
 from reference import csp as reference
 
@@ -37,7 +44,7 @@ class Crosswords(Steps):
         families: dict[str, Any] = {
             shape: partial(problems.crossword, shape) for shape in problems.SHAPES
         }
-        if len(self._readings) > 1:
+        if len(self._models.readings) > 1:
             families["words in two places"] = problems.shared_words
         if self._step == "order_values":
             families["without inference"] = self._unnarrowed
@@ -47,23 +54,23 @@ class Crosswords(Steps):
             families["any two variables"] = self._any_pair
         if self._step == "ac3":
             families["given arcs"] = self._with_arcs
-            families["long chains"] = lambda dice: scale.staircase(dice.between(4, 6), dice)
+            families["long chains"] = lambda dice: problems.staircase(dice.between(4, 6), dice)
         if self._step == "backtrack":
             families["dead ends"] = problems.dead_ends
         return {name: partial(self._draw, each) for name, each in families.items()}
 
     def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
-        step, length = self._step, scale.LONGEST_CHAIN if large else 8
+        step, length = self._step, problems.LONGEST_CHAIN if large else 8
         if step in YES_OR_NO:
             return {"many words": partial(self._nearly_filled, length)}
-        if stairs := {"ac3": scale.staircase, "backtrack": scale.open_staircase}.get(step):
+        if stairs := {"ac3": problems.staircase, "backtrack": problems.open_staircase}.get(step):
             return {"many words": partial(stairs, length)}
-        most = scale.MOST_VALUES if step in HEURISTICS else scale.MOST_PAIRED_VALUES
+        most = problems.MOST_VALUES if step in HEURISTICS else problems.MOST_PAIRED_VALUES
         return {"big domains": partial(self._with_long_words, most if large else 20)}
 
     def _with_long_words(self, most: int, dice: Dice) -> Problem:
         step = self._step
-        problem = scale.long_words((most - 1 if step == "select_variable" else 5, most), dice)
+        problem = problems.long_words((most - 1 if step == "select_variable" else 5, most), dice)
         if step == "enforce_node_consistency":
             words = [*words_of(problem), *problems.WORDS, "LONGWORDS", "LONGERWORDSTILL"]
             return problem | {"domains": dict.fromkeys(problem["domains"], sorted(words))}
@@ -72,9 +79,9 @@ class Crosswords(Steps):
 
     def _nearly_filled(self, length: int, dice: Dice) -> Problem:
         """The large form has one word missing or wrong, far from either end, and the small none."""
-        problem = scale.staircase(length, dice)
+        problem = problems.staircase(length, dice)
         assignment = {x: words[0] for x, words in problem["domains"].items()}
-        if length == scale.LONGEST_CHAIN:
+        if length == problems.LONGEST_CHAIN:
             late = list(assignment)[-length // 4]
             assignment[late] = assignment[late].replace("A", "E")
             if self._step == "assignment_complete":
@@ -175,3 +182,40 @@ def _broken_rules(csp: CSP, assignment: Mapping[str, str]) -> set[str]:
         "crossing": crossings_agree,
     }
     return {rule for rule in kept if not kept[rule]}
+
+
+class Constraints(Steps):
+    settings_class, convention_class = CspSettings, Functions
+
+    def _families(self) -> Mapping[str, Callable[[Dice], Problem]]:
+        return {name: partial(self._draw, each) for name, each in problems.CSP_FAMILIES.items()}
+
+    def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
+        variables = problems.LONGEST_CHAIN if large else 8
+        values = problems.MOST_VALUES if self._step in HEURISTICS else problems.MOST_PAIRED_VALUES
+        big = problems.big_domains if self._step == "select_variable" else problems.big_neighbour
+        families = {"big domains": partial(big, values if large else 20)}
+        if chain := {"ac3": problems.chain, "backtrack": problems.forced_chain}.get(self._step):
+            families["long chains"] = partial(chain, variables)
+        if self._step in ("ac3", *HEURISTICS):
+            families["many neighbours"] = partial(problems.star, variables)
+        return {name: partial(self._with_arguments, each) for name, each in families.items()}
+
+    def _with_arguments(self, family: Callable[[Dice], Problem], dice: Dice) -> Problem:
+        """The step is about the first constraint."""
+        problem = family(dice)
+        x, _, y = next(iter(problem["constraints"]), ("", "", ""))
+        return problem | arguments_about(self._step, x, y)
+
+    def _draw(self, family: Callable[[Dice], Problem], dice: Dice) -> Problem:
+        problem, loss = family(dice), dice.pick([0, 0.2, 0.4])
+        at_first = problem["domains"]
+        problem["domains"] = {
+            x: [a for a in values if not dice.chance(loss)] or [dice.pick(values)]
+            for x, values in at_first.items()
+        }
+        add_arguments(self._convention, problem, dice)
+        pruned = {x: [a for a in at_first[x] if a not in problem["domains"][x]] for x in at_first}
+        if self._step != "backtrack" and any(pruned.values()):
+            problem["pruned"] = {x: values for x, values in pruned.items() if values}
+        return problem

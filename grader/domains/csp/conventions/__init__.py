@@ -1,1 +1,0 @@
-"""How each step of a solver is called."""

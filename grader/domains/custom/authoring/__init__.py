@@ -1,1 +1,0 @@
-"""An instructor's `Problems`, which stay with the staff."""
