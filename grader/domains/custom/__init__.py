@@ -1,3 +1,3 @@
 """An instructor's own task, written against `grader.custom`."""
 
-KINDS = {"custom": "authoring.domain:CustomProblems"}
+KINDS = {"custom": "authoring:CustomProblems"}

@@ -1,19 +1,19 @@
-"""An instructor's `Checker`, in the shape of a judge."""
+"""An instructor's `Checker`, as an assessment and its judge."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
+from functools import cached_property
 from typing import Any
 
-from grader.contract.old_judge import Judge
-from grader.core.case import Case, Run, Trace
+from grader.contract.convention import Convention
+from grader.contract.judge import Assessment, Doubt, Judge, Mistake
+from grader.core.case import Case
 from grader.core.results import Finding, Picture
-from grader.core.scoring import Verdict, mark_for
+from grader.core.scoring import PASS, Mark, Verdict
 from grader.core.text import clip, printable, shown
-from grader.domains.custom.convention import CustomConvention
-from grader.domains.custom.interface import Checker, Diagram, Problem
-from grader.domains.custom.scripts import blamed_on, instance_of
+from grader.domains.custom.interface import Checker, Diagram, Problem, blamed_on, instance_of
 from grader.sandbox.child.plain import plain
 
 _MOST_NODES_DRAWN = 63
@@ -83,64 +83,69 @@ class _Equality(Checker):
         return dict.fromkeys(wrong, f"The answer should be `{shown(expected)}`.")
 
 
-class CustomJudge(Judge[CustomConvention]):
-    def __init__(self, convention: CustomConvention, file: str, source: str) -> None:
-        super().__init__(convention)
-        self._file, self._source = file, source
-        with blamed_on(file):
-            self.lessons = dict(self._checker.lessons())
+class CustomAssessment(Assessment[Convention[Any], Case]):
+    judge: CustomJudge
 
-    @property
-    def _checker(self) -> Checker:
-        # Not kept, so that the judge stays plain data and can be stored in a kit.
-        if not self._file:
-            return _Equality([*self.task.points])
-        return instance_of(Checker, self._file, self._source)  # type: ignore[type-abstract]
-
-    def _faults(self, case: Case, answer: Any) -> Mapping[str, str]:
-        with blamed_on(self._file):
-            faults = dict(self._checker.check(problem_of(case), natural(answer)))
+    @cached_property
+    def _faults(self) -> Mapping[str, str]:
+        """The checker's sentence for each failed criterion."""
+        with blamed_on(self.judge.file):
+            faults = dict(self.judge.checker.check(problem_of(self.case), natural(self.run.answer)))
             # A misspelt criterion would otherwise pass every answer.
             if unknown := faults.keys() - self.task.points.keys():
                 raise ValueError(f"`check` names {sorted(unknown)}, which have no points")
         return faults
 
-    def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
-        faults = self._faults(case, answer)
-        return Verdict({name: mark_for("wrong" * (name in faults)) for name in self.task.points})
+    def marks(self) -> Verdict:
+        wrong = Mark(False, "wrong")
+        return Verdict({c: wrong if c in self._faults else PASS for c in self.task.points})
 
-    def old_doubt(self, cases: Sequence[Case], runs: Sequence[Run]) -> str:
-        for case, run in zip(cases, runs, strict=True):
-            answer, expected = natural(run.answer), natural(plain(case.expected))
-            is_set_for_list = isinstance(answer, _Members) and type(expected) is list
-            if is_set_for_list and answer != expected and _same_members(answer, expected):
-                return "it returns the right members as a set, where `expected` is a list"
-        return ""
-
-    def describe(self, case: Case) -> dict[str, Any]:
-        return {"arguments": [repr(argument) for argument in case.visible]}
-
-    def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        problem = clip(printable(str(self._faults(case, run.answer)[criterion])), 1000)
+    def finding(self, criterion: str) -> Finding:
+        problem = clip(printable(str(self._faults[criterion])), 1000)
         if self.task.adapter:
             return Finding(problem)
-        call = clip(self.convention.call_source(case).call, 300)
-        return Finding(
-            problem,
-            (f"`{call}` returned `{run.as_returned}`.",),
-        )
+        call = clip(self.convention.call_source(self.case).call, 300)
+        return Finding(problem, (f"`{call}` returned `{self.run.as_returned}`.",))
 
-    def picture(self, case: Case, run: Run) -> Picture | None:
-        if not run.returned:
+    def picture(self) -> Picture | None:
+        if not self.run.returned:
             return None
-        with blamed_on(self._file):
-            diagram = self._checker.draw(problem_of(case), natural(run.answer))
+        with blamed_on(self.judge.file):
+            diagram = self.judge.checker.draw(problem_of(self.case), natural(self.run.answer))
         nodes = _flattened(diagram) if diagram else []
         return Picture("diagram", {"nodes": nodes}) if 0 < len(nodes) <= _MOST_NODES_DRAWN else None
 
+
+class CustomJudge(Judge[Convention[Any]]):
+    def __init__(self, convention: Convention[Any], file: str, source: str) -> None:
+        super().__init__(convention, CustomAssessment)
+        self.file, self._source = file, source
+        with blamed_on(file):
+            self.mistakes = [
+                Mistake(name, each.title, each.explanation, each.hint)
+                for name, each in self.checker.lessons().items()
+            ]
+
+    @property
+    def checker(self) -> Checker:
+        # Not kept, so that the judge stays plain data and can be stored in a kit.
+        if not self.file:
+            return _Equality(list(self.task.points))
+        return instance_of(Checker, self.file, self._source)  # type: ignore[type-abstract]
+
+    def doubt(self, assessments: Sequence[CustomAssessment]) -> Doubt | None:
+        if not any(each.failed for each in assessments):
+            return None
+        for each in assessments:
+            answer, expected = natural(each.run.answer), natural(plain(each.case.expected))
+            is_set_for_list = isinstance(answer, _Members) and type(expected) is list
+            if is_set_for_list and answer != expected and _same_members(answer, expected):
+                return Doubt("it returns the right members as a set, where `expected` is a list")
+        return None
+
     def whole_snippet(self, cases: Sequence[Case]) -> str | None:
-        with blamed_on(self._file):
-            own = [self._checker.snippet(problem_of(case)) for case in cases]
+        with blamed_on(self.file):
+            own = [self.checker.snippet(problem_of(case)) for case in cases]
         return "\n".join(own).strip() if all(own) else None
 
 
@@ -150,7 +155,8 @@ def _flattened(root: Diagram) -> list[dict[str, Any]]:
         children: list[int | None] = []
         for child in diagram.children if any(diagram.children) else ():
             children.append(len(diagrams) if child else None)
-            diagrams += [child] if child else []
+            if child:
+                diagrams.append(child)
         label = clip(printable(str(diagram.label)), 8)
         nodes.append(
             {"label": label, "children": children, "fill": diagram.fill, "marked": diagram.marked}

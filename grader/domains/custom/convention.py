@@ -1,0 +1,3 @@
+from grader.contract.convention import Convention
+
+CustomConvention = Convention  # FORWARD
