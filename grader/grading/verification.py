@@ -33,6 +33,11 @@ class Row:
     public: TaskResult
 
     @property
+    def subject(self) -> str:
+        what = "the right style" if self.right else "the mistake"
+        return f"{self.hidden.name}: {what} `{self.name}`"
+
+    @property
     def problem(self) -> str:
         results = {"hidden": self.hidden, "public": self.public}
         where = [name for name, result in results.items() if result.passed != self.right]
@@ -77,6 +82,10 @@ class SolutionCheck(NamedTuple):
     whose: str
     problem: str = ""
     warning: str = ""
+
+    @property
+    def subject(self) -> str:
+        return f"{self.task}: {self.whose}" if self.task else self.whose
 
 
 def check_solutions(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[SolutionCheck]:

@@ -38,6 +38,10 @@ def command(
         Path | None,
         typer.Option(metavar="PATH", help="Your own solution; by default, the folder solution/."),
     ] = None,
+    tables: Annotated[
+        bool,
+        typer.Option("--tables", help="Also list what each right style and known mistake scores."),
+    ] = False,
 ) -> None:
     """Show that the cases accept right solutions and catch every known mistake."""
     assignment = load_assignment(name)
@@ -54,28 +58,32 @@ def command(
     with progress("Trying every right style and known mistake"):
         public_suite = build_suite(assignment)
         rows = list(verify(kinds, suite, public_suite))
-    _print_tables(rows)
     with progress("Trying solutions in the sandbox"):
         checks = list(check_solutions(kinds, suite))
-        faults = [*omissions(assignment), *contradictions(assignment)]
-        faults += faults_in_tests(suite, public_suite)
-    warnings = [*cautions(assignment), *_unchecked(assignment, rows, checks)]
-    for task, whose, problem, caution in checks:
-        subject = f"{task}: {whose}" if task else whose
-        if problem:
-            faults.append(f"{subject} {problem}")
-        else:
-            print(printable(f"{subject} earns every point in the sandbox."))
-        warnings += [f"{subject} {caution}"] if caution else []
-    for label, lines in (("warning", warnings), ("problem", faults)):
+        problems = [f"{each.subject} {each.problem}" for each in checks if each.problem]
+        problems += [*omissions(assignment), *contradictions(assignment)]
+        problems += faults_in_tests(suite, public_suite)
+    problems += [f"{row.subject} {row.problem}" for row in rows if row.problem]
+    warnings = [f"{each.subject} {each.warning}" for each in checks if each.warning]
+    warnings += [*cautions(assignment), *_unchecked(assignment, rows, checks)]
+
+    for label, lines in (("problem", problems), ("warning", warnings)):
         for line in lines:
             print(printable(f"{label}: {line.rstrip('.')}."))
-    if problems := sum(bool(row.problem) for row in rows) + len(faults):
-        print(f"{plural(problems, 'problem')}{'' if chosen else f', with --seed {drawn}'}.")
+    for check in checks:
+        if not check.problem:
+            print(printable(f"{check.subject} earns every point in the sandbox."))
+    if tables:
+        _print_tables(rows)
+    if problems:
+        to_repeat = "" if chosen else f", with --seed {drawn}"
+        print(f"{plural(len(problems), 'problem')}{to_repeat}.")
         raise typer.Exit(FAILED_CHECK)
-    if right := sum(row.right for row in rows):
-        caught = plural(len(rows) - right, "mistake")
-        print(f"{plural(right, 'right style')} accepted, {caught} caught.")
+    if rows:
+        right = sum(row.right for row in rows)
+        summary = f"{plural(right, 'right style')} accepted, "
+        summary += f"{plural(len(rows) - right, 'mistake')} caught."
+        print(summary if tables else f"{summary} Add --tables to see each one's score.")
 
 
 def _unchecked(
