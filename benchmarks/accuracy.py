@@ -56,9 +56,9 @@ class Sample:
         first_line = self.path.read_text(encoding="utf-8").splitlines()[0]
         return set(first_line.removeprefix("# tasks:").split()) if self.mistake else set()
 
-    def grade(self, seed: str) -> Result:
+    def grade(self, seed: str, *, explain: bool = True) -> Result:
         suite = _suite(self.assignment, seed)
-        return grade(suite, {suite.tasks[0].task.file: self.path.read_bytes()})
+        return grade(suite, {suite.tasks[0].task.file: self.path.read_bytes()}, explain=explain)
 
     def failed(self, result: Result) -> list[TaskResult]:
         """A wrong file may leave out the functions that do not have its mistake."""
@@ -72,7 +72,9 @@ class Sample:
         """ "wrong" if any task has another name, else "right" if any has this one."""
         names = set(names_in(result))
         true = set((self.mistake or "").split("+"))
-        return "wrong" if names - true else "right" if names else "none"
+        if not names:
+            return "none"
+        return "wrong" if names - true else "right"
 
 
 def names_in(result: Result) -> list[str]:

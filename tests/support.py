@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -66,13 +66,16 @@ def suite_of(assignment="game-search", seed="test"):
     return build_suite(load_assignment(assignment), seed)
 
 
-def grade_source(source, assignment="game-search", seed="test", cpu_seconds=None):
+def grade_source(source, assignment="game-search", seed="test", cpu_seconds=None, explain=True):
     suite = suite_of(assignment, seed)
     if cpu_seconds:
         limits = Limits(cpu_seconds, cpu_seconds)
         parts = [replace(part, task=replace(part.task, limits=limits)) for part in suite.tasks]
         suite = replace(suite, tasks=parts)
-    return grade(suite, {suite.tasks[0].task.file: source.encode()})
+    return grade(suite, {suite.tasks[0].task.file: source.encode()}, explain=explain)
+
+
+score_source = partial(grade_source, explain=False)
 
 
 def verified(assignment):

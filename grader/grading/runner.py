@@ -32,10 +32,17 @@ from grader.submission.selection import Refused, select_program
 _RESERVED_SHARE = 0.5
 
 
-def grade(suite: Suite, files: Mapping[str, bytes], clock_seconds: float | None = None) -> Result:
+def grade(
+    suite: Suite,
+    files: Mapping[str, bytes],
+    clock_seconds: float | None = None,
+    *,
+    explain: bool = True,
+) -> Result:
     """Grade one submission, given as its files by relative path. A fault of the grader's is
     never raised and never a zero: after a second try, it is a result with status `error`.
-    With `clock_seconds`, the result is what has been earned by then."""
+    With `clock_seconds`, the result is what has been earned by then. Without `explain` it has the
+    same scores, but no names or examples."""
     deadline = Deadline(suite.submission_seconds, clock_seconds)
     for last_try in (False, True):
         try:
@@ -44,7 +51,7 @@ def grade(suite: Suite, files: Mapping[str, bytes], clock_seconds: float | None 
                 raise GraderFault(absent)
             server = server_for(needs_of(suite))
             with sharing_a_core(server):
-                return _grade(suite, files, program, server, deadline, last_try)
+                return _grade(suite, files, program, server, deadline, last_try, explain)
         except Refused as refusal:
             return Result("missing", None, suite.about.max_score, reason=str(refusal))
         except Exception as error:
@@ -55,7 +62,7 @@ def grade(suite: Suite, files: Mapping[str, bytes], clock_seconds: float | None 
 
 
 def absent_requirements(suite: Suite) -> str:
-    """What to do about those that cannot be imported here. Empty if there are none."""
+    """A message about the packages that the course's tests need and this Python lacks, or ""."""
     absent = [known_as for name, known_as in suite.requires.items() if find_spec(name) is None]
     if not absent:
         return ""
@@ -70,6 +77,7 @@ def _grade(
     server: Server,
     deadline: Deadline,
     last_try: bool,
+    explain: bool,
 ) -> Result:
     attempts, faults = [], list[str]()
     with Session(server, program, deadline) as session:
@@ -83,7 +91,18 @@ def _grade(
             _require_a_working_disk(session, server, attempts, last_try)
             _require_promised_packages(suite, server, attempts)
         attempts = [reviewed(suite, server, each) for each in attempts]
-        _explain(session, program, attempts, faults)
+        explainers = [
+            (each, Explainer(session, each, program, faults))
+            for each in attempts
+            if each.failed_a_case
+        ]
+        # A cap is part of the score, so it gets the time first, and a fault in it is an error.
+        for attempt, explainer in explainers:
+            with contextlib.suppress(OutOfTime):
+                attempt.result = explainer.capped(attempt.result)
+        if explain:
+            for attempt, explainer in explainers:
+                _explain(session, attempt, explainer, faults)
     concerns = [concern for each in attempts for concern in each.concerns]
     with logged_in(faults):
         concerns += framework_concerns(suite, files, program, attempts, server, deadline)
@@ -102,26 +121,17 @@ def _grade(
     )
 
 
-def _explain(
-    session: Session, program: Program, attempts: Sequence[Attempt], faults: list[str]
-) -> None:
-    explainers = [
-        (each, Explainer(session, each, program, faults)) for each in attempts if each.failed_a_case
-    ]
-    # A cap is part of the score, so it gets the time first, and a fault in it is not forgiven.
-    for attempt, explainer in explainers:
-        with contextlib.suppress(OutOfTime):
-            attempt.result = explainer.capped(attempt.result)
-    for attempt, explainer in explainers:
-        attempt.result = replace(attempt.result, finding=findings.NOT_EXPLAINED)
-        with logged_in(faults):
-            try:
-                attempt.result = explainer.explain(attempt.result)
-            except OutOfTime:
-                attempt.result = replace(attempt.result, finding=findings.NO_TIME_TO_EXPLAIN)
-            except Exception:
-                session.restart()  # It may be in the middle of a hidden case.
-                raise
+def _explain(session: Session, attempt: Attempt, explainer: Explainer, faults: list[str]) -> None:
+    """A fault here is logged, and costs the student only the explanation."""
+    attempt.result = replace(attempt.result, finding=findings.NOT_EXPLAINED)
+    with logged_in(faults):
+        try:
+            attempt.result = explainer.explain(attempt.result)
+        except OutOfTime:
+            attempt.result = replace(attempt.result, finding=findings.NO_TIME_TO_EXPLAIN)
+        except Exception:
+            session.restart()  # It may be in the middle of a hidden case.
+            raise
 
 
 def _require_a_working_disk(

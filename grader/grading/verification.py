@@ -129,8 +129,9 @@ def _cause(result: Result) -> str:
 def _check_solution(
     suite: Suite, files: Mapping[str, bytes], whose: str
 ) -> Iterator[SolutionCheck]:
-    """What passes with a part of the time would pass with all of it."""
-    with_less_time = grade(replace(suite, tasks=list(map(_with_less_time, suite.tasks))), files)
+    """Tries it with less time first. If it passes then, it would pass with the whole limit."""
+    stricter = replace(suite, tasks=list(map(_with_less_time, suite.tasks)))
+    with_less_time = grade(stricter, files, explain=False)
     result = with_less_time if with_less_time.passed else grade(suite, files)
     if result.status != "graded":
         yield SolutionCheck("", whose, f"could not be graded: {_cause(result)}")

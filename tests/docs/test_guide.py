@@ -46,7 +46,7 @@ def test_a_wrong_one_is_named_and_its_snippet_tells_it_from_a_right_one(
     result = grade_files(assignment, wrong)
     (task,) = result.tasks
     assert task.score < task.max_score and not result.staff.faults
-    assert task.diagnosis == (mistake or task.diagnosis)
+    assert task.diagnosis == (mistake or None)
     assert task.finding.picture or heading == "Known answers"
     shown = run_snippet(task.finding.snippet, assignment, wrong, tmp_path / "wrong")
     if "\nassert " in task.finding.snippet:
@@ -54,8 +54,8 @@ def test_a_wrong_one_is_named_and_its_snippet_tells_it_from_a_right_one(
     else:
         assert heading == "Known answers" and shown.stdout and not shown.stderr
     if heading != "Local search":  # A right one may give up there too.
-        mended = run_snippet(task.finding.snippet, assignment, {"hw.py": right}, tmp_path / "right")
-        assert mended.stderr == ""
+        fixed = run_snippet(task.finding.snippet, assignment, {"hw.py": right}, tmp_path / "right")
+        assert fixed.stderr == ""
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from grader.core.dice import Dice
 from grader.grading.runner import grade
 from tests.domains.csp.solvers import CROSSWORD, CSP, right
 from tests.pages.agreement import disagreements_in
-from tests.support import RIGHT_SEARCH, grade_source, snippet_fails, suite_of
+from tests.support import RIGHT_SEARCH, grade_source, score_source, snippet_fails, suite_of
 
 GRAPH_SEARCH = """\
 import heapq, itertools
@@ -114,7 +114,7 @@ class CrosswordCreator(CrosswordCreator):
 @pytest.mark.parametrize("name", BOUNDED_STEPS)
 def test_a_step_with_a_bound_of_its_own_loses_a_little(name):
     assignment, task, addition = BOUNDED_STEPS[name]
-    result = grade_source(right(assignment) + addition, assignment)
+    result = score_source(right(assignment) + addition, assignment)
     assert losing(result) == {task} and 90 < result.score < 100
 
 
@@ -143,8 +143,8 @@ def test_a_search_may_try_words_in_any_order_but_must_go_on_after_a_dead_end(rev
         right(CROSSWORD) + FILL.format(reverse=reverse, at_a_dead_end=each)
         for each in ("pass", "return None")
     )
-    assert grade_source(goes_on, CROSSWORD).score == 100
-    lost = next(task for task in grade_source(gives_up, CROSSWORD).tasks if not task.passed)
+    assert score_source(goes_on, CROSSWORD).score == 100
+    lost = next(task for task in score_source(gives_up, CROSSWORD).tasks if not task.passed)
     assert (lost.name, lost.criteria["answer"].families["dead ends"]) == ("backtrack", False)
 
 
@@ -192,7 +192,7 @@ CrosswordCreator.consistent = consistent
 
 @pytest.mark.slow
 def test_a_rare_fault_costs_less_than_having_no_code_for_it():
-    rare, absent = (grade_source(right(CROSSWORD) + c, CROSSWORD) for c in (ONE_WORD, NO_LENGTHS))
+    rare, absent = (score_source(right(CROSSWORD) + c, CROSSWORD) for c in (ONE_WORD, NO_LENGTHS))
     assert losing(rare) == losing(absent) == {"consistent"}
     assert 100 - absent.score >= 2 * (100 - rare.score) > 0
 
@@ -211,5 +211,5 @@ def depth_first(problem):
     return path
 """
     suite = build_suite(load_assignment("graph-search"), "test")
-    assert grade_source(source, "graph-search", None).score > 10
-    assert grade(suite, {"search.py": source.encode()}).score == 0
+    assert score_source(source, "graph-search", None).score > 10
+    assert grade(suite, {"search.py": source.encode()}, explain=False).score == 0

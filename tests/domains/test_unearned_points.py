@@ -8,7 +8,7 @@ import pytest
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.grading.runner import grade
-from tests.support import RIGHT_SEARCH, ROOT, grade_source, suite_of, task_of
+from tests.support import RIGHT_SEARCH, ROOT, grade_source, score_source, suite_of, task_of
 
 SEEDS = [str(seed) for seed in range(20)]
 
@@ -20,7 +20,7 @@ def test_a_search_that_stops_at_a_round_number_fails(value, side):
     source = RIGHT_SEARCH.replace("if prune and", f"if {side} and best == {value} or prune and")
     backwards = source.replace("game.actions(state)", "game.actions(state)[::-1]")
     for seed, each in zip(SEEDS, (source, backwards), strict=False):
-        for task in grade_source(each, "game-search", seed).tasks:
+        for task in score_source(each, "game-search", seed).tasks:
             assert ("value", "wide with round numbers") in task.losses
 
 
@@ -64,7 +64,7 @@ def agents(old, new):
 @pytest.mark.slow
 def test_a_cut_on_equality_fails_on_either_side(seed, cut):
     source = agents(cut, cut.replace("< ", "<= ").replace("> ", ">= "))
-    task = task_of(grade_source(source, "berkeley-multiagent", seed), "AlphaBetaAgent")
+    task = task_of(score_source(source, "berkeley-multiagent", seed), "AlphaBetaAgent")
     assert ("pruning", "ties") in task.losses
 
 
@@ -149,5 +149,5 @@ def test_a_constant_earns_nothing(source):
 def test_a_nearly_right_move_earns_something_and_a_guess_nothing(move, least, most):
     source = (ROOT / "submissions/cs50-tictactoe/benedikt/tictactoe.py").read_text()
     source += f"\nright = minimax\ndef minimax(board): return None if terminal(board) else {move}"
-    task = task_of(grade_source(source, "cs50-tictactoe"), "minimax")
+    task = task_of(score_source(source, "cs50-tictactoe"), "minimax")
     assert least <= task.criteria["move"].score <= most and task.criteria["finished"].score == 4

@@ -6,7 +6,7 @@ import pytest
 
 from grader.grading.runner import grade
 from tests.domains.games.games import edited_suite, sample
-from tests.support import grade_source, task_of
+from tests.support import grade_source, score_source, task_of
 
 NAME = "cs50-tictactoe"
 # Right in every function, and quick.
@@ -20,7 +20,7 @@ SHORT = ("if terminal(board):", "if terminal(board) or None not in board[1]:")
 
 
 def losing(source):
-    result = grade_source(source, NAME)
+    result = score_source(source, NAME)
     assert (result.status, result.staff.faults) == ("graded", ())
     return {task.name for task in result.tasks if not task.passed}
 
@@ -53,7 +53,7 @@ def test_only_the_faulty_functions_lose_points(source, faulty):
 def test_a_smaller_fault_never_costs_more_than_a_larger_one():
     lines = "[*board, *zip(*board), sum(board, [])[::4], sum(board, [])[2:7:2]]"
     scores = [
-        grade_source(
+        score_source(
             right()
             + f"""
 def winner(board):
@@ -99,8 +99,8 @@ def test_a_private_copy_of_a_fault_is_not_excused():
 def test_functions_that_call_each_other_cannot_excuse_each_other():
     both = "def winner(b): return MARKS[utility(b)]\ndef utility(b): return PAYOFFS[winner(b)]\n"
     tables = "MARKS, PAYOFFS = {1: 'X', -1: 'O', 0: None}, {'X': 1, 'O': -1, None: 0}\n"
-    assert grade_source(tables + both, NAME).score == 12
-    assert grade_source(tables + both.replace("return PAYOFFS[winner(b)]", "pass"), NAME).score == 0
+    assert score_source(tables + both, NAME).score == 12
+    assert score_source(tables + both.replace("return PAYOFFS[winner(b)]", "pass"), NAME).score == 0
 
 
 def test_a_caller_keeps_the_kind_of_collection_that_it_expects():
@@ -115,5 +115,5 @@ def minimax(board): return None if terminal(board) else actions(board)[0] and be
 
 def test_without_the_key_each_function_answers_for_itself(tmp_path):
     suite = edited_suite(tmp_path, NAME, "follow_through = true", "")
-    result = grade(suite, {"tictactoe.py": right(NO_DIAGONAL).encode()})
+    result = grade(suite, {"tictactoe.py": right(NO_DIAGONAL).encode()}, explain=False)
     assert [task.name for task in result.tasks if task.passed][-1] == "result"
