@@ -15,7 +15,7 @@ from grader.lms.canvas.address import TOKEN_VARIABLE, parse_address, read_token
 from grader.lms.canvas.pull import pull
 from grader.lms.canvas.push import Push
 from grader.lms.canvas.records import FAILED
-from grader.lms.exports.summary import Summary, without_evidence
+from grader.lms.exporting import Summary, without_evidence
 
 if TYPE_CHECKING:
     from grader.lms.canvas.service import Service

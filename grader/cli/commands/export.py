@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -8,20 +8,19 @@ import typer
 from grader.cli.arguments import ResultsFolder
 from grader.core.errors import InputError
 from grader.core.progress import progress
+from grader.core.results import Entry
+from grader.core.tasks import About
 from grader.core.text import plural
 from grader.course.reports.publishing import catch_up, entries
 from grader.course.store.folder import OutputFolder
-from grader.lms.exports.destination import write_file
-from grader.lms.exports.feedback_zips import brightspace as brightspace_zip
-from grader.lms.exports.feedback_zips import canvas as canvas_zip
-from grader.lms.exports.feedback_zips import moodle as moodle_zip
-from grader.lms.exports.feedback_zips.archive import Graded
-from grader.lms.exports.gradebooks import blackboard, brightspace, canvas, moodle
-from grader.lms.exports.junit import junit_xml
-from grader.lms.exports.matching import label
-from grader.lms.exports.per_student import write_gradescope, write_sources
-from grader.lms.exports.summary import Summary, without_evidence
-from grader.lms.exports.upload import Choices, write_upload
+from grader.lms import blackboard, brightspace, moodle
+from grader.lms.canvas import exports as canvas
+from grader.lms.checks import junit_xml
+from grader.lms.exporting import UNSCORED, Summary, without_evidence, write_file, write_sources
+from grader.lms.feedback import Graded
+from grader.lms.gradebooks import Choices, write_upload
+from grader.lms.gradescope import staff as gradescope
+from grader.lms.matching import label
 from grader.pages.phrases import unmarked
 
 
@@ -39,15 +38,15 @@ class Format(str, Enum):
 
 
 _GRADEBOOKS = {
-    Format.CANVAS: canvas.read,
-    Format.MOODLE: moodle.read,
-    Format.BLACKBOARD: blackboard.read,
-    Format.BRIGHTSPACE: brightspace.read,
+    Format.CANVAS: canvas.read_gradebook,
+    Format.MOODLE: moodle.read_gradebook,
+    Format.BLACKBOARD: blackboard.read_gradebook,
+    Format.BRIGHTSPACE: brightspace.read_gradebook,
 }
 _FEEDBACK_ZIPS: dict[Format, Callable[[Graded, Path], Summary]] = {
-    Format.CANVAS_FEEDBACK: canvas_zip.write,
-    Format.MOODLE_FEEDBACK: moodle_zip.write,
-    Format.BRIGHTSPACE_FEEDBACK: brightspace_zip.write,
+    Format.CANVAS_FEEDBACK: canvas.write_feedback,
+    Format.MOODLE_FEEDBACK: moodle.write_feedback,
+    Format.BRIGHTSPACE_FEEDBACK: brightspace.write_feedback,
 }
 
 
@@ -75,7 +74,7 @@ def command(
     """Write grades or feedback for an LMS, a CI server or a similarity checker."""
     choices = Choices(column, id_column, out_of)
     folder = OutputFolder(results)
-    folder.about()
+    folder.about()  # Refuses a folder that holds no results.
     _check_options(to, gradebook, choices)
     _check_out(out, folder, gradebook)
     with progress("Exporting"):
@@ -93,27 +92,27 @@ def _export(
         catch_up(folder)
     graded = without_evidence(entries(folder))
     if to is Format.JUNIT:
-        xml = junit_xml(about, graded).encode()
-        write_file(out, xml, signature=xml.partition(b' name="')[0])
-        summary = Summary([f"Wrote the results of {plural(len(graded), 'submission')} to {out}."])
-        for entry in graded:
-            if entry.marking.pending:
-                summary.add("Written with no score", f"{label(entry.student)}: {unmarked(entry)}")
-    elif to is Format.GRADESCOPE:
-        summary = write_gradescope(about, graded, out)
-    elif to in _FEEDBACK_ZIPS:
-        uploads = {each.student.id: each.entries for each in folder.records() if each.upload}
-        pages = Graded(about, folder.path, graded, uploads)
-        if gradebook:
-            book = moodle.read(gradebook)
-            summary = moodle_zip.write(
-                pages, out, [*book.people(choices.id_column)], moodle.has_teams(book)
-            )
-        else:
-            summary = _FEEDBACK_ZIPS[to](pages, out)
-    else:
+        return _write_junit(about, graded, out)
+    if to is Format.GRADESCOPE:
+        return gradescope.write_results(about, graded, out)
+    if to in _GRADEBOOKS:
         assert gradebook
-        summary = write_upload(about, graded, _GRADEBOOKS[to](gradebook), choices, out)
+        return write_upload(about, graded, _GRADEBOOKS[to](gradebook), choices, out)
+    uploads = {each.student.id: each.entries for each in folder.records() if each.upload}
+    pages = Graded(about, folder.path, graded, uploads)
+    if gradebook:
+        worksheet = moodle.read_gradebook(gradebook)
+        return moodle.write_feedback(pages, out, worksheet, choices.id_column)
+    return _FEEDBACK_ZIPS[to](pages, out)
+
+
+def _write_junit(about: About, graded: Sequence[Entry], out: Path) -> Summary:
+    xml = junit_xml(about, graded).encode()
+    write_file(out, xml, signature=xml.partition(b' name="')[0])
+    summary = Summary([f"Wrote the results of {plural(len(graded), 'submission')} to {out}."])
+    for entry in graded:
+        if entry.marking.pending:
+            summary.add(UNSCORED, f"{label(entry.student)}: {unmarked(entry)}")
     return summary
 
 

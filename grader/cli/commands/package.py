@@ -16,13 +16,13 @@ from grader.core.progress import progress
 from grader.core.text import listing, printable
 from grader.kit.building import WAIT, check_destination, python_version
 from grader.kit.writing import is_zip_name, write_out
-from grader.lms.packaging.layouts import PLATFORMS, USUAL_TIME_LIMIT, Order
+from grader.lms.packages import PLATFORMS, USUAL_TIME_LIMIT, Recipe
 
 
 def command(
     name: AssignmentName,
     target: Annotated[
-        str, typer.Option("--for", metavar="PLATFORM", help=f"{listing([*PLATFORMS], 'or')}.")
+        str, typer.Option("--for", metavar="PLATFORM", help=f"{listing(list(PLATFORMS), 'or')}.")
     ],
     out: Annotated[Path, typer.Option(metavar="PATH", help="A folder, or a name ending in .zip.")],
     seed: Seed = None,
@@ -63,24 +63,26 @@ def command(
     if platform.upload and not is_zip_name(out):
         out /= platform.upload
 
-    # Beside the package, so that a rebuild has the same cases and no server ever holds it.
+    # A new seed is kept beside the package: a rebuild has the same cases, and no server gets it.
     seed_file = Path(f"{out.resolve()}.seed.txt")
-    kept = platform.hidden and not (seed := chosen_seed(seed, assignment.folder))
-    if kept:
+    if platform.hidden:
+        seed = chosen_seed(seed, assignment.folder)
+    uses_seed_file = platform.hidden and not seed
+    if uses_seed_file:
         seed = (read_text(seed_file).strip() if seed_file.exists() else "") or new_seed()
-    order = Order(assignment, seed, python_version(python), allow_unconfined, time_limit)
+    recipe = Recipe(assignment, seed, python_version(python), allow_unconfined, time_limit)
     print(WAIT, file=sys.stderr)
     with progress("Building the package"):
-        package = platform.lay_out(order)
+        package = platform.build(recipe)
     write_out(package.files, out, force=force)
-    if kept:
+    if uses_seed_file:
         write_atomically(seed_file, f"{seed}\n", private=True)
         ignore_in_git(seed_file)
 
     print(printable(f"Wrote {out}."))
     if platform.hidden:
         print("It holds the hidden cases: keep it from students. Git has been told to ignore it.")
-    if kept:
+    if uses_seed_file:
         print(printable(f"No seed was given, so the one in {seed_file} is used."))
     if platform.hidden and assignment.cases_per_student:
         print("A package has one seed, so `cases_per_student` does not apply: all get the same.")

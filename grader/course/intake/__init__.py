@@ -1,1 +1,1 @@
-"""From what an instructor downloaded to each student's files, and from those to a program."""
+"""From what an instructor downloaded, and a roster, to each student's files."""

@@ -75,7 +75,7 @@ def _read(item: Item, room: int) -> bytes:
 
 
 def paths_without_unzipping(top: Sequence[Item]) -> list[str]:
-    """For an upload that grading refuses to read."""
+    """The files of an upload that grading refuses to read, with its zips left unopened."""
 
     def walk(items: Sequence[Item], folder: str) -> Iterator[str]:
         for item in worth_a_look(items, folder):

@@ -1,1 +1,1 @@
-"""Canvas by its REST API. Only `transport` and `service` need the optional `canvasapi`."""
+"""Canvas, by its files and by its REST API. Only `service` needs the optional `canvasapi`."""

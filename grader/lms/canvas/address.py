@@ -27,8 +27,8 @@ class Address:
 
 
 def parse_address(url: str) -> Address:
-    """From the assignment's page, as a browser shows it. A refused address is not repeated, as
-    it may hold a secret."""
+    """Read the URL of the assignment's page, as a browser shows it. No message repeats a refused
+    URL, as it may hold a secret."""
     url = url.strip()
     url = url if "://" in url else f"https://{url}"
     try:

@@ -12,17 +12,18 @@ from typing import TYPE_CHECKING
 from grader.core.results import Student
 from grader.core.tables import csv_for_spreadsheets
 from grader.core.text import plural
-from grader.lms.canvas.groups import Team, authors, teams
-from grader.lms.canvas.manifest import MANIFEST_FILE, Pulled, manifest
+from grader.lms.canvas.download import MANIFEST_FILE, Pulled, manifest
 from grader.lms.canvas.records import (
     FAILED,
     FAILURES_IN_A_ROW,
     CanvasFailure,
     Submission,
+    Team,
+    authors,
+    teams,
 )
-from grader.lms.exports.destination import OwnFolder, file_name
-from grader.lms.exports.matching import label
-from grader.lms.exports.summary import Summary
+from grader.lms.exporting import OwnFolder, Summary, file_name
+from grader.lms.matching import label
 
 if TYPE_CHECKING:
     from grader.lms.canvas.service import Service
@@ -44,7 +45,10 @@ def pull(service: Service, out: Path, progress: Callable[[int, int], None]) -> S
     submitters = [_submitter(team, together) for team in by_work]
 
     summary, pulled, failures = Summary(), [], 0
-    summary.add(_MOVED, *(_where(team) + team.mixed for team in current if team.mixed))
+    for team in current:
+        if team.problem:
+            where = team.group.name if team.group else "In no group"
+            summary.add(_MOVED, f"{where}: {team.problem}")
     with folder.filling():
         folder.write(MANIFEST_FILE, manifest(None))
         for position, (team, student) in enumerate(zip(by_work, submitters, strict=True)):
@@ -52,17 +56,20 @@ def pull(service: Service, out: Path, progress: Callable[[int, int], None]) -> S
             work = team.work
             if not work.attachments:
                 heading = "Handed in no file" if work.submitted_at else "Handed in nothing"
-                summary.add(heading, f"{label(student)}{': excused' * bool(work.excused)}")
+                excused = ": excused" if work.excused else ""
+                summary.add(heading, label(student) + excused)
                 continue
+            is_up = failures < FAILURES_IN_A_ROW
             try:
-                fetch = failures < FAILURES_IN_A_ROW
-                files = _fetch(service, folder, student, work, summary, allowed=fetch)
+                files = _fetch(service, folder, student, work, summary, may_download=is_up)
             except CanvasFailure as failure:
                 summary.add(FAILED, f"{label(student)}: {failure}")
                 failures += 1
                 continue
-            failures = 0 if fetch else failures
-            pulled += [Pulled(student, files)] if files else []
+            if is_up:
+                failures = 0
+            if files:
+                pulled.append(Pulled(student, files))
         folder.write(ROSTER_FILE, _roster(submitters))
         folder.write(MANIFEST_FILE, manifest(pulled))
     arguments = shlex.join([str(out), "--roster", str(out / ROSTER_FILE)])
@@ -80,11 +87,13 @@ def _fetch(
     work: Submission,
     summary: Summary,
     *,
-    allowed: bool,
+    may_download: bool,
 ) -> tuple[str, ...]:
-    """All of an attempt or none of it, as a part would be graded as if it were the whole."""
+    """Write all of an attempt's files or none, as a part would be graded as if it were the whole.
+    Returns their names."""
     squeezed = "".join(filter(str.isalnum, student.name.lower()))[:20] or "student"
-    start = f"{squeezed}{'_LATE' * work.late}_{student.id}"
+    late = "_LATE" if work.late else ""
+    start = f"{squeezed}{late}_{student.id}"
     contents: dict[str, bytes | None] = {}
     for attachment in work.attachments:
         name = f"{start}_{attachment.id}_{file_name(attachment.display_name)}"
@@ -94,7 +103,7 @@ def _fetch(
             summary.add(heading, f"{label(student)}: {attachment.display_name}")
         elif folder.has(name):
             contents[name] = None
-        elif allowed:
+        elif may_download:
             contents[name] = service.download(attachment)
         else:
             raise CanvasFailure(f"not tried, after {FAILURES_IN_A_ROW} failures in a row")
@@ -106,15 +115,11 @@ def _fetch(
     return tuple(contents)
 
 
-def _where(team: Team) -> str:
-    return f"{team.group.name if team.group else 'In no group'}: "
-
-
 def _submitter(team: Team, together: bool) -> Student:
     """A group goes by its first member's id, whoever handed in, so that a later pull agrees."""
     student, work = _student(team.members[0]), team.work
-    if together and work.submitted_at and (team.members[1:] or work.group_id):
-        name = (work.group and work.group.name) or ""
+    if together and work.submitted_at and (len(team.members) > 1 or work.group_id):
+        name = (work.group.name or "") if work.group else ""
         members = tuple(map(_student, team.members))
         student = Student(student.id, name, lms="canvas", members=members)
     time = work.submitted_at.isoformat() if work.submitted_at else None

@@ -6,31 +6,31 @@ carries, so Canvas itself shows how far an earlier push got.
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.core.errors import InputError
-from grader.core.results import Entry
+from grader.core.results import Entry, Marking, for_student, json_default
 from grader.core.tasks import About
 from grader.core.text import listing, number, plural
-from grader.lms.canvas.groups import Team, teams
 from grader.lms.canvas.records import (
     FAILED,
     FAILURES_IN_A_ROW,
     Assignment,
     CanvasFailure,
     Submission,
+    Team,
+    teams,
 )
-from grader.lms.canvas.references import reference_to
-from grader.lms.exports import summary as headings
-from grader.lms.exports.feedback_zips.archive import read_page
-from grader.lms.exports.matching import Matching, Person, label, match
-from grader.lms.exports.summary import Summary, scaled, scaling
-from grader.lms.exports.upload import require_a_match
+from grader.lms.exporting import ABSENT, CHANGED, LEFT_ALONE, UNMATCHED, Summary, scaled, scaling
+from grader.lms.feedback import read_page
+from grader.lms.matching import Matching, Person, competing, label, match, require_a_match
 
 if TYPE_CHECKING:
     from grader.lms.canvas.service import Service
@@ -43,40 +43,48 @@ _AFTER_A_MOVE = (
     "work that they hold, tick “Assign grades to each student individually” and push again."
 )
 
+# Fields that earlier releases lacked. While empty, they must not change a reference. Otherwise a
+# push would take an old result for a new one, and overwrite a score that staff changed in Canvas.
+_NEWER_FIELDS = {
+    *("metrics", "other_diagnoses", "other_faults", "output_is_end", "loop", "limit_advice"),
+    "upload",
+}
+
 
 @dataclass(frozen=True)
 class _Step:
-    """What one team needs: nothing for a `reason`, else a score and perhaps a comment."""
+    """Whether a team is to be sent a score and a comment, or the `reason` to leave it alone."""
 
     reason: str = ""
     score: bool = False
     comment: bool = False
 
 
-@dataclass
 class Push:
-    """`assume_latest` trusts results that do not say which attempt was graded."""
+    """One push. `assume_latest` trusts results that do not say which attempt was graded."""
 
-    service: Service
-    about: About
-    results: Path
-    assume_latest: bool = False
-    _people: dict[int, Person] = field(default_factory=dict, init=False)
-    _canvas_deducts: bool = field(default=False, init=False)
-    _summary: Summary = field(default_factory=Summary, init=False)
+    def __init__(
+        self, service: Service, about: About, results: Path, assume_latest: bool = False
+    ) -> None:
+        self.service = service
+        self.about = about
+        self.results = results
+        self.assume_latest = assume_latest
+        self._maximum = _maximum(service.assignment)
+        self._people: dict[int, Person] = {}
+        self._canvas_deducts = False
+        self._summary = Summary()
 
     def run(
         self, entries: Sequence[Entry], *, apply: bool, progress: Callable[[int, int], None]
     ) -> Summary:
-        assignment = self.service.assignment
-        maximum = _maximum(assignment)
+        summary = self._summary
         submissions = self.service.submissions()
         everyone = teams(submissions, self.service.groups())
         self._people = {each.user_id: _person(each) for each in submissions}
         self._canvas_deducts = (
             any(entry.has_late_penalty for entry in entries) and self.service.deducts_for_lateness()
         )
-        self._summary = summary = Summary()
         matching = match(entries, list(self._people.values()))
         require_a_match(matching, self.service.address)
 
@@ -86,7 +94,7 @@ class Push:
                 continue
             step = self._step(entry, team)
             if step.reason:
-                self._list(headings.LEFT_ALONE, team.recipients, step.reason)
+                self._list(LEFT_ALONE, team.recipients, step.reason)
             elif step.score or step.comment:
                 read_page(self.results, entry)  # A missing page stops the push before it starts.
                 due.append((team, entry))
@@ -95,58 +103,59 @@ class Push:
                 self._list_second_charge(entry, team, team.work)
 
         sent = self._send_all(due, apply, progress)
-        summary.add(headings.UNMATCHED, *matching.unmatched)
-        summary.add(headings.ABSENT, *matching.absent)
-        visibility = (
-            "This assignment posts automatically, so students see each score as it arrives."
-        )
-        if assignment.post_manually:
-            summary.add(_POSTED, *(each for each in sent if each.posted_at))
-            visibility = (
-                "Some grades are posted already. To keep a change from students, hide grades first."
-                if summary.lists[_POSTED]
-                else "Students see nothing until you post the grades in Canvas."
-            )
+        summary.add(UNMATCHED, *matching.unmatched)
+        summary.add(ABSENT, *matching.absent)
         summary.sentences = [
             f"{'Sent' if apply else 'Dry run: would send'} {plural(len(sent), 'score')} with "
-            f"feedback to `{assignment.name}`, out of {number(maximum)}. "
+            f"feedback to `{self.service.assignment.name}`, out of {number(self._maximum)}. "
             f"{current} already up to date.",
-            *scaling(self.about, maximum),
+            *scaling(self.about, self._maximum),
             *matching.notes,
-            visibility,
-            *([_AFTER_A_MOVE] if any(team.mixed for team in everyone) else []),
-            *([] if apply else ["Nothing was changed. Add --apply to send."]),
+            self._visibility(sent),
         ]
+        if any(team.problem for team in everyone):
+            summary.sentences.append(_AFTER_A_MOVE)
+        if not apply:
+            summary.sentences.append("Nothing was changed. Add --apply to send.")
         return summary
+
+    def _visibility(self, sent: Sequence[Submission]) -> str:
+        """When students will see their scores. The summary lists any who see a change at once."""
+        if not self.service.assignment.post_manually:
+            return "This assignment posts automatically, so students see each score as it arrives."
+        if not (posted := [each for each in sent if each.posted_at]):
+            return "Students see nothing until you post the grades in Canvas."
+        self._summary.add(_POSTED, *posted)
+        return "Some grades are posted already. To keep a change from students, hide grades first."
 
     def _entry(self, team: Team, matching: Matching) -> Entry | None:
         """The one result that is for the whole team. Without one, its members are listed."""
         people = [self._people[each.user_id] for each in team.members]
-        found = {id(e): e for person in people if (e := matching.matched.get(person))}.values()
+        matched = [matching.matched[person] for person in people if person in matching.matched]
+        found = list({id(each): each for each in matched}.values())
         if not found:
             return None
         matching.absent = [person for person in matching.absent if person not in people]
-        # A roster's note that a member handed in nothing does not compete with the group's work.
-        rivals = [e for e in found if e.score is not None or e.result.status != "missing"]
-        entry, *others = rivals or found
-        if team.mixed:
-            self._list(headings.LEFT_ALONE, team.members, team.mixed)
-        elif rivals and others:
+        rivals = competing(found)
+        entry = (rivals or found)[0]
+        if team.problem:
+            self._list(LEFT_ALONE, team.members, team.problem)
+        elif len(rivals) > 1:
             names = listing([label(each.student) for each in rivals])
-            self._list(headings.UNMATCHED, team.members, f"the group has several results: {names}")
+            self._list(UNMATCHED, team.members, f"the group has several results: {names}")
         elif entry.score is None:
             for person in people:
                 self._summary.hold_back(person, entry)
         else:
             excused = [each for each in team.members if each.excused]
-            self._list(headings.LEFT_ALONE, excused, "excused in Canvas")
+            self._list(LEFT_ALONE, excused, "excused in Canvas")
             return entry if team.recipients else None
         return None
 
     def _send_all(
         self, due: Sequence[tuple[Team, Entry]], apply: bool, progress: Callable[[int, int], None]
     ) -> list[Submission]:
-        """Returns those who were sent a score, or in a dry run would be."""
+        """Returns the students who were sent a score, or in a dry run would be."""
         sent: list[Submission] = []
         failures = 0
         for position, (team, entry) in enumerate(due):
@@ -164,19 +173,19 @@ class Push:
                 continue
             failures = 0
             if reason:
-                self._list(headings.LEFT_ALONE, team.recipients, reason)
+                self._list(LEFT_ALONE, team.recipients, reason)
                 continue
             sent += team.recipients
-            score = scaled(entry, _maximum(self.service.assignment))
+            score = scaled(entry, self._maximum)
             for each in team.recipients:
                 if (before := each.given_score) is not None and not _same(before, score):
-                    self._list(headings.CHANGED, [each], f"{number(before)} -> {number(score)}")
+                    self._list(CHANGED, [each], f"{number(before)} -> {number(score)}")
                 elif not apply:
                     self._list("To send", [each], number(score))
         return sent
 
     def _send(self, entry: Entry, team: Team) -> str:
-        """Returns a reason if, since the class was listed, one has come up to leave it alone."""
+        """Check the team again and send its score. Returns "", or a reason to leave it alone."""
         if team.group and self.service.members(team.group.id) != team.group.members:
             return "the group changed during the push; run it again"
         team = replace(
@@ -187,15 +196,14 @@ class Push:
         step = self._step(entry, team)
         if not (step.score or step.comment):
             return step.reason
-        maximum = _maximum(self.service.assignment)
-        # Canvas passes over a group's excused members, but not the one who is asked for.
-        score, user_id = scaled(entry, maximum), team.recipients[0].user_id
+        # Canvas skips a group's excused members, except the one whom the request names.
+        score, user_id = scaled(entry, self._maximum), team.recipients[0].user_id
         comment: dict[str, Any] | None = None
         if step.comment:
             page = read_page(self.results, entry)
             comment = {
                 "text_comment": (
-                    f"{self.about.title}: {number(score)} / {number(maximum)}. Download the "
+                    f"{self.about.title}: {number(score)} / {number(self._maximum)}. Download the "
                     "attached page and open it in a browser for your feedback. "
                     f"[search-grader {self._reference(entry, team)}]"
                 ),
@@ -220,7 +228,7 @@ class Push:
                 "would pay for lateness twice; turn off Canvas's late policy, or the penalty in "
                 "assignment.toml and grade again"
             )
-        score = scaled(entry, _maximum(self.service.assignment))
+        score = scaled(entry, self._maximum)
         reference = self._reference(entry, team)
         told = [s for s in team.recipients if _last_reference(s, self._people) == reference]
         for given in (each.given_score for each in told):
@@ -231,6 +239,7 @@ class Push:
         return _Step(score=any(each.given_score is None for each in told))
 
     def _other_attempt(self, entry: Entry, submission: Submission) -> str:
+        """Why Canvas's latest attempt may not be the one that was graded, if it may not."""
         student, time = entry.student, submission.submitted_at
         if student.lms == "canvas" and student.submitted_at:
             last = entry.report_at or student.submitted_at
@@ -250,7 +259,7 @@ class Push:
         return ""
 
     def _reference(self, entry: Entry, team: Team) -> str:
-        score = scaled(entry, _maximum(self.service.assignment))
+        score = scaled(entry, self._maximum)
         return reference_to(self.about, entry, team.work.attempt, score)
 
     def _list_second_charge(self, entry: Entry, team: Team, recorded: Submission) -> None:
@@ -264,16 +273,18 @@ class Push:
 
 
 def _maximum(assignment: Assignment) -> float:
-    problem = ""
+    """The points that the assignment is worth. One that cannot take points is refused."""
     if not assignment.published:
         problem = "is not published; publish it first"
     elif assignment.moderated_grading:
         problem = "has moderated grading, which takes provisional grades only; turn that off"
     elif assignment.grading_type not in ("points", "percent", "letter_grade"):
         problem = f"is graded as {assignment.grading_type}; set “Display Grade as” to Points"
-    elif assignment.points_possible:
+    elif not assignment.points_possible:
+        problem = "is worth no points; give it some"
+    else:
         return assignment.points_possible
-    raise InputError(f"`{assignment.name}` {problem or 'is worth no points; give it some'}")
+    raise InputError(f"`{assignment.name}` {problem}")
 
 
 def _person(submission: Submission) -> Person:
@@ -284,11 +295,29 @@ def _person(submission: Submission) -> Person:
 
 
 def _last_reference(submission: Submission, students: Collection[int]) -> str:
-    """Students can write comments too, and quote ours."""
+    """The reference in the latest staff comment that has one. A student's may quote ours."""
     comments = sorted(submission.submission_comments, key=lambda comment: comment.id)
     by_staff = (each.comment or "" for each in comments if each.author_id not in students)
-    return str(["", *_REFERENCE.findall("\n".join(by_staff))][-1])
+    references: list[str] = _REFERENCE.findall("\n".join(by_staff))
+    return references[-1] if references else ""
 
 
 def _same(given: float | None, score: float) -> bool:
     return given is not None and abs(given - score) < 0.005
+
+
+def reference_to(about: About, entry: Entry, attempt: int | None, score: float) -> str:
+    """A digest that stays the same until there is something new to tell the student."""
+    result = for_student(entry.result, about.reveal)
+    told: list[object] = [attempt, score, entry.adjustment, result.tasks, result.notes]
+    if entry.marking != Marking():
+        told.append(entry.marking)
+    return hashlib.sha256(json.dumps(told, default=_fields).encode()).hexdigest()[:10]
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {
+        name: each
+        for name, each in json_default(value).items()
+        if each or name not in _NEWER_FIELDS
+    }

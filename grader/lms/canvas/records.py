@@ -1,13 +1,22 @@
-"""The parts of Canvas's answers that are used here, checked as they arrive."""
+"""The parts of Canvas's answers that are used here, checked as they arrive, and the class's teams.
+
+Who shares a score and who shares a piece of work differ once someone changes groups. Canvas gives
+one member's score to the whole group as it is now, and has no way to spare a member. A submission
+names only the group at its last attempt, grade or comment.
+"""
 
 from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
 from grader.core.errors import GraderFault
+from grader.core.text import listing
 
 FAILED = "Failed; run the same command again to finish"
-# After so many, the service is taken to be down.
+# After this many failed requests in a row, Canvas is taken to be down.
 FAILURES_IN_A_ROW = 3
 
 
@@ -89,7 +98,7 @@ class Submission(_Record):
 
     @property
     def attempt_key(self) -> object:
-        """The same for all who handed in together, though each counts attempts apart."""
+        """The same for all who handed in together, whose attempt numbers can differ."""
         return self.submitted_at, frozenset(each.id for each in self.attachments)
 
     @property
@@ -99,3 +108,58 @@ class Submission(_Record):
     @property
     def group_id(self) -> int | None:
         return self.group.id if self.group else None
+
+
+@dataclass(frozen=True)
+class Team:
+    """The students whom one request grades: a group as it is now, or one student."""
+
+    members: tuple[Submission, ...]
+    group: CurrentGroup | None = None
+    # Why one score would not be right for them all, if it would not.
+    problem: str = ""
+
+    @property
+    def work(self) -> Submission:
+        """A submission with the team's last attempt. A member who joined later has no copy."""
+        return next((each for each in self.members if each.submitted_at), self.members[0])
+
+    @property
+    def recipients(self) -> list[Submission]:
+        return [each for each in self.members if not each.excused]
+
+
+def teams(submissions: Iterable[Submission], groups: Sequence[CurrentGroup] | None) -> list[Team]:
+    """`groups` is None where each student is graded alone."""
+    ordered = sorted(submissions, key=lambda each: each.user_id)
+    if groups is None:
+        return [Team((each,)) for each in ordered]
+    group_of = {user_id: group for group in groups for user_id in group.members}
+    together: dict[object, list[Submission]] = {}
+    for each in ordered:
+        together.setdefault(group_of.get(each.user_id, each.user_id), []).append(each)
+    return [_team(members, group_of.get(members[0].user_id)) for members in together.values()]
+
+
+def authors(class_teams: Iterable[Team]) -> list[Team]:
+    """The class regrouped by who holds the same work. Someone with none goes with their group."""
+    by_work: dict[object, list[Submission]] = {}
+    for team in class_teams:
+        for each in team.members:
+            borrows = team.work.submitted_at and not (each.submitted_at or team.problem)
+            work = team.work if borrows else each
+            key = work.attempt_key if work.group_id and work.attachments else work.user_id
+            by_work.setdefault(key, []).append(each)
+    return [Team(tuple(sorted(each, key=lambda s: s.user_id))) for each in by_work.values()]
+
+
+def _team(members: Sequence[Submission], group: CurrentGroup | None) -> Team:
+    holders = [each for each in members if each.submitted_at]
+    moved = [str(each) for each in holders if each.group_id != (group.id if group else None)]
+    problem = ""
+    if moved:
+        verb = "have" if len(moved) > 1 else "has"
+        problem = f"{listing(moved)} {verb} changed groups since handing in"
+    elif group and len({each.attempt_key for each in holders}) > 1:
+        problem = f"the members of {group.name} hold different work, so one has changed groups"
+    return Team(tuple(members), group, problem)

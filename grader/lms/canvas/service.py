@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 from collections.abc import Iterator
+from time import sleep
 from typing import Any
 
 import requests
@@ -13,10 +14,11 @@ from canvasapi.course import Course
 from canvasapi.group import Group, GroupCategory
 from canvasapi.requester import Requester
 from canvasapi.submission import Submission as RemoteSubmission
+from requests.adapters import HTTPAdapter
 
 from grader.core.errors import InputError
 from grader.core.text import clip
-from grader.lms.canvas.address import TOKEN_VARIABLE, Address
+from grader.lms.canvas.address import TOKEN_VARIABLE, Address, is_private, origin
 from grader.lms.canvas.records import (
     Assignment,
     Attachment,
@@ -24,9 +26,14 @@ from grader.lms.canvas.records import (
     CurrentGroup,
     Submission,
 )
-from grader.lms.canvas.transport import CanvasAdapter
 
 _INCLUDE = ("user", "group", "submission_comments")
+
+CONNECT_SECONDS, READ_SECONDS = 10.0, 60.0
+
+_THROTTLED_WAITS = (1, 2, 4, 8, 16, 32, 60)
+_FAILED_WAITS = (1, 2, 4)
+_LONGEST_WAIT = 120
 
 
 class Service:
@@ -54,7 +61,7 @@ class Service:
             )
 
     def submissions(self) -> list[Submission]:
-        """One for each student, with work or without."""
+        """A submission for each student, with work or without."""
         with self._explained():
             pages = self._remote.get_submissions(include=list(_INCLUDE))
             # Someone who enrols meanwhile shifts the pages, so that a student comes twice.
@@ -66,7 +73,7 @@ class Service:
             return Submission.model_validate(remote)
 
     def groups(self) -> list[CurrentGroup] | None:
-        """None where each student is graded alone."""
+        """The groups as they are now, or None where each student is graded alone."""
         if not self.assignment.grades_groups:
             return None
         category = GroupCategory(self._requester, {"id": self.assignment.group_category_id})
@@ -106,8 +113,8 @@ class Service:
         return content
 
     def upload_page(self, user_id: int, name: str, content: bytes) -> int:
-        """The file's id. `canvasapi`'s own upload posts a comment apart from the grade, always on
-        the first attempt, so the three steps are taken here."""
+        """Returns the file's id. `canvasapi`'s own upload posts a comment apart from the grade,
+        always on the first attempt, so the three steps of an upload are taken here."""
         course, assignment = self.address.course, self.address.assignment
         endpoint = f"courses/{course}/assignments/{assignment}/submissions/{user_id}/comments/files"
         request = self._requester.request
@@ -131,14 +138,15 @@ class Service:
             remote.edit(
                 submission={"posted_grade": points},
                 comment=comment or {},
-                # Or 7 would be the grade named "7", in a scheme that has one.
+                # Without this, 7 would be the grade named "7", in a scheme that has one.
                 prefer_points_over_scheme=True,
             )
             return Submission.model_validate({**vars(remote), "attachments": ()})
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
-        """The libraries' messages can quote signed addresses, so few are passed on."""
+        """Turn the libraries' errors into ours. Theirs can quote signed addresses, so few of their
+        messages are passed on."""
         try:
             yield
         except exceptions.InvalidAccessToken:
@@ -164,3 +172,62 @@ class Service:
 
 def _json(response: requests.Response) -> Any:
     return json.loads(response.text.removeprefix("while(1);"))
+
+
+class CanvasAdapter(HTTPAdapter):
+    """What `canvasapi` leaves out: timeouts, back-off, and care over who is sent the token.
+
+    `requests` passes every hop of a redirect through the adapter, so these rules hold for each.
+    `urllib3.Retry` cannot do the back-off: Canvas throttles with a 403 that only its body tells
+    from a refusal, and a write may be repeated after throttling but never after a failure.
+    """
+
+    def __init__(self, site: str, token: str) -> None:
+        super().__init__()
+        self._origin = origin(site)
+        self._token = token
+
+    def send(
+        self, request: requests.PreparedRequest, *args: Any, **options: Any
+    ) -> requests.Response:
+        url = request.url or ""
+        if not is_private(url):
+            raise CanvasFailure("Canvas pointed to an address that is not https")
+        request = request.copy()
+        request.headers.pop("Authorization", None)
+        is_upload = str(request.headers.get("Content-Type")).startswith("multipart/")
+        if origin(url) == self._origin and not is_upload:
+            request.headers["Authorization"] = f"Bearer {self._token}"
+        options["timeout"] = CONNECT_SECONDS, READ_SECONDS
+
+        throttled_waits = list(_THROTTLED_WAITS)
+        # A write that failed may have been carried out all the same, so it is never repeated.
+        failed_waits = list(_FAILED_WAITS) if request.method == "GET" else []
+        while True:
+            try:
+                response = super().send(request, *args, **options)
+                # Read here, so that an answer that breaks off is tried again too.
+                body = response.content
+            except requests.RequestException as error:
+                if not failed_waits or isinstance(error, requests.exceptions.SSLError):
+                    raise
+                sleep(failed_waits.pop(0))
+                continue
+            if _is_throttled(response.status_code, body):
+                if not throttled_waits:
+                    raise CanvasFailure("Canvas is still throttling requests; wait a while")
+                sleep(max(throttled_waits.pop(0), _asked_wait(response)))
+            elif response.status_code >= 500 and failed_waits:
+                sleep(failed_waits.pop(0))
+            else:
+                return response
+
+
+def _is_throttled(status: int, body: bytes) -> bool:
+    return status == 429 or (status == 403 and b"rate limit exceeded" in body.lower())
+
+
+def _asked_wait(response: requests.Response) -> int:
+    with contextlib.suppress(ValueError):
+        return min(int(response.headers.get("Retry-After", "")), _LONGEST_WAIT)
+    return 0

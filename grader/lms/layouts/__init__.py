@@ -1,2 +1,3 @@
-"""One module for each way of laying out a class's work. Each has a function `uploads`, which
-takes the download's top level and returns what it recognises there, if anything."""
+from grader.lms.canvas import download as canvas  # FORWARD
+
+__all__ = ["canvas"]  # FORWARD

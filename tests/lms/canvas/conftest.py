@@ -8,7 +8,7 @@ from tests.lms.canvas.server import TOKEN, running
 def waits(monkeypatch):
     """Each back-off, in seconds. None is really waited for."""
     asked = []
-    monkeypatch.setattr("grader.lms.canvas.transport.sleep", asked.append)
+    monkeypatch.setattr("grader.lms.canvas.service.sleep", asked.append)
     return asked
 
 

@@ -5,14 +5,13 @@ from datetime import datetime
 import pytest
 
 from grader.core.errors import InputError
-from grader.course.intake.discovery import discover
-from grader.course.intake.recognition import open_download
-from grader.lms.canvas import manifest
+from grader.course.intake.discovery import discover, open_download
 from grader.lms.canvas.address import is_private, parse_address
-from grader.lms.layouts.upload import Clues
+from grader.lms.canvas.download import pulled_uploads
+from grader.lms.downloads import Clues
 from tests.downloads import ADA, CLASS, MARY, MING, NOOR, SAM, TEAM
 from tests.lms.canvas.server import TOKEN
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 
 THROTTLED = (403, b"403 Forbidden (Rate Limit Exceeded)", {}), (429, b"", {"Retry-After": "9"})
 
@@ -24,7 +23,7 @@ def pull(canvas, out):
 
 
 def pulled(out):
-    uploads = manifest.uploads(open_download(out, []), Clues(expected=["search.py"]))
+    uploads = pulled_uploads(open_download(out, []), Clues(expected=["search.py"]))
     return {
         each.student.id: (each.student, {item.name: item.read() for item in each.items})
         for each in uploads
@@ -163,7 +162,7 @@ def test_a_lasting_failure_is_explained(canvas, tmp_path, answer, status, messag
 
 
 def test_a_server_that_never_answers_times_out(canvas, tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.lms.canvas.transport.READ_SECONDS", 0.05)
+    monkeypatch.setattr("grader.lms.canvas.service.READ_SECONDS", 0.05)
     released = threading.Event()
     canvas.interfere = lambda request, serve: released.wait(10) and None
     done = pull(canvas, tmp_path)

@@ -6,15 +6,15 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.core.results import Student
+from grader.lms import exporting
 from grader.lms.canvas.address import parse_address
 from grader.lms.canvas.push import Push
 from grader.lms.canvas.records import FAILED
 from grader.lms.canvas.service import Service
-from grader.lms.exports import summary as headings
 from tests.downloads import ADA, CLASS, JO, MARY, MING, NOOR, OTHER_SAM, SAM, TEAM, write_files
 from tests.lms.canvas.server import TEACHER, TOKEN
-from tests.lms.exports.commands import run
-from tests.lms.exports.gradebooks import ABOUT, entry, penalised
+from tests.lms.commands import run
+from tests.lms.gradebooks import ABOUT, entry, penalised
 from tests.support import run_grader
 
 EXPECTED = {person: person.score / 4 for person in CLASS}
@@ -82,7 +82,7 @@ def test_pull_grade_and_push_as_an_instructor_types_them(canvas, tmp_path):
 @pytest.mark.parametrize("upload_ends", [201, 302])
 def test_each_page_is_uploaded_in_three_steps_and_only_once(canvas, push, upload_ends):
     canvas.upload_ends = upload_ends
-    assert headings.CHANGED not in push().lists
+    assert exporting.CHANGED not in push().lists
     writes = len(canvas.writes())
     assert "Sent 0 scores" in str(push())
     assert len(canvas.writes()) == writes == 3 * len(CLASS)
@@ -93,8 +93,8 @@ def test_each_page_is_uploaded_in_three_steps_and_only_once(canvas, push, upload
 def test_a_dry_run_lists_what_would_change(canvas, push):
     canvas.of(SAM)["entered_score"] = 3
     summary = push(apply=False)
-    assert summary.lists[headings.CHANGED] == ["Sam Lee (4022): 3 -> 17.5"]
-    assert summary.lists[headings.ABSENT] == ["Noor Haddad (4027)"]
+    assert summary.lists[exporting.CHANGED] == ["Sam Lee (4022): 3 -> 17.5"]
+    assert summary.lists[exporting.ABSENT] == ["Noor Haddad (4027)"]
     assert canvas.writes() == []
 
 
@@ -150,12 +150,12 @@ def test_the_excused_the_resubmitted_and_the_ungraded_are_left_alone(canvas, pus
     entries = [graded(ADA), graded(SAM), graded(MARY, score=None, status="error"), graded(JO)]
     summary = push([*entries, graded(MING, submitted_at="2026-04-01T00:00:00Z")])
     assert scores(canvas) == {JO: 7.5}
-    assert summary.lists[headings.LEFT_ALONE] == [
+    assert summary.lists[exporting.LEFT_ALONE] == [
         "Ada Núñez (4021): excused in Canvas",
         "Sam Lee (4022): has a newer attempt in Canvas; pull and grade again",
         "明 李 (4025): Canvas does not have the attempt that was graded; is this the assignment?",
     ]
-    assert "the grader failed" in summary.lists[headings.UNGRADED][0]
+    assert "the grader failed" in summary.lists[exporting.UNGRADED][0]
 
 
 def test_an_attempt_that_arrives_during_the_push_is_noticed(canvas, push):
@@ -165,7 +165,7 @@ def test_an_attempt_that_arrives_during_the_push_is_noticed(canvas, push):
         return serve(request)
 
     canvas.interfere = resubmit
-    assert "newer attempt" in push([graded(SAM), graded(JO)]).lists[headings.LEFT_ALONE][0]
+    assert "newer attempt" in push([graded(SAM), graded(JO)]).lists[exporting.LEFT_ALONE][0]
     assert scores(canvas) == {SAM: 17.5}
 
 
@@ -177,7 +177,7 @@ def test_a_later_attempt_that_was_only_a_report_is_the_one_that_was_graded(canva
 
 def test_results_with_no_time_are_trusted_only_for_a_sole_attempt(canvas, push):
     entries = [graded(person, submitted_at=None) for person in (ADA, SAM)]
-    assert "--assume-latest" in push(entries).lists[headings.LEFT_ALONE][0]
+    assert "--assume-latest" in push(entries).lists[exporting.LEFT_ALONE][0]
     assert scores(canvas) == {SAM: 17.5}
     push(entries, assume_latest=True)
     assert scores(canvas) == {ADA: 25, SAM: 17.5}
@@ -190,7 +190,7 @@ def test_a_regrade_is_sent_and_a_change_made_in_canvas_stands(canvas, push):
         summary = push([graded(SAM, score=score), graded(JO)])
         assert scores(canvas) == {SAM: score / 4, JO: 20}
         assert f" {score / 4:g} / 25." in canvas.comments(SAM)[-1]["comment"]
-    assert "changed in Canvas to 20" in summary.lists[headings.LEFT_ALONE][0]
+    assert "changed in Canvas to 20" in summary.lists[exporting.LEFT_ALONE][0]
     assert (len(canvas.comments(SAM)), len(canvas.comments(JO))) == (3, 1)
 
 
@@ -255,7 +255,7 @@ def two_teams(canvas):
 def test_someone_who_changed_groups_overwrites_no_score(canvas, push, two_teams):
     push(two_teams[:1])
     canvas.join(7, JO)
-    left_alone = push(two_teams).lists[headings.LEFT_ALONE]
+    left_alone = push(two_teams).lists[exporting.LEFT_ALONE]
     assert scores(canvas) == {ADA: 25, SAM: 25, MARY: 21}
     assert [pages(canvas, each) for each in (ADA, JO)] == [[b"<p>anunez"], []]
     assert [f"{JO.name} (4026) has changed groups" in line for line in left_alone] == [True] * 3
@@ -337,7 +337,7 @@ def test_points_are_not_read_as_a_schemes_grade(canvas, push):
 def test_two_results_for_one_group_are_reported(canvas, push, team):
     summary = push([graded(ADA), graded(MARY), graded(JO)])
     assert scores(canvas) == {JO: 7.5}
-    assert len(summary.lists[headings.UNMATCHED]) == 3
+    assert len(summary.lists[exporting.UNMATCHED]) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,0 @@
-"""Each module named after an LMS has `read(path) -> Gradebook` for its export of grades."""
