@@ -16,33 +16,33 @@ from grader.core.tasks import About
 from grader.core.text import listing, number
 from grader.diagnosis.diagnostic_cases import ModelDiagnostics
 
-# Ladders depend on the assignment alone and learn as they are used, so suites share them.
-_ladders: dict[str, list[ModelDiagnostics]] = {}
-_LADDERS_KEPT = 8
+# Diagnostic cases depend only on the assignment, and cache what they compute, so suites share them.
+_diagnostics: dict[str, list[ModelDiagnostics]] = {}
+_MOST_ASSIGNMENTS_CACHED = 8
 
 
 def diagnostics_of(assignment: Assignment) -> list[ModelDiagnostics]:
     digest = assignment.digest()
-    if digest not in _ladders:
-        if len(_ladders) >= _LADDERS_KEPT:
-            _ladders.clear()
-        _ladders[digest] = [
+    if digest not in _diagnostics:
+        if len(_diagnostics) >= _MOST_ASSIGNMENTS_CACHED:
+            _diagnostics.clear()
+        _diagnostics[digest] = [
             ModelDiagnostics(kind, assignment.cases_written_for(kind, hidden_too=False))
             for kind in assignment.kinds()
         ]
-    return _ladders[digest]
+    return _diagnostics[digest]
 
 
 def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
     """The hidden cases for a seed, or with None the public cases, which no seed gives."""
-    tasks = [_part(assignment, diagnostics, seed) for diagnostics in diagnostics_of(assignment)]
+    tasks = [
+        _task_suite(assignment, diagnostics, seed) for diagnostics in diagnostics_of(assignment)
+    ]
     worth = total(points for part in tasks for points in part.task.points.values())
     unseen = total([assignment.about.max_score, -worth])
-    remarks = staff_remarks(assignment.about) if seed is None else []
+    notes = manual_marking_notes(assignment.about) if seed is None else []
     if unseen:
-        remarks.append(
-            f"Only hidden cases test {number(unseen)} of the points, which are left out."
-        )
+        notes.append(f"Only hidden cases test {number(unseen)} of the points, which are left out.")
     with_tests = _files_with_tests(assignment, hidden_too=seed is not None)
     provided = _provided(assignment)
     code = (path for path in with_tests if path.endswith(".py") and path not in provided)
@@ -56,7 +56,7 @@ def build_suite(assignment: Assignment, seed: str | None = None) -> Suite:
         assignment.submission_seconds,
         assignment.solution,
         _locked(assignment, with_tests),
-        remarks,
+        notes,
         sorted(importable_names(code)),
     )
 
@@ -71,7 +71,7 @@ def _files_with_tests(assignment: Assignment, *, hidden_too: bool) -> dict[str, 
 
 
 def _provided(assignment: Assignment) -> dict[str, bytes]:
-    """A student's file may need what comes with the public tests, as it is first imported."""
+    """Includes the public tests' supporting files, which a student's file may import."""
     public = _files_with_tests(assignment, hidden_too=False)
     names = (name for each in assignment.materials.values() for name in each.locked)
     return assignment.provided | {name: public[name] for name in names if name in public}
@@ -79,19 +79,25 @@ def _provided(assignment: Assignment) -> dict[str, bytes]:
 
 def _locked(assignment: Assignment, with_tests: Mapping[str, bytes]) -> dict[str, bytes]:
     """The starter's ini file and conftest.py come with the tests too, and are never editable."""
-    editable = {*assignment.editable} - {*assignment.starter}
+    editable = set(assignment.editable) - set(assignment.starter)
     names = {name for each in assignment.materials.values() for name in each.locked} - editable
     return {name: with_tests[name] for name in with_tests if name in names} | assignment.framework
 
 
-def staff_remarks(about: About) -> list[str]:
-    """For a score that is given with no staff at hand."""
+def manual_marking_notes(about: About) -> list[str]:
+    """What an automatic score must say about the questions that it leaves out."""
+    if not about.manual:
+        return []
     names = listing([f"`{name}`" for name in about.manual])
-    points = number(total(about.manual.values()))
-    return [f"Staff mark {names}, for {points} more points."] if about.manual else []
+    return [f"Staff mark {names}, for {number(total(about.manual.values()))} more points."]
 
 
-def _part(assignment: Assignment, diagnostics: ModelDiagnostics, seed: str | None) -> TaskSuite:
+staff_remarks = manual_marking_notes  # FORWARD
+
+
+def _task_suite(
+    assignment: Assignment, diagnostics: ModelDiagnostics, seed: str | None
+) -> TaskSuite:
     kind, task = diagnostics.kind, diagnostics.kind.task
     if seed is None:
         cases = diagnostics.public_cases
@@ -105,5 +111,12 @@ def _part(assignment: Assignment, diagnostics: ModelDiagnostics, seed: str | Non
         if not cases:
             raise InputError(f"task {task.name} has no cases; add `own_cases` to it")
     losses_of = cache(partial(diagnostics.losses_of, cases))
-    follow_through = kind.stand_in(), kind.uses_stand_ins
-    return TaskSuite(task, diagnostics.judge, cases, diagnostics, losses_of, *follow_through)
+    return TaskSuite(
+        task,
+        diagnostics.judge,
+        cases,
+        diagnostics,
+        losses_of,
+        kind.stand_in(),
+        kind.uses_stand_ins,
+    )

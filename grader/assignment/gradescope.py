@@ -16,7 +16,7 @@ from grader.sandbox.packages import installed, modules_of
 from grader.submission import source
 
 _COPY = re.compile(r"^\s*(?:cp|mv)\s+([^;&|#\n]*submission/[^;&|#\n]*)", re.MULTILINE)
-# From one Python file to another of a different name, neither of them in the submission.
+# A copy from one Python file to another of a different name, with neither in the submission.
 _OWN_COPY = re.compile(
     r"(?m)^\s*(?:cp|mv)\b(?!.*submission).*?([\w-]+\.py)\S*\s+(?!\S*\1)\S+\.py\b"
 )
@@ -41,7 +41,7 @@ def is_autograder(folder: Path) -> bool:
 
 
 def implied_settings(folder: Path) -> str:
-    """The assignment.toml that its scripts and tests imply."""
+    """The assignment.toml that the autograder's scripts and tests imply."""
     import tomlkit
 
     if copy := _OWN_COPY.search(_text(folder / "run_autograder")):
@@ -74,7 +74,7 @@ def implied_settings(folder: Path) -> str:
 
 
 def _imports(texts: Sequence[str]) -> Iterator[str]:
-    """The top-level module of each import, but for Python's and the test runner's."""
+    """The top-level module of each import, except Python's own and the test runner's."""
     for each in (each for text in texts for each in source.imports(source.bare(text))):
         module = each.module.partition(".")[0]
         if module and module not in sys.stdlib_module_names and module not in _NOT_PACKAGES:
@@ -92,7 +92,7 @@ def _text(path: Path) -> str:
 
 
 def _tests(folder: Path) -> str:
-    """A folder, or a glob."""
+    """Where the tests are: a folder, or a glob."""
     if not (found := _DISCOVER.search(_text(folder / "run_tests.py"))):
         return "tests" if (folder / "tests").is_dir() else "."
     start = posixpath.normpath(found[1].replace("/autograder/source", "."))
@@ -113,7 +113,7 @@ def _copied(folder: Path) -> Iterator[str]:
 
 
 def _requirements(folder: Path) -> Iterator[str]:
-    """The import names of what it has pip install."""
+    """The import names of the packages that the autograder installs with pip."""
     lines = _text(folder / "requirements.txt").splitlines()
     for arguments in re.findall(r"pip3?\s+install\s+([^;&|#\n]*)", _text(folder / "setup.sh")):
         lines += arguments.split()
@@ -131,6 +131,6 @@ def _is_in(folder: Path, home: Path, module: str) -> bool:
 
 
 def _is_installed(module: str) -> bool:
-    """Not merely found in the folder from which the grader was started."""
+    """A module in the folder from which the grader was started does not count."""
     spec = find_spec(module) if module.isidentifier() else None
     return spec is not None and "-packages" in str(spec.origin or spec.submodule_search_locations)

@@ -27,7 +27,7 @@ BUNDLED_CHECK = re.compile(
 )
 
 
-def _without_that_check(sentence: re.Match[str]) -> str:
+def _without_bundled_check(sentence: re.Match[str]) -> str:
     return ".\nIt " if sentence[1] else "."
 
 
@@ -35,7 +35,7 @@ def own_prose(assignment: Assignment) -> tuple[str, str]:
     """What the instructor wrote before the rules, and after them."""
     path = assignment.folder / HANDOUT_FILE
     prose = read_text(path) if path.exists() else f"# {assignment.about.title}\n"
-    before, _, rest = BUNDLED_CHECK.sub(_without_that_check, prose).partition(BEGIN)
+    before, _, rest = BUNDLED_CHECK.sub(_without_bundled_check, prose).partition(BEGIN)
     _, end_found, after = rest.partition(END)
     return before, after if end_found else rest
 
@@ -83,7 +83,7 @@ def _rules(assignment: Assignment) -> Iterator[str]:
 
 
 def _limits(assignment: Assignment) -> Iterator[str]:
-    """Those that are the same for every task."""
+    """The limits that are the same for every task."""
     if (seconds := assignment.submission_seconds) is not None:
         yield (
             f"The whole submission may take {number(seconds)} s of CPU time and waiting, of which "

@@ -1,9 +1,11 @@
-"""Finding an assignment and reading it into plain data."""
+"""Finding an assignment, reading it into plain data, and finding its secret seed."""
 
 from __future__ import annotations
 
 import hashlib
+import os
 import re
+import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
@@ -11,22 +13,28 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.complaints import suggestion, validated
 from grader.assignment.gradescope import implied_settings, is_autograder
-from grader.assignment.settings import AssignmentSettings
+from grader.assignment.settings import (
+    AssignmentSettings,
+    parse_toml,
+    repaired_toml,
+    suggestion,
+    validated,
+)
 from grader.assignment.tasks import TaskReader, WrittenCase, kind_class
-from grader.assignment.toml import mended_text, parse_toml
 from grader.contract.kind import Folder, Kind, Materials
 from grader.core.case import Case
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
-from grader.core.lateness import LatePolicy
 from grader.core.tasks import About, Task
+from grader.core.times import LatePolicy
 
 SETTINGS_FILE = "assignment.toml"
 ADJUSTMENTS_FILES = ("adjustments.csv", "adjustments.xlsx")
 STARTER_FOLDER = "starter"
 SOLUTION_FOLDER = "solution"
+SEED_FILE = "seed.txt"
+SEED_VARIABLE = "GRADER_SEED"
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -35,14 +43,14 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 class Assignment:
     """All that is needed to make its cases, so it can be sent to a worker with no shared disk.
 
-    tasks    each with the name of its kind
-    starter  the files that students start from, by relative path
-    scripts  the Python files beside assignment.toml, for an instructor's own tasks
-    late     applied to scores afterwards, so it is no part of the digest
-    own_cases  by task. They are not in the task, which goes to the child and into kits
+    tasks      each with the name of its kind
+    starter    the files that students start from, by relative path
+    scripts    the Python files beside assignment.toml, for an instructor's own tasks
+    late       applied to scores afterwards, so it is not part of the digest
+    own_cases  by task. They are not in the `Task`, because that goes to the child and into kits
     solution   the instructor's own files, if any
     editable   the course's files that a student's copy replaces
-    locked     those that assignment.toml names as the course's
+    locked     the files that assignment.toml lists under `locked`
     materials  by task
     """
 
@@ -74,6 +82,7 @@ class Assignment:
 
     @property
     def provided(self) -> dict[str, bytes]:
+        """The starter's files, other than those to hand in."""
         starters = self.starters
         return {name: content for name, content in self.starter.items() if name not in starters}
 
@@ -95,8 +104,8 @@ class Assignment:
 
 
 def resembles_adjustments(path: Path) -> bool:
-    """As `Adjustments (1).csv`, `adjustmnets.csv` and `adjustments.ods` do. A spreadsheet's lock
-    file does not."""
+    """True of `Adjustments (1).csv`, `adjustmnets.csv` and `adjustments.ods`, but not of a
+    spreadsheet's lock file."""
     name = path.name.casefold()
     if name.startswith((".", "~$")) or name.endswith(".py"):
         return False
@@ -127,9 +136,9 @@ def find_folder(name: str | Path) -> Path:
 
 
 def settings_text(folder: Path) -> str:
-    """That of its assignment.toml, or of the one that a Gradescope autograder implies."""
+    """The text of its assignment.toml, or of the one that a Gradescope autograder implies."""
     path = folder / SETTINGS_FILE
-    return mended_text(path) if path.is_file() else implied_settings(folder)
+    return repaired_toml(path) if path.is_file() else implied_settings(folder)
 
 
 def read_settings(folder: Path) -> dict[str, Any]:
@@ -155,7 +164,7 @@ def load_assignment(name: str | Path) -> Assignment:
     total = round(sum(sum(task.points.values()) for _, task in tasks), 6)
     own_name = settings.name or folder.resolve().name
     title, about_code = settings.title or own_name, tuple(reader.about_code)
-    locked = _named("locked", settings.locked, starter.keys() - handed_in, path)
+    locked = _matching_files("locked", settings.locked, starter.keys() - handed_in, path)
     editable = _editable(settings.editable, starter, reader.materials, path)
     editable.update(name for name in others if name in starter)
     return Assignment(
@@ -183,19 +192,21 @@ def _editable(
     materials: Mapping[str, Materials],
     path: Path,
 ) -> set[str]:
-    """A file that comes with the tests can be named outright, but no glob takes it in."""
+    """A file that comes with the tests can be named outright, but no glob matches it."""
     with_tests = {name for each in materials.values() for name in each.locked}
     globs = [pattern for pattern in patterns if pattern not in with_tests]
-    return _named("editable", globs, starter, path) | with_tests.intersection(patterns)
+    return _matching_files("editable", globs, starter, path) | with_tests.intersection(patterns)
 
 
 def _other_files(table: Mapping[str, Any]) -> list[str]:
-    """The table has not been checked yet."""
+    """A task's `other_files`, from a table that has not been validated yet."""
     names = next((table[key] for key in table if re.fullmatch("(?i)other[-_ ]files", key)), None)
     return list(map(str, names)) if isinstance(names, list) else []
 
 
-def _named(key: str, patterns: Sequence[str], provided: Collection[str], path: Path) -> set[str]:
+def _matching_files(
+    key: str, patterns: Sequence[str], provided: Collection[str], path: Path
+) -> set[str]:
     names = set()
     for pattern in patterns:
         plain = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
@@ -218,3 +229,23 @@ def _files_in(folder: Path) -> dict[str, bytes]:
         if path.is_file() and not any(p.startswith((".", "__pycache__")) for p in relative.parts):
             files[relative.as_posix()] = path.read_bytes()
     return files
+
+
+def new_seed() -> str:
+    return secrets.token_hex(16)
+
+
+def read_seed(folder: Path) -> str | None:
+    path = folder / SEED_FILE
+    if not path.exists():
+        return None
+    if seed := read_text(path).strip():
+        return seed
+    raise InputError(f"{path} is empty; put the seed back, or delete the file to draw a new one")
+
+
+def chosen_seed(given: str | None, assignment_folder: Path) -> str | None:
+    """The seed that the instructor chose, if any: by option, by environment or by file."""
+    if given is not None and not given.strip():
+        raise InputError("--seed is empty; give it some text, or leave it out")
+    return (given or os.environ.get(SEED_VARIABLE, "")).strip() or read_seed(assignment_folder)

@@ -1,11 +1,17 @@
-"""The keys of assignment.toml. Each kind of task adds its own to those of `TaskSettings`."""
+"""assignment.toml: its keys, reading it as people type it, and saying what is wrong with it.
+
+Each kind of task adds its own keys to those of `TaskSettings`.
+"""
 
 from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Collection, Mapping
+import sys
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
+from difflib import get_close_matches
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import (
@@ -13,15 +19,22 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    ValidationError,
     create_model,
     field_validator,
     model_validator,
 )
 
-from grader.core.lateness import LatePolicy
+from grader.core.decoding import read_text
+from grader.core.errors import InputError
 from grader.core.tasks import Reveal, Settings
-from grader.core.text import listing
-from grader.core.times import parse_moment, zone_named
+from grader.core.text import clip, listing
+from grader.core.times import LatePolicy, parse_moment, zone_named
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
 
 Points = Annotated[float, Field(ge=0, le=1e6)]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -129,7 +142,7 @@ class SharedLimitSettings(LimitSettings):
 
 
 class OwnCase(Section):
-    """Its other keys are the domain's."""
+    """One of `own_cases`. Its other keys depend on the kind of task."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -148,7 +161,7 @@ class ManualSettings(Section):
 
     @property
     def questions_about_code(self) -> list[str]:
-        """Unless they are listed, those whose names say so."""
+        """The questions in `about_code` or, without it, those whose names suggest code."""
         if self.about_code is not None:
             return self.about_code
         return [each for each in self.points if _ABOUT_CODE.search(f"{self.name} {each}")]
@@ -252,3 +265,103 @@ class AssignmentSettings(Section):
         if {"grader", "reference"} & set(packages):
             raise ValueError("remove `grader` and `reference`, which hold the answers")
         return packages
+
+
+def validated(model: type[M], data: Any, where: str) -> M:
+    """Pydantic's errors become one `InputError`, which gives each key and its fix."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems = [f"{where}: {_problem(model, each)}" for each in error.errors()]
+        raise InputError("\n".join(problems)) from None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    choices = list(choices)
+    close = get_close_matches(word.lower(), choices, n=1)
+    return f"did you mean `{close[0]}`?" if close else f"use one of: {', '.join(choices)}"
+
+
+def _problem(model: type[BaseModel], error: Mapping[str, Any]) -> str:
+    path = error["loc"]
+    key = ".".join(map(str, path))
+    message = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if error["type"] == "extra_forbidden":
+        return f"unknown key `{key}`; {suggestion(str(path[-1]), _keys(model, path[:-1]))}"
+    if error["type"] == "missing":
+        return f"the key `{key}` is missing; add it"
+    if error["type"] in ("model_type", "dict_type"):
+        message = f"it should be a table of keys, such as `{path[-1]} = {{ key = value }}`"
+    if error["type"] in ("float_type", "int_type", "bool_type") and isinstance(error["input"], str):
+        message += ", with no quotation marks"
+    if not path:
+        return str(message)
+    if error["type"] == "value_error" and isinstance(error["input"], dict):
+        return f"under `{key}`: {message}"
+    return f"`{key}` cannot be {clip(repr(error['input']), 60)}; {message}"
+
+
+def _keys(model: type[BaseModel], path: Sequence[Any]) -> list[str]:
+    for step in path:
+        if step in model.model_fields:
+            annotation = model.model_fields[step].annotation
+            for option in (annotation, *get_args(annotation)):
+                if isinstance(option, type) and issubclass(option, BaseModel):
+                    model = option
+    return list(model.model_fields)
+
+
+_END = r"(?=\s*(?:#.*)?$)"
+# Typos with only one meaning, and their fixes. Each is tried only on a line that does not parse, so
+# valid TOML never changes its meaning.
+_TYPO_FIXES = (
+    (r"[\u00a0\u202f\u3000]", " "),
+    (r"[\u200b\ufeff\x1a]", ""),
+    (r"[“”„]", '"'),
+    (r"[\u2018\u2019]", "'"),
+    (r"(?i)(?<==)(\s*)true\b", r"\1true"),
+    (r"(?i)(?<==)(\s*)false\b", r"\1false"),
+    (rf"(=\s*\d+),(\d\d?){_END}", r"\1.\2"),
+    (rf"(?i)^(\s*due\s*=\s*)([^\s\"'#][^\"#]*?){_END}", r'\1"\2"'),
+)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(repaired_toml(path))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    return tomllib.loads(text)
+
+
+def repaired_toml(path: Path) -> str:
+    """The file's text with its typos fixed. Any other syntax error is refused with its line."""
+    typed = read_text(path).split("\n")
+    lines = list(typed)
+    while True:
+        text = "\n".join(lines)
+        try:
+            parse_toml(text)
+            return text
+        except tomllib.TOMLDecodeError as error:
+            cause, _, place = str(error).rpartition(" (at ")
+        found = re.match(r"line (\d+)", place)
+        at = int(found[1]) - 1 if found else text.rstrip().count("\n")
+        attempts = (re.sub(typo, fix, lines[at]) for typo, fix in _TYPO_FIXES)
+        fixed = next((line for line in attempts if line != lines[at]), None)
+        if fixed is None:
+            raise InputError(
+                f"{path}, line {at + 1}: `{clip(typed[at].strip(), 80)}` is not valid TOML "
+                f"({cause.lower()}); {_advice(cause, typed[at])}"
+            )
+        lines[at] = fixed
+
+
+def _advice(cause: str, line: str) -> str:
+    if "overwrite" in cause or "twice" in cause or "Duplicate" in cause:
+        return "it is set twice, so delete one"
+    if "\\" in line:
+        return "write / or \\\\ in place of \\"
+    if re.search(r"=\s*\d[\d,. ]*[^\d\s,.#}]|=\s*\d+,\d", line):
+        return "write numbers like 1500 or 1.5, with no unit"
+    return 'write `key = value`, with text in "quotation marks", and start a comment with #'

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import pkgutil
 import symtable
 from collections.abc import Mapping, Sequence
@@ -9,16 +10,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.assignment.complaints import suggestion, validated
 from grader.assignment.settings import (
     LimitSettings,
     ManualSettings,
     TaskSettings,
     as_dataclass,
+    suggestion,
     task_model,
+    validated,
 )
-from grader.assignment.starters import renamings
-from grader.contract.convention import CourseTestsConvention
+from grader.contract.convention import Convention, CourseTestsConvention
 from grader.contract.kind import Folder, Kind, Materials
 from grader.core.errors import InputError
 from grader.core.tasks import Limits, Script, Task
@@ -45,7 +46,7 @@ def kind_class(kind: str) -> type[Kind[Any]]:
 
 @dataclass
 class TaskReader:
-    """`read` fills the last four."""
+    """`read` also fills in `manual`, `about_code`, `own_cases` and `materials`."""
 
     path: Path
     shared_limits: LimitSettings
@@ -121,20 +122,20 @@ class TaskReader:
             task,
             points=kind.materials.points or task.points,
             limits=replace(limits, imports_during_cases=runs_tests),
-            renamed=renamings(convention, self.folder.starter),
+            renamed=_renamed_modules(convention, self.folder.starter),
         )
 
     def _limits(self, own: LimitSettings, cpu_seconds: float) -> Limits:
         keys = set(LimitSettings.model_fields)
         limits = self.shared_limits.model_dump(exclude_none=True, include=keys)
         limits |= own.model_dump(exclude_none=True)
-        after_timeout = limits.setdefault("cpu_seconds", cpu_seconds)
-        return Limits(
-            **{"load_cpu_seconds": 0, "cpu_seconds_after_timeout": after_timeout} | limits
-        )
+        limits.setdefault("cpu_seconds", cpu_seconds)
+        limits.setdefault("cpu_seconds_after_timeout", limits["cpu_seconds"])
+        limits.setdefault("load_cpu_seconds", 0)  # `_with_time_to_load` replaces this.
+        return Limits(**limits)
 
     def _adapter(self, file: str, where: str) -> Script:
-        """It is not run here, as it may import the student's file."""
+        """The adapter is checked but not run, as it may import the student's file."""
         if (source := self.scripts.get(file)) is None:
             raise InputError(f"{where} needs {file}; put it beside {self.path.name}")
         try:
@@ -164,3 +165,26 @@ def _with_time_to_load(
     calls = (each.limits.cpu_seconds for _, each in tasks if each.file == task.file)
     seconds = max(least, *calls)
     return replace(task, limits=replace(task.limits, load_cpu_seconds=seconds))
+
+
+def _renamed_modules(convention: Convention[Any], starter: Mapping[str, bytes]) -> dict[str, str]:
+    """A starter's game.py may be the course's own game, behind an adapter, or another task's.
+    Snippets then import the grader's under its alternative name."""
+    renamed = {}
+    for file, module in convention.support.items():
+        name = alternative_name(module)
+        if file in starter and (convention.task.adapter or f"{name}.py" in starter):
+            first_line = module_source(module).partition("\n")[0]
+            if first_line.encode() not in starter[file]:
+                renamed[file.removesuffix(".py")] = name
+    return renamed
+
+
+def alternative_name(module: str) -> str:
+    return f"grader_{module.rpartition('.')[2]}"
+
+
+def module_source(module: str) -> str:
+    spec = importlib.util.find_spec(module)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).read_text(encoding="utf-8")

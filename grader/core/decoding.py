@@ -10,7 +10,7 @@ from grader.core.errors import InputError
 # With more code pages to choose from, a short file's José is read as Josй.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
-# A sentence for each staff file that was not Unicode. The command prints them as it ends.
+# A warning for each staff file that was not Unicode. The command prints them as it ends.
 encoding_notes: dict[Path, str] = {}
 
 
@@ -28,8 +28,8 @@ def encoding_of(content: bytes) -> str:
     return found["encoding"] or "cp1252"
 
 
-def noted_encoding_of(content: bytes, path: Path) -> str:
-    """For a staff file, whose owner is told if the encoding is only an assumption."""
+def staff_file_encoding(content: bytes, path: Path) -> str:
+    """Like `encoding_of`, but adds a warning if the encoding is only an assumption."""
     if (encoding := encoding_of(content)) == "cp1252":
         encoding_notes[path] = (
             f"{path} is not Unicode, so it was read as Windows-1252. If its letters come out "
@@ -44,9 +44,13 @@ def decode(content: bytes, encoding: str | None = None) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     try:
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    return decode(content, noted_encoding_of(content, path))
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path)
+    return decode(content, staff_file_encoding(content, path))

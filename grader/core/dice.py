@@ -1,4 +1,4 @@
-"""Seeded chance that gives the same cases on every platform and Python version."""
+"""Seeded random numbers, which give the same cases on every platform and Python version."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The ways in which a command fails that are no student's doing."""
+"""The ways in which a command can fail through no fault of a student's."""
 
 
 class InputError(Exception):

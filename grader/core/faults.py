@@ -27,7 +27,7 @@ def fault_result(max_score: float, error: Exception) -> Result:
 
 @contextlib.contextmanager
 def logged_in(faults: list[str]) -> Iterator[None]:
-    """For work that a score does not depend on."""
+    """Add any exception to `faults` and go on. Only for work that no score depends on."""
     try:
         yield
     except Exception as error:
@@ -40,5 +40,7 @@ def fault_log(result: Result) -> str:
 
 def _log_entry(error: Exception) -> str:
     text = printable("".join(traceback.format_exception(error)).strip())
+    if len(text) <= _MOST_CHARACTERS:
+        return text
     half = _MOST_CHARACTERS // 2
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n…\n{text[-half:]}"
+    return f"{text[:half]}\n…\n{text[-half:]}"

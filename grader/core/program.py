@@ -35,5 +35,5 @@ def module_name(path: str) -> str:
 
 
 def importable_names(paths: Iterable[str]) -> set[str]:
-    """Those of each file and of the folders above it, as any folder may be on the import path."""
+    """The name of each file and folder in the paths, as any folder may be on the import path."""
     return {part.removesuffix(".py") for path in paths for part in path.split("/")}

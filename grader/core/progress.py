@@ -39,8 +39,8 @@ _steps: list[_Step] = []
 
 @contextlib.contextmanager
 def progress(label: str, total: int = 0) -> Iterator[Callable[[], None]]:
-    """Gives what to call after each of `total` parts. The innermost step is the one shown, and
-    nothing else should be printed meanwhile."""
+    """Yields a function to call after each of `total` parts. When steps are nested, the innermost
+    is shown. Nothing else should be printed meanwhile."""
     step, ended = _Step(label, total), threading.Event()
     painter = threading.Thread(target=_paint, args=(step, ended), daemon=True)
     _steps.append(step)

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from grader.core.tasks import Reveal
 
 FORMAT = 1
-
-_PENALTY = re.compile(r"Handed in on .*: the penalty is \S+ of the points possible\.")
 
 Status = Literal["graded", "missing", "error"]
 
@@ -70,7 +67,7 @@ class Finding:
     """One failure, shown on a case that students may see. Backticks mark identifiers in
     `problem` and `evidence`; everything else is verbatim text.
 
-    loop          the one that was running when the call was stopped, with its indentation
+    loop          the loop that was running when the call was stopped, with its indentation
     limit_advice  what to try after breaking a limit
     """
 
@@ -89,7 +86,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Lesson:
-    """What a named mistake is, and a nudge. Never code. Backticks mark identifiers."""
+    """What a named mistake is, and a hint. Never code. Backticks mark identifiers."""
 
     title: str
     explanation: str
@@ -108,10 +105,13 @@ class Fault:
 
 @dataclass(frozen=True)
 class TaskResult:
-    """
-    capped   the points given back because the assignment caps this mistake's cost
-    metrics  the domain's counts, over all cases. Format 1 has `pruned_nodes` apart from them
-    other_faults  those beside the one that `diagnosis` and `finding` tell of
+    """One task's score, and what is wrong with it. The fields, in this order, are the keys in
+    results.json, and the references in Canvas's comments are digests of them.
+
+    capped           the points given back because the assignment caps this mistake's cost
+    metrics          the domain's counts over all cases, except `pruned_nodes`
+    other_faults     any beyond the one that `diagnosis` and `finding` describe
+    other_diagnoses  always derived from `other_faults`
     """
 
     name: str
@@ -129,6 +129,10 @@ class TaskResult:
     metrics: dict[str, Count] = field(default_factory=dict)
     other_diagnoses: tuple[str, ...] = ()
     other_faults: tuple[Fault, ...] = ()
+
+    def __post_init__(self) -> None:
+        names = tuple(fault.diagnosis for fault in self.other_faults if fault.diagnosis)
+        object.__setattr__(self, "other_diagnoses", names)
 
     @property
     def passed(self) -> bool:
@@ -148,7 +152,7 @@ class TaskResult:
 
     @property
     def faults(self) -> list[Fault]:
-        """All that is explained, each with its own example."""
+        """Every fault that is explained, the main one first."""
         if self.finding is None:
             return list(self.other_faults)
         first = Fault(self.diagnosis, self.lesson, self.counterexample or {}, self.finding)
@@ -189,10 +193,10 @@ class StaffEvidence:
 class Concern:
     """Lost points that staff should hear of, as they may say little about what the student knows.
 
-    cause   follows the task's name, and is the same for all who have the same failure
-    detail  what is this student's own, such as a line's number
-    holds   whether there is no grade until staff have looked
-    unconfirmed  whether the score has points that may not be earned, so that no platform posts it
+    cause        text to follow the task's name, the same for everyone with this failure
+    detail       what is particular to this student, such as a line number
+    holds        whether the grade is held back until staff have looked
+    unconfirmed  whether some points may not have been earned, so that no platform posts the score
     """
 
     task: str
@@ -240,6 +244,11 @@ class Adjustment:
     comment: str = ""
 
 
+class LateAdjustment(Adjustment):
+    """An adjustment that includes a late penalty. This is a type and not a field, because a new
+    field would change results.json and the references in Canvas's comments."""
+
+
 @dataclass(frozen=True)
 class Comment:
     """From staff, for the student. Its points count towards whatever it is listed under.
@@ -262,7 +271,8 @@ class ManualMark:
 
 @dataclass(frozen=True)
 class Marking:
-    """
+    """What staff have added by hand.
+
     marks     by question, as in "written.q1"
     pending   what the grade waits for: questions to mark, and decisions to confirm, such as "score"
     comments  on the work as a whole, and on its lines
@@ -290,8 +300,11 @@ class Flag:
     kind     decides what the desk offers to do about it
     advice   the next step, for a reader who is not at the desk
     heading  the cause without this student's details, if it has any
-    facts    what must change for a settled flag to come back, where that is not the cause's words
-    settles  the desk's keys and values that answer it, where the grade waits for an answer
+    facts    a settled flag comes back when these change, or, if they are None, when `cause` does
+    settles  for a flag that holds a grade back, the ledger's keys and values that release it
+
+    A digest of `cause`, or of `group` and `facts`, is stored when staff settle a flag. So rewording
+    a cause or a heading reopens every such flag.
     """
 
     kind: Literal["absent", "missing", "error", "code", "late", "points", "upload", "outdated"]
@@ -312,12 +325,12 @@ class Flag:
 
 @dataclass(frozen=True)
 class Entry:
-    """One submission's standing, from which every report and export is made.
+    """One submission's result and grade, from which every report and export is made.
 
     score      the grade to report: the result's, after any adjustment. None is no grade.
     feedback   the page's path within the output folder
     attention  for staff alone: each of `flags` but an absence, as a sentence
-    flags      what a human should look at; `settled` is what one has
+    flags      what staff should look at; `settled` has the flags that they have dealt with
     absent     the student handed in nothing
     report_at  when they handed in a report after the code, if that was their last upload
     """
@@ -340,13 +353,16 @@ class Entry:
 
     @property
     def has_late_penalty(self) -> bool:
-        return bool(self.adjustment and any(map(_PENALTY.fullmatch, self.adjustment.reasons)))
+        return isinstance(self.adjustment, LateAdjustment)
 
     @property
     def unsaid_reason(self) -> str:
         """Why there is no result, unless `attention` says so already or staff have settled it."""
-        reason, said = self.result.reason, (*self.attention, *(f.cause for f in self.settled))
-        return "" if self.marking.pending or any(reason in each for each in said) else reason
+        reason = self.result.reason
+        said = [*self.attention, *(flag.cause for flag in self.settled)]
+        if self.marking.pending or any(reason in sentence for sentence in said):
+            return ""
+        return reason
 
 
 def for_student(result: Result, reveal: Reveal) -> Result:
@@ -375,7 +391,7 @@ def for_student(result: Result, reveal: Reveal) -> Result:
 
 def _without_names(task: TaskResult) -> TaskResult:
     others = tuple(replace(fault, diagnosis=None, lesson=None) for fault in task.other_faults)
-    return replace(task, diagnosis=None, lesson=None, other_diagnoses=(), other_faults=others)
+    return replace(task, diagnosis=None, lesson=None, other_faults=others)
 
 
 def json_default(value: Any) -> Any:

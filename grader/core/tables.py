@@ -6,16 +6,17 @@ import csv
 import io
 import re
 import unicodedata
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from grader.core.decoding import noted_encoding_of
+from grader.core.decoding import read_bytes, staff_file_encoding
 from grader.core.errors import InputError
-from grader.core.text import clip, listing, printable, spreadsheet_text
-from grader.core.workbooks import is_workbook, read_sheets
+from grader.core.text import clip, listing, number, printable, spreadsheet_text
 
 Quoting = Literal["minimal", "text", "all"]
 
@@ -41,9 +42,10 @@ class Dialect:
         return self.delimiter.join(map(self._quoted, cells)) + self.line_ending
 
     def encode(self, text: str) -> bytes:
-        """In UTF-8 with a mark, which spreadsheets know, if the encoding lacks a character."""
+        """Falls back to UTF-8 with a byte-order mark if the encoding lacks a character."""
+        mark = "\ufeff" if self.bom else ""
         try:
-            return ("\ufeff" * self.bom + text).encode(self.encoding, "surrogateescape")
+            return (mark + text).encode(self.encoding, "surrogateescape")
         except UnicodeEncodeError:
             return text.encode("utf-8-sig", "replace")
 
@@ -81,7 +83,7 @@ class Table:
 
     @property
     def decimal_mark(self) -> str:
-        """The likely one, or "" where the delimiter does not tell."""
+        """The mark that the file probably uses, or "" where the delimiter does not tell."""
         return {",": ".", ";": ","}.get(self.style.delimiter, "")
 
     def column(self, *names: str) -> int | None:
@@ -94,8 +96,10 @@ class Table:
                 return keys.index(key)
         return None
 
-    def complaint(self, row: Row, cause: str) -> InputError:
+    def problem(self, row: Row, cause: str) -> InputError:
         return InputError(f"{self.path}, line {row.line}: {cause}")
+
+    complaint = problem  # FORWARD
 
     def number(self, row: Row, column: int | None) -> float | None:
         """None for an empty cell."""
@@ -104,7 +108,7 @@ class Table:
         try:
             return parse_number(text, self.decimal_mark)
         except ValueError as error:
-            raise self.complaint(row, f"in `{self.header[column].strip()}`, {error}") from None
+            raise self.problem(row, f"in `{self.header[column].strip()}`, {error}") from None
 
     def render(self, rows: Iterable[Iterable[str]]) -> bytes:
         """A file saved as this one was. `rows` starts with the header."""
@@ -112,7 +116,7 @@ class Table:
 
 
 def csv_for_spreadsheets(rows: Iterable[Iterable[str]]) -> bytes:
-    """Every cell stays text. Without the mark, Excel misreads every name that is not ASCII."""
+    """Every cell stays text. Without a byte-order mark, Excel misreads names beyond ASCII."""
     style = Dialect(bom=True)
     lines = (style.line(spreadsheet_text(printable(cell)) for cell in row) for row in rows)
     return style.encode("".join(lines))
@@ -149,11 +153,7 @@ def parse_number(text: str, decimal_mark: str = "") -> float:
 def read_table(path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str = "") -> Table:
     """The header is the first row that `is_header` accepts, given its cells without padding.
     `wanted` ends the message if there is none: "a column named `id`"."""
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    return parse_table(content, path, is_header, wanted)
+    return parse_table(read_bytes(path), path, is_header, wanted)
 
 
 def parse_table(
@@ -166,7 +166,7 @@ def parse_table(
         )
     if is_workbook(content):
         return _from_workbook(content, path, is_header, wanted)
-    encoding = noted_encoding_of(content, path)
+    encoding = staff_file_encoding(content, path)
     if encoding in ("utf-16", "utf-32"):  # These would be written back in this machine's order.
         encoding += "-le" if content.startswith(b"\xff\xfe") else "-be"
     text = content.decode(encoding, "surrogateescape" if encoding == "cp1252" else "replace")
@@ -188,9 +188,9 @@ def parse_table(
 def _from_workbook(
     content: bytes, path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
 ) -> Table:
-    """From the one sheet that has the header."""
+    """Read the one sheet that has the header."""
     tables = {}
-    for title, sheet in read_sheets(content, path).items():
+    for title, sheet in _read_sheets(content, path).items():
         rows = [Row(n, tuple(cells)) for n, cells in enumerate(sheet, 1) if "".join(cells).strip()]
         for position, row in enumerate(rows[:_ROWS_SEARCHED_FOR_A_HEADER]):
             if is_header([cell.strip() for cell in row.cells]):
@@ -209,12 +209,16 @@ def _find_header(
     lines: Sequence[str], path: Path, is_header: Callable[[Sequence[str]], bool], wanted: str
 ) -> tuple[str, int]:
     """The delimiter that cuts the header into most cells, and the header's place in `lines`."""
-    if not (filled := [i for i, line in enumerate(lines) if line.strip()]):
-        raise InputError(f"{path} is empty; it needs a header row{wanted and ' with '}{wanted}")
-    declared = _SEP_LINE.match(lines[0])
+    filled = [i for i, line in enumerate(lines) if line.strip()]
+    with_wanted = f" with {wanted}" if wanted else ""
+    if not filled:
+        raise InputError(f"{path} is empty; it needs a header row{with_wanted}")
+    delimiters, candidates = _DELIMITERS, filled[:_ROWS_SEARCHED_FOR_A_HEADER]
+    if declared := _SEP_LINE.match(lines[0]):
+        delimiters, candidates = declared[1], candidates[1:]
     found = []
-    for delimiter in declared[1] if declared else _DELIMITERS:
-        for start in filled[bool(declared) : _ROWS_SEARCHED_FOR_A_HEADER]:
+    for delimiter in delimiters:
+        for start in candidates:
             try:
                 cells = next(csv.reader(lines[start : start + 20], delimiter=delimiter))
             except csv.Error:
@@ -224,7 +228,7 @@ def _find_header(
                 break
     if not found:
         raise InputError(
-            f"{path} has no header row{wanted and ' with '}{wanted or ' that is known here'}; "
+            f"{path} has no header row{with_wanted or ' that is known here'}; "
             f"it starts with `{clip(lines[filled[0]].strip(), 80)}`"
         )
     _, start, delimiter = max(found, key=lambda each: each[:2])
@@ -238,7 +242,8 @@ def _unpadded(cell: str) -> str:
 
 
 def _rows(lines: Sequence[str], delimiter: str, start: int, path: Path) -> Iterator[Row]:
-    # Only where a space precedes a quote: Canvas indents `Points Possible`, and wants it back.
+    # Skip spaces after a delimiter only if some quoted cell follows one. Otherwise they must stay:
+    # Canvas indents `Points Possible`, and expects it back that way.
     mark = re.escape(delimiter)
     quoted_or_padded = rf'(?<![^{mark}\r\n])"[^"]*(?:""[^"]*)*"|({mark} +")'
     padded = any(re.findall(quoted_or_padded, "".join(lines[start:])))
@@ -277,8 +282,62 @@ def refuse_overlong_rows(table: Table) -> None:
     """For tables where a stray delimiter would put a value under the wrong heading."""
     for row in table.rows:
         if extra := [cell.strip() for cell in row.cells[len(table.header) :] if cell.strip()]:
-            raise table.complaint(
+            raise table.problem(
                 row,
                 f"{listing([f'`{clip(cell, 30)}`' for cell in extra])} has no heading above it; "
                 f"put quotation marks around any cell that holds {table.style.delimiter!r}",
             )
+
+
+def is_workbook(content: bytes) -> bool:
+    """An .xlsx file is a zip."""
+    return content.startswith(b"PK\x03\x04")
+
+
+def _read_sheets(content: bytes, path: Path) -> dict[str, list[list[str]]]:
+    """The rows of each visible sheet, by its title. A row's place is its number in Excel."""
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # These are about styles and other features not read.
+            values = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
+            formulas = openpyxl.load_workbook(io.BytesIO(content))
+    except Exception:  # Damage surfaces as any of a dozen types.
+        raise InputError(
+            f"{path} is damaged, or is not an Excel workbook; save it as .xlsx or as “CSV UTF-8”"
+        ) from None
+    sheets = {}
+    for sheet in values.worksheets:
+        if sheet.sheet_state == "visible":
+            typed = formulas[sheet.title]
+            sheets[sheet.title] = [
+                [_cell_text(cell, typed[cell.coordinate]) for cell in row]
+                for row in sheet.iter_rows()
+            ]
+    return sheets
+
+
+def _cell_text(cell: Any, typed: Any) -> str:
+    """A workbook's cell as the text that its author typed."""
+    value = cell.value
+    # Quoted and escaped parts of a format are only decoration.
+    number_format = re.sub(r'"[^"]*"|\\.|\[[^\]]*\]', "", cell.number_format or "").lower()
+    if value is None:
+        # A formula that was never calculated is shown as it is, and never taken for a blank.
+        is_uncalculated = typed.data_type == "f" and cell.data_type == "n"
+        return str(typed.value) if is_uncalculated else ""
+    if isinstance(value, datetime):
+        is_midnight = value.time() == datetime.min.time()
+        if is_midnight and "h" not in number_format:
+            return value.date().isoformat()
+        return value.isoformat(" ", "seconds")
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return str(value)
+    if "%" in number_format:
+        return f"{number(100 * value)}%"
+    if re.fullmatch("00+", number_format) and value == int(value):
+        return str(int(value)).zfill(len(number_format))
+    return number(value)

@@ -26,11 +26,16 @@ def number(value: float) -> str:
 
 
 def plural(count: int, noun: str, many: str = "") -> str:
-    return f"{count} {noun if count == 1 else many or noun + 's'}"
+    if count == 1:
+        return f"{count} {noun}"
+    return f"{count} {many or noun + 's'}"
 
 
 def listing(items: Sequence[str], joiner: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joiner} {items[-1]}" if items[1:] else "".join(items)
+    """As in "a, b and c"."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
 def shown(answer: Any, length: int = 120) -> str:

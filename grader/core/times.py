@@ -1,4 +1,4 @@
-"""Dates and times as people write them. Whatever can be read in two ways is refused.
+"""Dates and times as people write them, and the late policy. An ambiguous date is refused.
 
 Every ValueError here has a message for the person who typed the text.
 """
@@ -6,11 +6,13 @@ Every ValueError here has a message for the person who typed the text.
 from __future__ import annotations
 
 import contextlib
+import math
 import re
 import unicodedata
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 
-from grader.core.text import clip, plural
+from grader.core.text import clip, number, plural
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
@@ -25,6 +27,7 @@ _CLOCK = re.compile(
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])(\d{1,2})(?::?([0-5]\d))?")
 # AoE is "anywhere on Earth".
 _FIXED_ZONES = {"z": 0, "utc": 0, "gmt": 0, "aoe": -12}
+_DAY = timedelta(days=1)
 _END_OF_DAY = time(23, 59)
 _EXAMPLE = "write it like 2026-03-02 23:59"
 
@@ -46,7 +49,7 @@ def zone_named(name: str) -> tzinfo:
 
 
 def parse_moment(text: str, zone: tzinfo | None) -> datetime:
-    """With a fixed offset. A date alone means 23:59, and a time with no offset is in `zone`."""
+    """The result has a fixed offset. A date alone means 23:59. The default zone is `zone`."""
     try:
         local, suffix = _parse_local(text)
         if fixed := _fixed_zone(suffix):
@@ -61,7 +64,7 @@ def parse_moment(text: str, zone: tzinfo | None) -> datetime:
 
 
 def parse_recorded(text: str, zone: tzinfo) -> datetime:
-    """A time from a download. Where clocks changed, the reading that is kinder to the student."""
+    """A time from a download. If the clocks changed then, take the earlier of its two readings."""
     local, suffix = _parse_local(text)
     own = _fixed_zone(suffix) or zone
     return min(local.replace(tzinfo=own, fold=fold).astimezone(timezone.utc) for fold in (0, 1))
@@ -144,8 +147,10 @@ def _parse_local(text: str) -> tuple[datetime, str]:
 def _parse_date(text: str) -> date:
     words = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b|\bof\b", "", text))
     weekday = _named(words[0], _WEEKDAYS) if words else None
+    if weekday is not None:
+        words = words[1:]
     readings = set()
-    for year, month, day in _readings(words[weekday is not None :], dotted="." in text):
+    for year, month, day in _readings(words, dotted="." in text):
         with contextlib.suppress(ValueError):
             readings.add(date(year + 2000 if year < 100 else year, month, day))
     days = sorted(day for day in readings if 1990 < day.year < 2200)
@@ -172,10 +177,61 @@ def _readings(words: list[str], *, dotted: bool) -> list[tuple[int, int, int]]:
     first, second, third = numbers
     if first > 31:
         return [(first, second, third)]
-    # Wherever dates are written with dots, the day comes first.
-    return [(third, second, first)] + ([] if dotted else [(third, first, second)])
+    if dotted:  # Wherever dates are written with dots, the day comes first.
+        return [(third, second, first)]
+    return [(third, second, first), (third, first, second)]
 
 
 def _named(word: str, names: tuple[str, ...]) -> int | None:
+    """The position, from 1, of the name that the word spells or abbreviates."""
     matches = (n for n, name in enumerate(names, 1) if len(word) > 2 and name.startswith(word))
     return next(matches, None)
+
+
+@dataclass(frozen=True)
+class LatePolicy:
+    """The `[late]` table of assignment.toml. `due` is ISO 8601 with an offset. Percentages are
+    of the assignment's points."""
+
+    due: str
+    timezone: str = ""
+    grace_minutes: float = 0
+    penalty_percent_per_day: float = 0
+    max_penalty_percent: float = 100
+
+    @property
+    def deadline(self) -> datetime:
+        return datetime.fromisoformat(self.due)
+
+    @property
+    def zone(self) -> tzinfo:
+        """With no zone named, the due date's own offset."""
+        if not self.timezone and self.deadline.tzinfo:
+            return self.deadline.tzinfo
+        return zone_named(self.timezone)
+
+    @property
+    def charges(self) -> bool:
+        return self.penalty_percent(1) > 0
+
+    def days_late(self, submitted: datetime, deadline: datetime) -> int:
+        """Each 24 hours begun after the grace period. Work at 23:59:40 meets a 23:59 deadline."""
+        over = submitted - deadline.replace(second=59) - timedelta(minutes=self.grace_minutes)
+        return max(0, math.ceil(over / _DAY))
+
+    def penalty_percent(self, days: int) -> float:
+        return round(min(days * self.penalty_percent_per_day, self.max_penalty_percent), 6)
+
+    def rule(self) -> str:
+        """The policy in words, for the handout."""
+        rule = f"The work is due on {moment_text(self.deadline, self.zone)}"
+        if self.grace_minutes:
+            rule += f", with {number(self.grace_minutes)} minutes of grace"
+        if self.penalty_percent_per_day:
+            rule += (
+                ". Each day or part of a day after that costs "
+                f"{number(self.penalty_percent_per_day)}% of the assignment's points"
+            )
+            if self.max_penalty_percent < 100:
+                rule += f", up to {number(self.max_penalty_percent)}%"
+        return f"{rule}."

@@ -23,7 +23,7 @@ def available_cores() -> int:
 
 def worker_pool(workers: int) -> ProcessPoolExecutor:
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    # With a worker for every core, left to the system two would often share one.
+    # With one worker per core, pin each to its own: the scheduler often puts two on one.
     started = context.Value("i", 0) if workers == available_cores() else None
     return ProcessPoolExecutor(workers, context, start_worker, (started,))
 

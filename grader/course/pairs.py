@@ -18,13 +18,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, product
 
-# In characters of tokens. The short survive edits, and the long tell a copy from a common idiom.
+# Lengths, in characters of tokens. Short ones survive edits; long ones tell a copy from an idiom.
 _STRETCHES = (24, 48)
 _LARGEST_FILE = 100_000
 # A stretch is common once a tenth of the class has it, within these bounds.
 _COMMON_FROM, _COMMON_BY = 6, 20
 # Added to every denominator, so that a few lines in common between short files rank low.
-_DOUBT = 40
+_SMOOTHING = 40
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 Sources = Mapping[str, str]
@@ -32,7 +32,8 @@ Sources = Mapping[str, str]
 
 @dataclass(frozen=True)
 class Pair:
-    """`share` is from 0 to 1: of what is unusual in the plainer of the two, how much is in both."""
+    """`share`, from 0 to 1, is how much unusual code the two have in common, out of all the
+    unusual code in the one that has less."""
 
     first: str
     second: str
@@ -65,7 +66,7 @@ class Comparison:
             for pair in combinations(ids, 2):
                 shared[pair] += weight
         pairs = (
-            Pair(a, b, both / (min(own[a], own[b]) + _DOUBT)) for (a, b), both in shared.items()
+            Pair(a, b, both / (min(own[a], own[b]) + _SMOOTHING)) for (a, b), both in shared.items()
         )
         return heapq.nsmallest(most, pairs, lambda p: (-round(p.share, 9), p.first, p.second))
 
@@ -84,7 +85,8 @@ def _stretches(source: str) -> dict[int, set[int]]:
     functions: list[list[tuple[int, str]]] = [[]]
     for line, statement in _statements(source[:_LARGEST_FILE]):
         # No stretch runs from one function into the next, so their order does not matter.
-        functions += [[]] * statement.startswith("def ")
+        if statement.startswith("def "):
+            functions.append([])
         functions[-1].append((line, _filtered(statement)))
     found: dict[int, set[int]] = defaultdict(set)
     for function, length in product(functions, _STRETCHES):
@@ -104,8 +106,8 @@ def _filtered(statement: str) -> str:
 
 
 def _statements(source: str) -> list[tuple[int, str]]:
-    """Each with its line, written one way, and without what a disguise adds or drops freely:
-    comments, docstrings, annotations, imports, prints, and variables that nothing reads."""
+    """Each statement in a normal form, with its line. What a disguise can freely add or drop is
+    left out: comments, docstrings, annotations, imports, prints and unread variables."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -23,10 +23,10 @@ _SHORTEST_COMMENT = 20
 _SHARED_BY_AT_MOST = 2
 # A copy repeats this share of a file's particular characters, and at least this many.
 _SHARE, _CHARACTERS = 0.6, 160
-# The samples are textbook code, which an honest student can come close to. Unless one of the
-# sample's comments is repeated too, it takes nearly all of it. So does a solver's bare code.
+# The samples are textbook code, which an honest student can come close to. So a match needs this
+# higher share and length unless a comment matches too. So does a solver without its comments.
 _NEARLY_ALL = 0.85, 350
-# So long a passage of a solver is a copy, however much of its file is left out.
+# A passage of a solver that is this long is a copy, however much of its file is left out.
 _PASSAGE_CHARACTERS = 700
 _SMALLEST_SAMPLE_CLASS = 8
 
@@ -37,7 +37,7 @@ def samples_folder() -> Path:
 
 
 def is_sample_class(download: Path, ids: Sequence[str]) -> bool:
-    """The bundled samples are no copies of themselves, wherever they are read from."""
+    """Whether these are the bundled samples, which must not be flagged as their own copies."""
     if download.resolve().is_relative_to(samples_folder()):
         return True
     classes = [
@@ -61,6 +61,7 @@ class _PublicFile:
 
     @cached_property
     def bare(self) -> set[str]:
+        """The particular lines that are not comments or docstrings."""
         return self.particular & _lines(_PROSE.sub("", self.source))
 
     def is_repeated_in(self, lines: set[str]) -> bool:
@@ -69,12 +70,11 @@ class _PublicFile:
 
         if self.is_sample and self.comments.isdisjoint(lines):
             return repeats(self.particular, *_NEARLY_ALL)
-        return repeats(self.particular, _SHARE, _CHARACTERS) or (
-            not self.is_sample
-            and (
-                repeats(self.particular, 0, _PASSAGE_CHARACTERS) or repeats(self.bare, *_NEARLY_ALL)
-            )
-        )
+        if repeats(self.particular, _SHARE, _CHARACTERS):
+            return True
+        if self.is_sample:
+            return False
+        return repeats(self.particular, 0, _PASSAGE_CHARACTERS) or repeats(self.bare, *_NEARLY_ALL)
 
 
 class PublicCode:
@@ -127,6 +127,6 @@ def _public_files() -> Iterator[tuple[str, Path]]:
 
 
 def _lines(source: str) -> set[str]:
-    """Without spacing, and with one kind of quotation mark, which a formatter would change."""
+    """Its lines without what a formatter would change: spacing, and the kind of quotes."""
     lines = source.replace(" ", "").replace("\t", "").replace("'", '"').splitlines()
     return {line for line in lines if len(line) >= _SHORTEST_LINE}

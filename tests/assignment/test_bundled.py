@@ -5,11 +5,9 @@ from dataclasses import replace
 import pytest
 
 from grader.assignment.building import build_suite
-from grader.assignment.contradictions import contradictions, omissions
-from grader.assignment.copying import copy_assignments
 from grader.assignment.handout import render_handout
 from grader.assignment.loading import bundled_names, load_assignment
-from grader.assignment.toml import read_toml
+from grader.assignment.settings import read_toml
 from grader.core.tasks import Script
 from grader.grading.runner import grade
 from grader.grading.verification import check_solutions
@@ -36,12 +34,6 @@ def test_the_handout_states_todays_rules(name):
 def test_the_starter_earns_under_five_percent(name):
     result = grade(suite_of(name), load_assignment(name).starter)
     assert result.score < 0.05 * result.max_score
-
-
-def test_a_copy_does_not_contradict_itself(name, tmp_path):
-    copy_assignments([load_assignment(name)], tmp_path)
-    copy = load_assignment(tmp_path)
-    assert [*contradictions(copy), *omissions(copy)] == []
 
 
 @pytest.mark.slow

@@ -1,10 +1,24 @@
+"""`grader new`, from one assignment or several."""
+
 import pytest
 
-from grader.assignment.contradictions import cautions
+from grader.assignment.checks import find_problems
 from grader.assignment.copying import copy_assignments
+from grader.assignment.handout import render_handout
 from grader.assignment.loading import bundled_names, load_assignment
 from grader.core.errors import InputError
-from tests.support import run_grader
+from grader.kit.building import readable_files
+from tests.support import (
+    RIGHT_SEARCH,
+    grade_files,
+    run_grader,
+    run_snippet,
+)
+
+
+def new(folder, *names):
+    copy_assignments([load_assignment(name) for name in names], folder)
+    return load_assignment(folder)
 
 
 @pytest.mark.parametrize("name", bundled_names())
@@ -13,6 +27,7 @@ def test_a_copy_grades_as_its_source_does_under_its_own_name(tmp_path, name):
     copy_assignments([source], tmp_path / "mine")
     copy = load_assignment(tmp_path / "mine")
     assert (copy.about.name, copy.digest()) == ("mine", source.digest())
+    assert find_problems(copy) == []
 
 
 def test_last_term_s_seed_dates_decisions_and_students_stay_behind(tmp_path):
@@ -61,10 +76,46 @@ def test_nothing_is_overwritten(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
-def test_an_outdated_copy_of_the_graders_helper_is_named(tmp_path):
-    copy_assignments([load_assignment("graph-search")], tmp_path)
-    assert list(cautions(load_assignment(tmp_path))) == []
-    helper = tmp_path / "starter/problem.py"
-    helper.write_text(helper.read_text("utf-8").replace("values", "labels"), "utf-8")
-    (caution,) = cautions(load_assignment(tmp_path))
-    assert caution.startswith("starter/problem.py differs")
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("game-search", "n-queens"),
+        ("n-queens", "n-queens-local", "red-black-tree"),
+        ("berkeley-multiagent", "aima-games", "chance", "tic-tac-toe", "connect-four"),
+    ],
+)
+def test_each_task_is_as_it_was(names, tmp_path):
+    whole = new(tmp_path, *names)
+    before = [task for name in names for _, task in load_assignment(name).tasks]
+    for old, (_, task) in zip(before, whole.tasks, strict=True):
+        kept = ("file", "function", "points", "settings", "caps")
+        assert [getattr(task, key) for key in kept] == [getattr(old, key) for key in kept]
+        assert task.limits.cpu_seconds == old.limits.cpu_seconds
+        assert task.limits.cpu_seconds_after_timeout == old.limits.cpu_seconds_after_timeout
+    assert whole.submission_seconds == sum(load_assignment(n).submission_seconds for n in names)
+    assert find_problems(whole) == []
+    assert (tmp_path / "handout.md").read_text(encoding="utf-8") == render_handout(whole)
+    for file in whole.starters:
+        compile(whole.starter[file], file, "exec")
+
+
+def test_two_games_of_one_name_both_serve_their_snippets(tmp_path):
+    whole = new(tmp_path / "hw", "tic-tac-toe", "game-search")
+    wrong = {"game_search_search.py": RIGHT_SEARCH.replace("prune and alpha", "False and alpha")}
+    finding = grade_files(whole, wrong, seed=None).tasks[-1].finding
+    shown = run_snippet(finding.snippet, whole, wrong, tmp_path / "kit")
+    assert shown.stderr.endswith("AssertionError\n")
+    assert "from grader_game import Game" in render_handout(whole)
+    assert find_problems(whole) == []
+
+
+def test_the_same_function_twice_is_refused_and_nothing_is_written(tmp_path):
+    with pytest.raises(InputError, match="both ask for `minimax`"):
+        new(tmp_path / "hw", "game-search", "game-search")
+    assert not (tmp_path / "hw").exists()
+
+
+def test_a_berkeley_kit_overwrites_nothing_of_that_project():
+    names = readable_files(load_assignment("berkeley-multiagent")).keys()
+    assert {name for name in names if "/" not in name} == {"handout.md", "treegame.py"}
+    assert "starter/multiAgents.py" in names

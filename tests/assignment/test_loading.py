@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.assignment.loading import load_assignment
-from grader.assignment.seeds import chosen_seed
+from grader.assignment.loading import chosen_seed, load_assignment
 from grader.core.errors import InputError
 
 SETTINGS = """\
@@ -54,7 +53,7 @@ def test_any_encoding(tmp_path, encoding):
         ("2026-03-02T23:59:00", '"March 2, 2026 11:59 PM"'),
     ],
 )
-def test_a_slip_with_one_meaning_is_read_as_meant(tmp_path, old, new):
+def test_a_typo_with_one_meaning_is_read_as_meant(tmp_path, old, new):
     assert old in SETTINGS
     assert load(tmp_path, SETTINGS.replace(old, new)) == load(tmp_path, SETTINGS)
 

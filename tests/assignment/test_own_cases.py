@@ -4,7 +4,7 @@ import re
 import pytest
 
 from grader.assignment.building import build_suite
-from grader.assignment.contradictions import cautions
+from grader.assignment.checks import find_warnings
 from grader.assignment.loading import load_assignment
 from grader.core.dice import Dice
 from grader.core.errors import InputError
@@ -109,5 +109,5 @@ class Made(Problems):
         return [Problem("drawn", (dice.fraction(),)), Problem("exam", (41,), 42)]
 """
     made = assignment_of(tmp_path, TASK + CUSTOM + 'problems = "p.py"', {"p.py": script})
-    (warning,) = cautions(made)
+    (warning,) = find_warnings(made)
     assert "1 case" in warning and "exam" in warning and "drawn" not in warning

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.course.reports.publishing import entries
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from tests.desk.conftest import Staff
 from tests.lms.exports.commands import run

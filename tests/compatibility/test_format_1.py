@@ -1,7 +1,7 @@
 """What the release at commit 35703b4 made or offered still works.
 
 format-1/ was written by that commit, with `grader grade hw class --out out --seed format-1`.
-Never regenerate it.
+late-1/ is a folder of the same format with a late policy. Never regenerate either.
 """
 
 import csv
@@ -12,19 +12,23 @@ from pathlib import Path
 import pytest
 
 import grader.custom
+from grader.assignment.loading import load_assignment
 from grader.cli import main
-from grader.course.reports.publishing import entries
+from grader.course.publishing import entries, publish
 from grader.course.store.folder import OutputFolder
 from grader.lms.canvas.references import reference_to
+from tests.lms.exports.commands import run
 from tests.support import run_grader
 
 STORED = Path(__file__).parent / "format-1"
+LATE = Path(__file__).parent / "late-1"
 PUBLIC = json.loads((STORED / "public.json").read_text())
 
 
 @pytest.fixture
-def course(tmp_path):
-    return shutil.copytree(STORED, tmp_path / "course")
+def course(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "course"))
+    return tmp_path / "course"
 
 
 def results(folder):
@@ -41,7 +45,7 @@ def within(old, new):
 
 
 def test_it_is_shown(course):
-    shown = run_grader("show", course / "out", "bo").stdout
+    shown = run("show", "out", "bo").out
     for fact in ("30 / 50, adjusted from 35", "See me.", "alphabeta = minimax", "Largest first"):
         assert fact in shown
     assert "could not be drawn" not in shown and "Hidden cases that failed" in shown
@@ -53,12 +57,12 @@ def test_it_is_exported(course):
         "A,A,ada,\nB,B,bo,\nC,C,cy,\n"
     )
     options = "--to", "blackboard", "--gradebook", "book.csv", "--out", "up.csv"
-    assert run_grader("export", "out", *options, cwd=course).returncode == 0
+    assert run("export", "out", *options).status == 0
     with (course / "up.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.reader(file))[1:]
     assert [(row[2], float(row[-1])) for row in rows] == [("ada", 50), ("bo", 30), ("cy", 33)]
     for form in ("junit", "gradescope", "sources"):
-        assert run_grader("export", "out", "--to", form, "--out", form, cwd=course).returncode == 0
+        assert run("export", "out", "--to", form, "--out", form).status == 0
 
 
 def test_what_it_pushed_to_canvas_is_known_again(course):
@@ -88,6 +92,21 @@ def test_it_is_regraded_to_the_same_grades_and_names(course):
     assert grades(course) == grades(STORED)
     assert (course / "out/staff/seed.txt").read_text() == "format-1\n"
     assert "from hw import ordered" in results(course)[1]["tasks"][1]["finding"]["snippet"]
+
+
+def test_a_folder_with_a_late_policy_is_read_and_published_again(tmp_path):
+    assignment = load_assignment(LATE / "assignment")
+    assert (assignment.about.max_score, assignment.late.due) == (30, "2026-03-02T23:59:00-05:00")
+    folder = OutputFolder(shutil.copytree(LATE / "out", tmp_path / "out"))
+    expected = {"ada": 27, "bo": 12.5, "cy": None}
+    found = {entry.student.id: entry for entry in entries(folder)}
+    assert {name: entry.score for name, entry in found.items()} == expected
+    assert [name for name in found if found[name].has_late_penalty] == ["ada"]
+    assert found["bo"].result.tasks[0].finding.picture.painter == "tree"
+    with folder.claim(assignment.about):
+        publish(folder)
+    results = json.loads((folder.path / "results.json").read_text())
+    assert {each["id"]: each["score"] for each in results["submissions"]} == expected
 
 
 @pytest.mark.parametrize("command", PUBLIC["commands"])

@@ -6,18 +6,16 @@ from typing import Annotated
 
 import typer
 
-from grader.assignment.contradictions import task_cautions
-from grader.assignment.loading import load_assignment
-from grader.assignment.seeds import chosen_seed
+from grader.assignment.checks import task_warnings
+from grader.assignment.loading import chosen_seed, load_assignment
 from grader.cli import BAD_INPUT, GRADER_FAULT, INTERRUPTED
 from grader.cli.arguments import AssignmentName, Seed
 from grader.core.errors import GraderFault, InputError
 from grader.core.progress import progress
 from grader.core.text import plural, printable
 from grader.core.workers import available_cores
-from grader.course.batch.class_run import ClassRun, on_this_machine
-from grader.course.batch.coordinator import Executor
-from grader.course.reports.class_reports import ClassReports
+from grader.course.batch.class_run import ClassRun
+from grader.course.batch.jobs import Executor, on_this_machine
 from grader.sandbox.protection import UNCONFINED_FLAG, probe_layers, require_protection
 
 _RESUME = "Every finished result is saved, and the same command goes on from there."
@@ -59,18 +57,17 @@ def command(
     if scheduler is not None and jobs is not None:
         raise InputError("--jobs is for this machine's cores; leave it out with --scheduler")
     assignment = load_assignment(name)
-    for caution in task_cautions(assignment):
-        print(printable(f"warning: {caution}."), file=sys.stderr)
+    for warning in task_warnings(assignment):
+        print(printable(f"warning: {warning}."), file=sys.stderr)
     seed = chosen_seed(seed, assignment.folder)
     with progress("Reading the submissions"):
         run = ClassRun(assignment, submissions, out, seed, roster, adjustments)
-    reports = ClassReports()
     try:
         with (
             _executor(scheduler, jobs, allow_unconfined) as execute,
             progress("Grading", len(run.submissions)) as advance,
         ):
-            run.grade(execute, reports, advance)
+            outcome = run.grade(execute, advance)
     except KeyboardInterrupt:
         print(f"Interrupted. {_RESUME}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
@@ -81,17 +78,17 @@ def command(
         raise GraderFault(
             f"there is no room to write {where} ({error.strerror}); free some space. {_RESUME}"
         ) from None
-    print(reports.summary, flush=True)
-    if reports.staleness:
-        print(f"error: {printable(reports.staleness)}", file=sys.stderr)
-    if reports.failed:
+    print(outcome.summary, flush=True)
+    if outcome.staleness:
+        print(f"error: {printable(outcome.staleness)}", file=sys.stderr)
+    if outcome.failed:
         print(
-            f"error: the grader itself failed on {plural(reports.failed, 'submission')}. That is "
+            f"error: the grader itself failed on {plural(outcome.failed, 'submission')}. That is "
             "nobody's zero: remove the cause given above, and grade again.",
             file=sys.stderr,
         )
         raise typer.Exit(GRADER_FAULT)
-    if reports.staleness:
+    if outcome.staleness:
         raise typer.Exit(BAD_INPUT)
 
 

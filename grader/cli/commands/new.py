@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from grader.assignment.copying import copy_assignments
-from grader.assignment.loading import SETTINGS_FILE, load_assignment
-from grader.assignment.seeds import SEED_FILE
+from grader.assignment.loading import SEED_FILE, SETTINGS_FILE, load_assignment
 from grader.core.text import listing, printable
 
 

@@ -4,9 +4,8 @@ import typer
 
 from grader.cli.arguments import ResultsFolder
 from grader.core.text import printable
-from grader.course.reports.publishing import publish
-from grader.course.store.folder import OutputFolder
-from grader.course.store.restoring import restore_decisions
+from grader.course.publishing import publish
+from grader.course.store.folder import OutputFolder, restore_decisions
 
 
 def command(
@@ -20,5 +19,5 @@ def command(
     with folder.claim(folder.about()):
         lines = restore_decisions(folder, accept_loss=accept_loss)
         if folder.settings().finished:
-            lines += publish(folder).remarks
+            lines += publish(folder).notes
     print(printable("\n".join(lines)))

@@ -2,67 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
 from pathlib import Path
-from typing import Protocol
 
-from grader.assignment.loading import Assignment
-from grader.assignment.seeds import new_seed
+from grader.assignment.loading import Assignment, new_seed
 from grader.core.errors import InputError
 from grader.core.files import digest_of
-from grader.core.results import Result, Student
-from grader.course.batch.coordinator import Coordinator, Executor, grader_digest, outlines
-from grader.course.batch.jobs import Job, suite_for
-from grader.course.batch.local import run_locally
-from grader.course.decisions.applying import Decision
-from grader.course.decisions.facts import MadeOn
-from grader.course.decisions.gathering import Decisions, gather_decisions
-from grader.course.decisions.mends import Mend
+from grader.core.results import Student
+from grader.course.batch.coordinator import Coordinator, outlines
+from grader.course.batch.jobs import Executor, grader_digest, suite_for
+from grader.course.decisions.adjustments import Decisions, gather_decisions
+from grader.course.decisions.facts import MadeOn, after_grading, before_grading
+from grader.course.decisions.scores import Decision
 from grader.course.intake.discovery import Submission, discover
 from grader.course.similarity import PublicCode, is_sample_class
-from grader.course.store.absences import ended_absences, without_false_absences
 from grader.course.store.entries import Entries
-from grader.course.store.facts import after_grading, before_grading
 from grader.course.store.folder import OutputFolder
-from grader.course.store.records import Basis, Record, RunSettings, Ticket
-from grader.course.store.resubmissions import refuse_strangers, twins, with_known_details
+from grader.course.store.records import Basis, Record, RunSettings
+from grader.course.store.resubmissions import (
+    duplicate_warnings,
+    ended_absences,
+    refuse_strangers,
+    with_known_details,
+    without_false_absences,
+)
+from grader.course.summary import RunOutcome, finish_run
 from grader.submission.selection import Refused
 
 
-@dataclass(frozen=True)
-class RunCounts:
-    """`failed` counts the submissions on which the grader itself failed in this run."""
-
-    graded: int
-    unchanged: int
-    failed: int
-    remarks: Sequence[str]
-
-
-class Reports(Protocol):
-    """Both are called while the folder is claimed."""
-
-    def student_graded(self, folder: OutputFolder, entries: Entries, record: Record) -> None: ...
-
-    def class_graded(self, folder: OutputFolder, counts: RunCounts) -> None: ...
-
-
-def on_this_machine(workers: int) -> Executor:
-    def execute(jobs: Iterable[tuple[Ticket, Job]]) -> Iterator[tuple[Ticket, Result]]:
-        jobs = iter(jobs)
-        if first := list(islice(jobs, workers)):
-            # Before the workers fork, so that they share the cases and do not each make them.
-            suite_for(first[0][1].assignment, first[0][1].seed)
-            yield from run_locally(chain(first, jobs), len(first))
-
-    return execute
-
-
 class ClassRun:
-    """Making one reads and checks the inputs, and writes nothing. `seed` is the chosen one."""
+    """The constructor reads and checks the inputs, and writes nothing. `seed` is None unless the
+    instructor chose one."""
 
     def __init__(
         self,
@@ -75,7 +47,7 @@ class ClassRun:
     ) -> None:
         self._assignment, self._download, self._seed = assignment, download, seed
         self._adjustments, self._folder = adjustments, OutputFolder(out)
-        self._remarks: list[str] = []
+        self._notes: list[str] = []
         if out.resolve() in (download.resolve(), assignment.folder.resolve()):
             raise InputError(f"{out} is one of the inputs; give --out a folder of its own")
         earlier = self._folder.earlier_settings(assignment.about)
@@ -83,12 +55,10 @@ class ClassRun:
         expected = list(dict.fromkeys(task.file for _, task in assignment.tasks))
         self.submissions = discover(download, self._roster, expected_files=expected, ignore=[out])
         if not self._folder.staff.exists():
-            # So that a faulty adjustments file leaves no folder behind.
+            # Check the adjustments file now, so that a faulty one leaves no new folder behind.
             self._decisions(earlier, self._students({}))
 
-    def grade(
-        self, execute: Executor, reports: Reports, advance: Callable[[], None] = lambda: None
-    ) -> None:
+    def grade(self, execute: Executor, advance: Callable[[], None] = lambda: None) -> RunOutcome:
         assignment, folder = self._assignment, self._folder
         with folder.claim(assignment.about):
             earlier, known = folder.earlier_settings(assignment.about), outlines(folder)
@@ -107,34 +77,30 @@ class ClassRun:
                 self._carry_over(student_id, successor)
                 folder.record_path(student_id).unlink()
             entries = Entries(folder, settings)
-            mends = {each: Mend.among(values) for each, values in entries.decided.items()}
             coordinator = Coordinator(
                 assignment,
                 seed,
                 folder,
-                settings,
+                entries,
                 known,
                 digest_of(folder.remember(self._download)),
-                partial(reports.student_graded, folder, entries),
                 decisions.replacements,
                 self._public_code(),
-                {student_id: mend for student_id, mend in mends.items() if mend},
             )
             coordinator.run(self.submissions, execute, advance)
             coordinator.run(self._replaced_elsewhere(decisions, students), execute, lambda: None)
             made_on, shared = self._made_on(entries), coordinator.shared_concerns()
             folder.save_settings(replace(settings, finished=False, shared=shared, made_on=made_on))
-            done = coordinator.graded, coordinator.unchanged, coordinator.failed
-            reports.class_graded(folder, RunCounts(*done, [*self._remarks, *decisions.remarks]))
+            return finish_run(folder, coordinator.counts, [*self._notes, *decisions.notes])
 
     def _remembered_roster(self, earlier: RunSettings) -> Path | None:
         """A roster can decide ids, so forgetting it could list one student twice."""
         if (roster := self._folder.recall(earlier.roster)) is None:
             return None
         if roster.is_file():
-            self._remarks.append(f"The roster is {roster}, as in the last run.")
+            self._notes.append(f"The roster is {roster}, as in the last run.")
             return roster
-        self._remarks.append(f"The last run's roster, {roster}, is gone, so none was used.")
+        self._notes.append(f"The last run's roster, {roster}, is gone, so none was used.")
         return None
 
     def _students(self, known: Mapping[str, Record]) -> dict[str, Student]:
@@ -149,7 +115,12 @@ class ClassRun:
     def _decisions(self, earlier: RunSettings, students: Mapping[str, Student]) -> Decisions:
         remembered = self._folder.recall(earlier.adjustments)
         return gather_decisions(
-            self._adjustments, remembered, self._assignment, self._folder, students
+            self._adjustments,
+            remembered,
+            self._assignment,
+            self._folder.path,
+            self._folder.adjustments_copy,
+            students,
         )
 
     def _begin(
@@ -167,7 +138,7 @@ class ClassRun:
             # An assignment whose cases cannot be made is refused while the last run still stands.
             suite_for(assignment, seed)
         if earlier.basis.seed not in ("", basis.seed):
-            self._remarks.append("The seed is not the last run's, so the hidden cases are new.")
+            self._notes.append("The seed is not the last run's, so the hidden cases are new.")
         settings = RunSettings(
             assignment.about,
             basis,
@@ -175,7 +146,7 @@ class ClassRun:
             dict(decisions.rows),
             folder.remember(decisions.path),
             folder.remember(self._roster),
-            twins(students.values()),
+            duplicate_warnings(students.values()),
             assignment=folder.remember_assignment(assignment),
             made_on=made_on,
             starter=tuple(map(digest_of, assignment.starter.values())),
@@ -190,8 +161,11 @@ class ClassRun:
     def _made_on(self, entries: Entries) -> dict[str, dict[str, MadeOn]]:
         """What each row of the adjustments file was made on, now that the class is graded."""
         made_on = dict(entries.settings.made_on)
-        for record in self._folder.records() if made_on else ():
-            if begun := made_on.get(student_id := record.student.id):
+        if not made_on:
+            return {}
+        for record in self._folder.records():
+            student_id = record.student.id
+            if begun := made_on.get(student_id):
                 row = entries.filed(student_id)
                 made_on[student_id] = after_grading(row, begun, entries.facts(record))
         return made_on

@@ -13,9 +13,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from grader.contract.suite import needs_of
 from grader.core.errors import GraderFault, InputError
 from grader.core.results import Result
-from grader.course.batch.coordinator import Executor, grader_digest
-from grader.course.batch.jobs import Job, run_job, suite_for
-from grader.course.store.records import Ticket
+from grader.course.batch.jobs import Executor, Job, grader_digest, run_job, suite_for
+from grader.course.store.records import PendingRecord
 from grader.sandbox.protection import UNCONFINED_FLAG
 from grader.sandbox.servers import server_for
 
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 
 _CONNECT_SECONDS = 10
 _WITHOUT_WORKERS_SECONDS = 60
-_LOOK_AROUND_SECONDS = 2
+_CHECK_SECONDS = 2
 _QUEUED_PER_THREAD = 4
 
 
@@ -68,33 +67,35 @@ class _Cluster:
         self._client, self._allow_unconfined = client, allow_unconfined
         self._refusals: dict[str, str] = {}
         self._threads: dict[str, int] = {}
-        self._looked_at = self._had_workers_at = time.monotonic()
+        self._checked_at = self._had_workers_at = time.monotonic()
 
-    def run(self, jobs: Iterable[tuple[Ticket, Job]]) -> Iterator[tuple[Ticket, Result]]:
+    def run(
+        self, jobs: Iterable[tuple[PendingRecord, Job]]
+    ) -> Iterator[tuple[PendingRecord, Result]]:
         """Dask reruns the jobs of a worker that dies. Each is still answered exactly once."""
         from distributed import wait
 
         jobs = iter(jobs)
-        running: dict[Any, tuple[Ticket, Job]] = {}
+        running: dict[Any, tuple[PendingRecord, Job]] = {}
         while True:
             room = _QUEUED_PER_THREAD * max(1, sum(self._threads.values())) - len(running)
             for item in islice(jobs, max(0, room)):
                 running[self._submit(item[1])] = item
             if not running:
                 return
-            if not self._threads or time.monotonic() > self._looked_at + _LOOK_AROUND_SECONDS:
-                self._look_around()
+            if not self._threads or time.monotonic() > self._checked_at + _CHECK_SECONDS:
+                self._check_workers()
             with contextlib.suppress(TimeoutError, asyncio.TimeoutError, CancelledError):
-                wait(list(running), _LOOK_AROUND_SECONDS, "FIRST_COMPLETED")
+                wait(list(running), _CHECK_SECONDS, "FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
-                ticket, job = running.pop(future)
+                pending, job = running.pop(future)
                 answer = self._answer(future, job)
                 if isinstance(answer, Refusal):
                     self._refusals[answer.worker] = answer.reason
-                    self._look_around()
-                    running[self._submit(job)] = ticket, job
+                    self._check_workers()
+                    running[self._submit(job)] = pending, job
                 else:
-                    yield ticket, answer
+                    yield pending, answer
 
     def _submit(self, job: Job) -> Any:
         willing = {"workers": list(self._threads), "allow_other_workers": True}
@@ -111,25 +112,25 @@ class _Cluster:
         try:
             answer: Result | Refusal = future.result(_WITHOUT_WORKERS_SECONDS)
         except (Exception, CancelledError) as error:
-            self._look_around()
+            self._check_workers()
             reason = f"the cluster could not grade it: {error!r}"[:300]
             return Result("error", None, job.assignment.about.max_score, reason=reason)
         return answer
 
-    def _look_around(self) -> None:
+    def _check_workers(self) -> None:
         """Learn which workers there are, and give up if none will do the work."""
         try:
             threads: dict[str, int] = self._client.nthreads()
         except Exception as error:
             raise GraderFault(_resumable(f"the scheduler was lost ({error!r})")) from None
         self._threads = {worker: n for worker, n in threads.items() if worker not in self._refusals}
-        self._looked_at = time.monotonic()
+        self._checked_at = time.monotonic()
         if self._threads:
-            self._had_workers_at = self._looked_at
+            self._had_workers_at = self._checked_at
         elif threads:
             reasons = "\n".join(f"  {worker}: {self._refusals[worker]}" for worker in threads)
             raise InputError(f"every worker refuses the work:\n{reasons}")
-        elif self._looked_at > self._had_workers_at + _WITHOUT_WORKERS_SECONDS:
+        elif self._checked_at > self._had_workers_at + _WITHOUT_WORKERS_SECONDS:
             raise GraderFault(_resumable("the scheduler has had no workers for a minute"))
 
 

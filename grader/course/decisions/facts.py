@@ -3,21 +3,26 @@
 Each decision is stored with its value and the facts that it rests on. When one of them changes, a
 decision about an absence or one upload lapses, and any other waits for staff to confirm it. Nothing
 is deleted either way, so a decision holds again if its facts return.
+
+The adjustments file cannot say what its rows were made on. So each value's facts are recorded when
+a run first reads it, and kept while the value stays the same, even across a run without it.
 """
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any, Literal
 
 from grader.core.tasks import About
 from grader.course.decisions.ledger import Values
+from grader.course.decisions.scores import Decision
 
-# In place of the digest of the code.
+# These stand in place of the digest of the code.
 ABSENT = "absent"
+NO_UPLOAD = "no upload"
 
 # A decision's `value`, and facts by name. A fact that is None was not known.
 MadeOn = dict[str, Any]
@@ -36,7 +41,7 @@ _RESTS_ON = {
 
 @dataclass(frozen=True)
 class Facts:
-    """What is so now, of the work that counts for one student.
+    """The present state of the work that counts for one student.
 
     code, documents   a digest of each
     attachment, time  of the latest upload
@@ -59,12 +64,12 @@ class Facts:
         return bool(self.extension) and datetime.fromisoformat(self.extension) > now
 
     def record(self, key: str, value: Any) -> MadeOn:
-        """For a decision that is made now."""
+        """What to store with a decision that is made now."""
         known = vars(self) | {"out_of": points_for(key, self.about)}
         return {"value": value} | {name: known[name] for name in _RESTS_ON[key.partition("/")[0]]}
 
     def confirmation_code(self, key: str, value: Any) -> str:
-        """Written in the adjustments file, it confirms this value on these very facts."""
+        """The code to write in the adjustments file to confirm this value on these facts."""
         digest = hashlib.sha256(ascii((key, self.record(key, value))).encode())
         return f"ok-{digest.hexdigest()[:6]}"
 
@@ -74,7 +79,7 @@ class Outdated:
     """One decision, and one way in which its facts have changed.
 
     then       what it was made on
-    confirmed  the same, once staff have accepted this change and no other
+    confirmed  what to store in place of `then` once staff accept this one change
     """
 
     key: str
@@ -149,3 +154,61 @@ def _what_matters(key: str, then: MadeOn, facts: Facts) -> tuple[bool, set[str]]
     if question and facts.has_report and question not in facts.about.about_code:
         names.remove("code")
     return kind in ("zero", "submitted"), names
+
+
+def before_grading(
+    row: Decision,
+    about: About,
+    earlier_row: Decision,
+    earlier: Mapping[str, MadeOn],
+    shown: Facts | None,
+) -> dict[str, MadeOn]:
+    """What each value in the row was made on, as far as is known before grading.
+
+    earlier  what the last run recorded for `earlier_row`
+    shown    the facts as that run left them, if it knew the student
+    """
+    made_on, earlier_values = dict(earlier), earlier_row.values()
+    for key, value in row.values().items():
+        if not rests_on_facts(key) or (key in earlier and earlier[key]["value"] == value):
+            continue
+        if key in earlier and _is_rescaled(earlier[key], value, points_for(key, about)):
+            made_on[key] = earlier[key] | {"value": value, "out_of": None, "code_share": None}
+        elif shown is None:
+            made_on[key] = {"value": value}
+        elif key not in earlier and earlier_values.get(key) == value:
+            made_on[key] = shown.record(key, value)  # The last run had it, but kept no facts.
+        else:
+            made_on[key] = {"value": value} | _work_behind(key, value, shown)
+    return made_on
+
+
+def _work_behind(key: str, value: Any, shown: Facts) -> MadeOn:
+    """The work that a new value refers to: what its author saw in the last run's reports.
+
+    Two kinds of value refer to the work in this run instead: a time, which is typed for the
+    download that comes with it, and anything but a 0 for a student who was absent.
+    """
+    if shown.code == ABSENT:
+        return {"code": ABSENT} if (key, value) == ("score", 0) else {}
+    if key == "submitted" or shown.code == NO_UPLOAD:
+        return {}
+    record = shown.record(key, value)
+    return {name: record[name] for name in ("code", "documents") if name in record}
+
+
+def _is_rescaled(earlier: MadeOn, value: Any, out_of: float) -> bool:
+    """Whether a mark was only scaled to its question's new maximum, and not given anew."""
+    was_out_of = earlier.get("out_of") or out_of
+    return was_out_of != out_of and abs(earlier["value"] * out_of / was_out_of - value) < 0.01
+
+
+def after_grading(row: Decision, begun: Mapping[str, MadeOn], facts: Facts) -> dict[str, MadeOn]:
+    """Complete what `before_grading` gave, with the facts of the work that was just graded."""
+    made_on = dict(begun)
+    for key in filter(rests_on_facts, row.values()):
+        known = begun[key]
+        made_on[key] = facts.record(key, known["value"])
+        if facts.confirmation_code(key, known["value"]) not in row.confirmed:
+            made_on[key] |= {name: fact for name, fact in known.items() if fact is not None}
+    return made_on

@@ -5,6 +5,27 @@ after any action, so one number says what a person saw, and that shows whether t
 overwrite something that they have not seen.
 
 Each action is added to a second database too, from which the first can be restored.
+
+The keys are stored, so none may change its meaning. Those of a student:
+    adjust, score, extension, submitted, reason, comment   as the adjustments file's columns
+    zero                true if work that could not be graded counts as no points for code
+    partner             the id of whoever handed in this student's work
+    added               the `Student`, for a partner who is in no download and on no roster
+    mend                a `Fix`
+    regraded            {at, before, after}: when the desk last graded them again, and the scores
+    mark/QUESTION       the typed mark
+    comment/QUESTION    a comment on that question
+    rubric/QUESTION     the ids of the rubric comments given; with no question, for the whole work
+    start/QUESTION      where the rubric started when they were given
+    line/NUMBER@VERSION {text, source, file, upload}: a comment on a line of one version of a file
+    facts/KEY           what the decision under KEY was made on; see `facts.py`
+    settled/FINGERPRINT the cause of the flag that was settled
+
+Those of the class:
+    item/ID             {question, text, points}: a rubric comment
+    start/QUESTION      "full" or "zero": what its rubric's points are added to
+    pair/ID             {students, verdict}: what staff made of two similar pieces of code
+    settled/FINGERPRINT as for a student
 """
 
 from __future__ import annotations
@@ -68,8 +89,8 @@ class Ledger:
         self.expected = 0
 
     def latest(self) -> int:
-        """Refuses a database that has lost decisions."""
-        # In this order, as another process may be saving.
+        """The latest action's id. Refuses a database that has lost decisions."""
+        # Read the backup first: another process may be saving, and it writes the backup last.
         self.expected = expected = max(self.expected, self.backed_up())
         if (latest := self._latest_in(self.path)) < expected:
             raise self._loss("has lost some of them" if self.path.exists() else "is missing")
@@ -177,7 +198,7 @@ class Ledger:
         return kept
 
     def set_aside(self) -> Path | None:
-        """With its journal, which SQLite would otherwise apply to the next file of that name."""
+        """Rename the database, and its journal, which SQLite would apply to the next one."""
         kept = self.path.with_name(f"desk-set-aside-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite3")
         for suffix in ("", "-journal"):
             with contextlib.suppress(FileNotFoundError):
@@ -244,7 +265,7 @@ class Ledger:
 
     @contextlib.contextmanager
     def _connected(self, path: Path) -> Iterator[sqlite3.Connection]:
-        """The default journal, as a write-ahead log does not work on a network disk."""
+        """Uses the default journal, as a write-ahead log does not work on a network disk."""
         try:
             database = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None)
             with contextlib.closing(database):
@@ -286,3 +307,19 @@ def _insert(database: sqlite3.Connection, action: int, texts: Mapping[Place, str
 
 def _replayed(rows: Iterable[tuple[str, str]]) -> dict[str, Any]:
     return {key: json.loads(text) for key, text in dict(rows).items() if text != "null"}
+
+
+def under(prefix: str, values: Values) -> dict[str, Any]:
+    """The values whose keys are `prefix/NAME`, by name."""
+    start = f"{prefix}/"
+    return {key[len(start) :]: value for key, value in values.items() if key.startswith(start)}
+
+
+def line_key(line: int, version: str) -> str:
+    return f"line/{line}@{version}"
+
+
+def line_of(key: str) -> tuple[int, str]:
+    """The number and the version in a `line_key`."""
+    line, _, version = key.removeprefix("line/").partition("@")
+    return int(line), version

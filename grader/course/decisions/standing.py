@@ -8,14 +8,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from grader.core.lateness import LatePolicy
 from grader.core.results import Flag
 from grader.core.text import number
-from grader.core.times import moment_text
-from grader.course.decisions.applying import WAIVED, Decision, Terms
+from grader.core.times import LatePolicy, moment_text
 from grader.course.decisions.facts import Facts, MadeOn, Outdated, outdated
-from grader.course.decisions.keys import under
-from grader.course.decisions.ledger import Values
+from grader.course.decisions.ledger import Values, under
+from grader.course.decisions.scores import WAIVED, Decision, Terms
 
 _JOINED = ("reason", "comment")
 _EXPLAINED = ("score", "adjust", "extension", "submitted", "file", "zero")
@@ -31,10 +29,11 @@ _NAMES = {
 
 @dataclass(frozen=True)
 class Standing:
-    """
-    filed, desk  what each says, without what has lapsed
-    lapsed       no longer counts
-    unconfirmed  would count, and keeps the grade back until staff confirm or change it
+    """One student's decisions, sorted by whether they still hold.
+
+    filed, desk  what the adjustments file and the desk say, without what has lapsed
+    lapsed       decisions that no longer count
+    unconfirmed  decisions that hold the grade back until staff confirm or change them
     """
 
     facts: Facts
@@ -61,7 +60,7 @@ class Standing:
 
     @property
     def awaited(self) -> tuple[Outdated, ...]:
-        """A final score that holds waits for nothing else."""
+        """What the grade waits for. With a final score that still holds, that is nothing."""
         return () if "score" in self.values else self.unconfirmed
 
     def terms(self) -> Terms:
@@ -74,8 +73,8 @@ def standing(
 ) -> Standing:
     """`made_on` is for the file's values. The desk keeps its own, and can confirm the file's."""
     in_file, at_desk = filed.values(), under("facts", desk)
-    of_file = [*outdated(in_file, lambda key: (made_on.get(key), at_desk.get(key)), facts)]
-    of_desk = [*outdated(desk, lambda key: (at_desk.get(key),), facts)]
+    of_file = list(outdated(in_file, lambda key: (made_on.get(key), at_desk.get(key)), facts))
+    of_desk = list(outdated(desk, lambda key: (at_desk.get(key),), facts))
     in_file, desk = _without_lapsed(in_file, of_file), _without_lapsed(desk, of_desk)
     changed = [*(each for each in of_file if each.key not in desk), *of_desk]
 
@@ -130,7 +129,7 @@ def standing_flags(standing: Standing, policy: LatePolicy | None) -> Iterator[Fl
 
 
 def _to_confirm(alike: list[Outdated], standing: Standing) -> Flag:
-    """`alike` are about one question, or one other decision, and one change."""
+    """One flag for `alike`, which share their question or decision, and their change."""
     first = alike[0]
     what = _NAMES.get(first.key, f"The mark for `{first.name}`")
     if first.change == "points":

@@ -1,1 +1,1 @@
-"""What `grader grade` writes for a class, and says when it is done."""
+# FORWARD

@@ -2,59 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from grader.core.files import digest_of, file_stem
 from grader.core.results import Comment, Entry, Flag, Marking
-from grader.course.decisions.applying import Decision, ruled
 from grader.course.decisions.facts import Facts
-from grader.course.decisions.keys import under
-from grader.course.decisions.ledger import CLASS, Values
-from grader.course.decisions.marking import marking_of
-from grader.course.decisions.mends import Mend
+from grader.course.decisions.fixes import Fix
+from grader.course.decisions.ledger import CLASS, Values, under
+from grader.course.decisions.scores import Decision, apply_decisions, marking_of
 from grader.course.decisions.standing import Standing, partner_terms, standing, standing_flags
-from grader.course.store.concerns import class_flags
-from grader.course.store.facts import facts_of
-from grader.course.store.flags import fingerprint, holding_flags, record_flags
+from grader.course.store.flags import (
+    class_flags,
+    holding_flags,
+    record_flags,
+    settled_key,
+    untimed_flag,
+)
 from grader.course.store.folder import OutputFolder
-from grader.course.store.history import later_report, upload_name
+from grader.course.store.history import facts_of, later_report, upload_name
 from grader.course.store.records import Record, RunSettings
-from grader.course.store.untimed import untimed_flag
-from grader.course.store.upgrading import open_ledger
 
 _NO_DECISION = Decision()
-_MENDED = "Staff corrected your code before it was graded."
+_FIXED = "Staff corrected your code before it was graded."
 
 
 class Entries:
-    """The desk's decisions are taken as they were after `action`. With `whole_class` they are
-    read at once, and otherwise for each student who is asked about."""
+    """Makes entries from the desk's decisions as they were after `action`, the latest when this was
+    made. With `whole_class` all are read at once, and otherwise each student's on demand."""
 
     def __init__(
         self, folder: OutputFolder, settings: RunSettings, *, whole_class: bool = True
     ) -> None:
         self._folder, self.settings = folder, settings
         if whole_class:
-            open_ledger(folder, settings)
-        self.action = action = folder.ledger.latest()
-        self.decided = decided = folder.ledger.everything(action) if whole_class else {}
+            folder.open_ledger(settings)
+        self._whole_class = whole_class
+        self.action = folder.ledger.latest()
+        self.decided = folder.ledger.everything(self.action) if whole_class else {}
+        self.rubric = dict(sorted(under("item", self.desk(CLASS)).items()))
 
-        def desk(subject: str) -> Values:
-            if not whole_class and subject not in decided:
-                decided[subject] = folder.ledger.values(subject, action)
-            return decided.get(subject, {})
-
-        self.desk: Callable[[str], Values] = desk
-        self.rubric = dict(sorted(under("item", desk(CLASS)).items()))
+    def desk(self, subject: str) -> Values:
+        if not self._whole_class and subject not in self.decided:
+            self.decided[subject] = self._folder.ledger.values(subject, self.action)
+        return self.decided.get(subject, {})
 
     def class_flags(self) -> list[Flag]:
-        """Those that are not settled."""
+        """The flags about the whole class that are not settled."""
         flags = class_flags(self.settings.shared)
-        return [flag for flag in flags if f"settled/{fingerprint(flag)}" not in self.desk(CLASS)]
+        return [flag for flag in flags if settled_key(flag) not in self.desk(CLASS)]
 
     def filed(self, student_id: str) -> Decision:
+        """The student's row of the adjustments file."""
         return self.settings.decisions.get(student_id, _NO_DECISION)
 
     def uploader(self, record: Record) -> Record | None:
@@ -80,9 +80,9 @@ class Entries:
             terms, values = partner_terms(shared, own), _values_for_partner(shared, own)
             name = work.student.name or work.student.id
             reasons.append(f"This is the work that you did with {name}, who handed it in.")
-        mend = applied_mend(work, shared.desk)
-        marking = self._marking(work, values, mend)
-        if work.replacement or (mend and mend.dropped):
+        fix = applied_fix(work, shared.desk)
+        marking = self._marking(work, values, fix)
+        if work.replacement or (fix and fix.dropped):
             reasons.append("Your instructor chose or corrected the file that was graded.")
         untimed = untimed_flag(work, settings, terms, shared.lapsed)
         if untimed:
@@ -90,18 +90,18 @@ class Entries:
         is_held = any(shared.desk.keys().isdisjoint(each.settles) for each in holding_flags(work))
         if is_held and terms.decision.score is None:
             terms = replace(terms, waiting=(*terms.waiting, "doubt"))
-        ruling = ruled(work.student, work.result, terms, marking, settings.late, reasons)
-        flags = [*standing_flags(own, settings.late)]
-        if not uploader:
-            flags = [
-                *record_flags(record, settings, terms.decision, zero=terms.zero),
-                *([untimed] if untimed else []),
-                *ruling.flags,
-                *_of_the_final_score(own, terms.decision, ruling.earned),
-                *flags,
-                *_of_idle_decisions(record, own.desk, mend),
-            ]
-        settled = [f for f in flags if f"settled/{fingerprint(f, record.upload)}" in own.desk]
+        ruling = apply_decisions(work.student, work.result, terms, marking, settings.late, reasons)
+        if uploader:
+            flags = list(standing_flags(own, settings.late))
+        else:
+            flags = list(record_flags(record, settings, terms.decision, zero=terms.zero))
+            if untimed:
+                flags.append(untimed)
+            flags += ruling.flags
+            flags += _final_score_flags(own, terms.decision, ruling.earned)
+            flags += standing_flags(own, settings.late)
+            flags += _unapplied_decision_flags(record, own.desk, fix)
+        settled = [f for f in flags if settled_key(f, record.upload) in own.desk]
         flags = [flag for flag in flags if flag not in settled]
         return Entry(
             record.student,
@@ -117,18 +117,22 @@ class Entries:
             report.submitted_at if (report := later_report(record)) else None,
         )
 
-    def _marking(self, work: Record, values: Values, mend: Mend | None) -> Marking:
+    def _marking(self, work: Record, values: Values, fix: Fix | None) -> Marking:
         upload_of = partial(_upload_of, work)
         marking = marking_of(self.settings.about.manual, values, self.rubric, upload_of)
-        if not (mend and mend.edits):
+        if not (fix and fix.edits):
             return marking
-        comments = (Comment(_MENDED, -mend.deduction + 0), *marking.comments)
-        return replace(marking, comments=comments, diff=mend.diff())
+        points = -fix.deduction + 0  # Adding 0 turns -0.0 into 0.0.
+        comments = (Comment(_FIXED, points), *marking.comments)
+        return replace(marking, comments=comments, diff=fix.diff())
 
 
-def applied_mend(record: Record, desk: Values) -> Mend | None:
-    mend = Mend.among(desk)
-    return mend if mend and digest_of(mend.effect) == record.mend else None
+def applied_fix(record: Record, desk: Values) -> Fix | None:
+    fix = Fix.among(desk)
+    return fix if fix and digest_of(fix.effect) == record.mend else None
+
+
+applied_mend = applied_fix  # FORWARD
 
 
 def _upload_of(work: Record, line_comment: Values) -> str:
@@ -144,8 +148,8 @@ def _values_for_partner(uploader: Standing, partner: Standing) -> dict[str, obje
     }
 
 
-def _of_the_final_score(own: Standing, decision: Decision, earned: float | None) -> Iterator[Flag]:
-    """A number in a file may be a slip. At the desk, its effect is seen as it is typed."""
+def _final_score_flags(own: Standing, decision: Decision, earned: float | None) -> Iterator[Flag]:
+    """A number in a file may be a typo. At the desk, its effect shows as it is typed."""
     if decision.score is None:
         return
     if "score" not in own.desk and decision.score < (earned or 0):
@@ -155,12 +159,12 @@ def _of_the_final_score(own: Standing, decision: Decision, earned: float | None)
         yield Flag("points", "A final score is set, so the adjustment does not count.")
 
 
-def _of_idle_decisions(record: Record, desk: Values, applied: Mend | None) -> Iterator[Flag]:
-    mend = Mend.among(desk)
-    if mend and mend.code != record.code:
+def _unapplied_decision_flags(record: Record, desk: Values, applied: Fix | None) -> Iterator[Flag]:
+    fix = Fix.among(desk)
+    if fix and fix.code != record.code:
         cause = "The files have changed since they were mended or chosen, so that no longer counts."
         yield Flag("code", cause, facts=record.code)
-    elif (mend or record.mend) and not applied:
+    elif (fix or record.mend) and not applied:
         yield Flag("error", "A change to the files has not been graded yet.", "Grade again.")
     if "partner" in desk:
         yield Flag("points", f"The credit for the work of `{desk['partner']}` no longer counts.")

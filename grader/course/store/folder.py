@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,23 +14,29 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from grader.assignment.loading import (
+    SEED_FILE,
     Assignment,
     bundled_folder,
     load_assignment,
+    read_seed,
     resembles_adjustments,
 )
-from grader.assignment.seeds import SEED_FILE, read_seed
 from grader.core.errors import InputError
-from grader.core.files import PARTIAL_SUFFIX, file_stem, remove, write_atomically
-from grader.core.privacy import make_private_folder
+from grader.core.files import (
+    PARTIAL_SUFFIX,
+    digest_of,
+    file_stem,
+    make_private_folder,
+    remove,
+    write_atomically,
+)
 from grader.core.results import FORMAT, Result, Student, json_default
+from grader.core.tables import is_workbook
 from grader.core.tasks import About
-from grader.core.workbooks import is_workbook
-from grader.course.decisions.ledger import Ledger, Values
-from grader.course.store.records import Published, Record, RunSettings, record_stem
-from grader.course.store.uploads import Uploads
-
-__all__ = ["Damaged", "OutputFolder", "Record"]
+from grader.core.text import plural
+from grader.course.decisions.ledger import VERSION, Ledger, Values
+from grader.course.store.old_formats import converted_ledger, converted_record
+from grader.course.store.records import BEHIND, Published, Record, RunSettings, record_stem
 
 T = TypeVar("T")
 
@@ -97,6 +103,13 @@ class OutputFolder:
         if earlier != path:
             remove(earlier)
 
+    def open_ledger(self, settings: RunSettings) -> None:
+        """Refuses a database that has lost decisions. `settings` are those of the last run."""
+        self.ledger.expected = max(self.ledger.expected, self.published().known_action)
+        self.ledger.latest()
+        if self.ledger.version() != VERSION:
+            self.ledger = converted_ledger(self.ledger, settings, self.records(), self.uploader)
+
     def about(self) -> About:
         """The assignment that was graded here."""
         return self.settings().about
@@ -112,7 +125,7 @@ class OutputFolder:
         return status.st_ino, status.st_mtime_ns, status.st_size
 
     def earlier_settings(self, about: About) -> RunSettings:
-        """The last run's, or blank ones. Refuses a folder that is not for this assignment."""
+        """The last run's settings, or blank ones. Refuses a folder of another assignment's."""
         self._refuse_if_foreign()
         try:
             settings = self.settings() if self._settings.exists() else RunSettings(about)
@@ -164,8 +177,8 @@ class OutputFolder:
             raise InputError(f"{self.path} is a file; give --out a folder")
         for entry in self.path.iterdir():
             # A run that was killed at its very start leaves only `staff`, with nothing finished.
-            begun = entry == self.staff and entry.is_dir()
-            begun = begun and all(each.suffix == PARTIAL_SUFFIX for each in entry.iterdir())
+            is_staff = entry == self.staff and entry.is_dir()
+            begun = is_staff and all(each.suffix == PARTIAL_SUFFIX for each in entry.iterdir())
             is_harmless = entry.name.lower() in _HARMLESS or resembles_adjustments(entry)
             if not (begun or is_harmless or self._settings.exists()):
                 raise InputError(
@@ -173,7 +186,7 @@ class OutputFolder:
                 )
 
     def remember(self, path: Path | None) -> str:
-        """A path that still holds when the course's folder moves, with this one in it."""
+        """The path relative to this folder, so that it stays right when both are moved together."""
         if path is None:
             return ""
         try:
@@ -202,7 +215,7 @@ class OutputFolder:
         return read_seed(self.staff)
 
     def keep_seed(self, seed: str) -> None:
-        """A seed that it replaces is kept too, as results may rest on it."""
+        """The seed that this replaces is kept too, as some results may rest on it."""
         path, history = self.staff / SEED_FILE, self.staff / "earlier-seeds.txt"
         earlier = path.read_bytes() if path.exists() else b""
         if earlier == (content := f"{seed}\n".encode(errors="replace")):
@@ -241,7 +254,7 @@ class OutputFolder:
 
     def record(self, student_id: str) -> Record | None:
         path = self.record_path(student_id)
-        return _read(Record, path) if path.exists() else None
+        return converted_record(_read(Record, path)) if path.exists() else None
 
     def uploader(self, record: Record, desk: Values) -> Record | None:
         """The partner whose work counts for this student, who has none that was graded."""
@@ -260,7 +273,7 @@ class OutputFolder:
         ids = cache(lambda: {record_stem(each): each for each in self.published().scores})
         for stem in sorted(stems, key=lambda stem: (stem.casefold(), stem)):
             try:
-                record = _read(Record, self._records / f"{stem}.json")
+                record = converted_record(_read(Record, self._records / f"{stem}.json"))
             except Damaged:
                 reason = (
                     f"staff/records/{stem}.json is damaged; grade the download that holds this "
@@ -283,3 +296,63 @@ class OutputFolder:
         found damaged, and graded again."""
         path = self.record_path(record.student.id)
         _write(path, record, durable=path.exists())
+
+
+class Uploads:
+    """What students handed in, kept by content, so that the desk does not need the download."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def keep(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        """Returns each file's digest, by which it can be read."""
+        digests: dict[str, str] = {}
+        for name in sorted(files):
+            path = self._path / digests.setdefault(name, digest_of(files[name]))
+            if not (path.is_file() and path.stat().st_size == len(files[name])):
+                self._path.mkdir(mode=0o700, exist_ok=True)
+                write_atomically(path, files[name], private=True)
+        return digests
+
+    def read(self, digest: str) -> bytes:
+        path = self._path / digest
+        if path.is_file() and digest_of(content := path.read_bytes()) == digest:
+            return content
+        path.unlink(missing_ok=True)
+        raise InputError("the copy of this file is gone; run `grader grade` again to restore it")
+
+    def discard_all_but(self, digests: Collection[str]) -> None:
+        for name in os.listdir(self._path) if self._path.is_dir() else ():
+            if name not in digests:
+                (self._path / name).unlink()
+
+
+def restore_decisions(folder: OutputFolder, *, accept_loss: bool) -> list[str]:
+    """Recover from a deleted, damaged or outdated database, by keeping whichever of it and its
+    backup has more. `folder` must be claimed. Returns what to tell the user."""
+    ledger, published = folder.ledger, folder.published()
+    own, backed_up = ledger.readable(), Ledger(ledger.backup).readable()
+    saves = max(own, backed_up)
+    lost = max(published.known_action, ledger.backed_up()) - saves
+    if lost > 0 and not accept_loss:
+        raise InputError(
+            f"neither {ledger.path} nor {ledger.backup} has the last {plural(lost, 'save')}; put "
+            "back a copy of your own, or add --accept-loss to go on without them"
+        )
+    kept = None
+    if backed_up > own:
+        kept = ledger.restore()
+        lines = [f"Restored {plural(saves, 'save')} from {ledger.backup}."]
+    elif own:
+        lines = [f"{ledger.path} holds {plural(own, 'save')}, and its backup has no more."]
+    else:
+        kept = ledger.set_aside()
+        lines = ["There are no decisions to restore."]
+    if kept:
+        lines.append(f"The file that was there is now {kept}.")
+    if lost > 0:
+        if backed_up < saves or not saves:
+            remove(ledger.backup)
+        folder.set_published(replace(published, action=BEHIND, decided=saves))
+        lines.append(f"The last {plural(lost, 'save')} could not be restored; check the grades.")
+    return lines

@@ -1,23 +1,25 @@
-"""A student's uploads in order, and the documents that a marker should see among them."""
+"""A student's uploads in order, the documents among them, and the facts that decisions rest on."""
 
 from __future__ import annotations
 
 import contextlib
 import posixpath
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timezone
 
+from grader.core.files import digest_of
 from grader.core.results import Student
 from grader.core.times import parse_recorded
-from grader.course.store.records import KeptUpload, Ticket
+from grader.course.decisions.facts import ABSENT, NO_UPLOAD, Facts
+from grader.course.store.records import KeptUpload, PendingRecord, Record, RunSettings
 from grader.lms.layouts import canvas
 from grader.submission.reading import is_built, is_code, may_be_written_work
 
 # These come with the kit, or from its self-check, and hold no answer.
 _NOT_ANSWERS = ("check.html", "handout.md", "requirements.txt")
-# Nor does what a program leaves behind.
+# Programs leave these behind.
 _BY_PRODUCTS = (".aux", ".iml", ".log", ".pickle", ".pkl")
 
 
@@ -42,29 +44,26 @@ def kept_upload(
     return KeptUpload(files, left_out, student.submitted_at, student.late, attachment, download)
 
 
-def graded_upload(ticket: Ticket) -> KeptUpload:
-    return kept_upload(ticket.student, ticket.entries, ticket.download, ticket.files, {})
+def graded_upload(record: PendingRecord) -> KeptUpload:
+    return kept_upload(record.student, record.entries, record.download, record.files, {})
 
 
-def history_of(ticket: Ticket) -> tuple[KeptUpload, ...]:
-    """A record that 0.1 wrote knows only the upload that was graded."""
-    if ticket.history or not (ticket.upload and ticket.files):
-        return ticket.history
-    return (graded_upload(ticket),)
+def history_of(record: PendingRecord) -> tuple[KeptUpload, ...]:  # FORWARD
+    return record.history  # FORWARD
 
 
-def upload_name(ticket: Ticket, digest: str) -> str:
+def upload_name(record: PendingRecord, digest: str) -> str:
     """As in "upload 1 of 2", or "" for a student's only one."""
-    history = history_of(ticket)
+    history = record.history
     numbers = {upload.digest: number for number, upload in enumerate(history, 1)}
     if digest not in numbers:
         return "an earlier upload"
     return f"upload {numbers[digest]} of {len(history)}" if len(history) > 1 else ""
 
 
-def later_report(ticket: Ticket) -> KeptUpload | None:
+def later_report(record: PendingRecord) -> KeptUpload | None:
     """The last upload, if it is only written work and follows another."""
-    history = history_of(ticket)
+    history = record.history
     if len(history) < 2:
         return None
     paths = [*history[-1].files, *history[-1].left_out]
@@ -73,7 +72,7 @@ def later_report(ticket: Ticket) -> KeptUpload | None:
 
 
 def came_before(one: KeptUpload, other: KeptUpload) -> bool | None:
-    """By their times, else by Canvas's attachment ids. None where those do not tell."""
+    """Compares their times, else Canvas's attachment ids. None if neither tells."""
     if one.submitted_at and other.submitted_at:
         with contextlib.suppress(ValueError):
             first = parse_recorded(one.submitted_at, timezone.utc)
@@ -108,6 +107,7 @@ def with_own_time(new: KeptUpload, history: Sequence[KeptUpload]) -> KeptUpload:
 
 
 def with_upload(history: Sequence[KeptUpload], new: KeptUpload) -> tuple[KeptUpload, ...]:
+    """The history with `new` in its place. If that upload is there already, it is updated."""
     if not (new.files or new.left_out):
         return tuple(history)
     uploads, known_at = list(history), len(history)
@@ -136,10 +136,10 @@ def _with_known_details(new: KeptUpload, known: KeptUpload, latest: KeptUpload) 
     )
 
 
-def current_documents(ticket: Ticket) -> list[Document]:
-    """The latest version of each. One that a later upload lacks stays, so that sending only the
-    code, or only the report, leaves the marker with both."""
-    history = history_of(ticket)
+def current_documents(record: PendingRecord) -> list[Document]:
+    """The latest version of each document. One that a later upload lacks stays, so that sending
+    only the code, or only the report, leaves the marker with both."""
+    history = record.history
     batches = [
         [
             *(Document(path, digest) for path, digest in upload.files.items()),
@@ -149,18 +149,18 @@ def current_documents(ticket: Ticket) -> list[Document]:
     ]
     handed_in = {digest for upload in history for digest in upload.files.values()}
     from_staff = [
-        Document(p, digest) for p, digest in ticket.files.items() if digest not in handed_in
+        Document(p, digest) for p, digest in record.files.items() if digest not in handed_in
     ]
 
     def name(document: Document) -> str:
         file = posixpath.basename(document.path).casefold()
-        return canvas.original_name(file) if ticket.student.lms == "canvas" else file
+        return canvas.original_name(file) if record.student.lms == "canvas" else file
 
     current: list[Document] = []
     for batch in (*batches, from_staff):
         new = [each for each in batch if _is_document(each.path)]
         counts, new_names = Counter(map(name, current)), set(map(name, new))
-        # Among namesakes, such as q1/answer.txt and q2/answer.txt, only the path can tell.
+        # Files of one name, such as q1/answer.txt and q2/answer.txt, are told apart by their paths.
         replaced = {e.path for e in current if name(e) in new_names and counts[name(e)] == 1}
         replaced |= {each.path for each in new}
         digests = {each.digest for each in new if each.digest}
@@ -168,11 +168,25 @@ def current_documents(ticket: Ticket) -> list[Document]:
     return current
 
 
-def answers_among(documents: Sequence[Document], starter: Collection[str]) -> list[Document]:
-    """Those that may answer a written question. `starter` has the digests of the given files."""
-    return [
-        each for each in documents if may_be_written_work(each.path) and each.digest not in starter
-    ]
+def facts_of(work: Record, settings: RunSettings, extension: str | None) -> Facts:
+    documents, result = current_documents(work), work.result
+    contents = sorted({each.digest or f"{each.path} {each.left_out}" for each in documents})
+    # The oldest records name an upload, but kept none of its files.
+    documents_are_known = work.history or work.files or not work.upload
+    latest = work.history[-1] if work.history else KeptUpload({})
+    return Facts(
+        settings.about,
+        code=ABSENT if work.is_absence else work.upload[:16] or NO_UPLOAD,
+        documents=digest_of(contents)[:16] if documents_are_known else None,
+        attachment=latest.attachment or None,
+        time=latest.submitted_at,
+        code_share=-1 if result.score is None else round(result.score / (result.max_score or 1), 4),
+        extension=extension or "",
+        has_report=any(
+            may_be_written_work(each.path) and each.digest not in settings.starter
+            for each in documents
+        ),
+    )
 
 
 def _is_document(path: str) -> bool:

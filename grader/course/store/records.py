@@ -7,17 +7,19 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from grader.core.files import digest_of, file_stem
-from grader.core.lateness import LatePolicy
-from grader.core.results import FORMAT, Result, Student
+from grader.core.results import FORMAT, Concern, Result, Student
 from grader.core.tasks import About
-from grader.course.decisions.applying import Decision
-from grader.course.store.concerns import SharedConcern
+from grader.core.times import LatePolicy
+from grader.course.decisions.scores import Decision
 from grader.submission.reading import is_code
 
 
 @dataclass(frozen=True)
 class Basis:
-    """A digest of each input that a whole class shares."""
+    """A digest of each input that a whole class shares.
+
+    Records store a digest of the `repr`, so this class and its fields must keep their names.
+    """
 
     assignment: str = ""
     seed: str = ""
@@ -25,7 +27,7 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Setback:
+class RejectedAttempt:
     """A later attempt that was not allowed to replace a grade.
 
     cause  `error` or `missing` for its status, or `older` if it predates the graded upload
@@ -61,7 +63,7 @@ class KeptUpload:
 
 
 @dataclass(frozen=True)
-class Ticket:
+class PendingRecord:
     """One student's upload, as far as it is known before grading.
 
     digest       covers the files that are graded and the `basis`
@@ -69,8 +71,8 @@ class Ticket:
     download     a digest of the path that the upload was read from
     replacement  a digest of the instructor's replacement file, if one is graded
     warnings     what intake said of the upload
-    files        the digest of each file in `Uploads`, by path: all before any mend at the desk
-    mend         a digest of that mend's effect, if one is graded
+    files        the digest of each file in `Uploads`, by path: before any fix at the desk
+    mend         a digest of that fix's effect, if one is graded
     entries      the upload's names in its download
     history      every upload of the student's, oldest first
     """
@@ -97,25 +99,26 @@ class Ticket:
         return code_digest(self.files)
 
     def with_result(self, result: Result, copied: str = "") -> Record:
-        known = {each.name: getattr(self, each.name) for each in fields(Ticket)}
+        known = {each.name: getattr(self, each.name) for each in fields(PendingRecord)}
         return Record(**known, result=result, copied=copied)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record(Ticket):
-    """A ticket with its result.
+class Record(PendingRecord):
+    """One student's upload and its result.
 
-    copied      the public file that this one nearly repeats
-    superseded  the digest and score of each earlier upload, oldest first
-    before_upgrade  the score and the maximum that an earlier grader gave these very files, for
-                as long as that is better than the result
+    copied          the public file that this one nearly repeats
+    superseded      the digest and score of each earlier upload, oldest first
+    before_upgrade  the score and the maximum that an earlier grader gave the same files, for as
+                    long as that is better than the result
+    setback         the latest attempt, if it was not allowed to replace this result
     """
 
     result: Result
     copied: str = ""
     superseded: tuple[tuple[str, float | None], ...] = ()
     before_upgrade: tuple[float, float] | None = None
-    setback: Setback | None = None
+    setback: RejectedAttempt | None = None
     format: int = FORMAT
 
     @property
@@ -124,16 +127,26 @@ class Record(Ticket):
 
 
 @dataclass(frozen=True)
+class SharedConcern:
+    """A concern that `students` of the `graded` have. `example` is that of `example_id`."""
+
+    example: Concern
+    example_id: str
+    students: int
+    graded: int
+
+
+@dataclass(frozen=True)
 class RunSettings:
     """All that turns records into grades, so that reports need nothing outside the folder.
 
     adjustments, roster  the files last used, as `OutputFolder.remember` writes paths
-    remarks              by id, what comparing the students with each other brought up
+    remarks              by id, a warning for a student who seems to be here under two ids
     shared               the concerns that most of the class has
     assignment           its folder, written likewise, or a bundled one's name after a colon
     made_on              by id and key, the facts that each of `decisions` was made on
     starter              a digest of each file that students were given
-    holds_late_work      false in a folder that 0.1 wrote, whose grades stay until it is regraded
+    holds_late_work      whether late work with no time waits for staff. False in old folders
     finished             false from the start of a run until its reports are written
     """
 
@@ -173,17 +186,17 @@ class Published:
 
 
 def code_digest(files: Mapping[str, str]) -> str:
-    """Of the code among files that are given by their digests."""
+    """A digest of the code alone. `files` has each file's digest, by path."""
     return digest_of([(path, files[path]) for path in sorted(files) if is_code(path)])
 
 
 def file_version(name: str, text: str) -> str:
-    """Names one text of one file, to which a comment on a line belongs."""
+    """Identifies one version of a file, so that a comment on a line stays with that version."""
     return digest_of((name, text))[:12]
 
 
 def record_stem(student_id: str) -> str:
-    """In ASCII, as some disks and archivers respell accents, and a record must be found again."""
+    """A record's file name. It is ASCII, because some disks and archivers respell accents."""
     return file_stem(student_id).encode("ascii", "replace").decode().replace("?", "_")
 
 

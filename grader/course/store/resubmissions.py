@@ -1,18 +1,23 @@
-"""When a student already has a record: which one stands. A grade is never lost in silence."""
+"""When a student already has a record: which result stands. A grade is never lost in silence.
+
+An absence is listed under the id that the roster suggests, which may not be the id of the student's
+work in another download. Nobody should be both graded and listed as absent.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
 from grader.core.results import Student
 from grader.core.text import listing
+from grader.course.intake.discovery import Submission
 from grader.course.intake.enrolment import identities
 from grader.course.store.history import came_before, graded_upload, is_older
-from grader.course.store.records import Record, Setback, Ticket
+from grader.course.store.records import PendingRecord, Record, RejectedAttempt
 
 _IDENTITY = ("name", "email", "sis_id", "login", "lms", "members")
 _TIMING = ("submitted_at", "late")
@@ -22,12 +27,12 @@ def with_known_details(student: Student, earlier: Record | None, upload: str) ->
     """A download that says less about a student than an earlier one did erases nothing."""
     if earlier is None or earlier.is_absence:
         return student
-    names = _IDENTITY + (_TIMING if upload == earlier.upload else ())
+    names = _IDENTITY + _TIMING if upload == earlier.upload else _IDENTITY
     blank = [name for name in names if getattr(student, name) in (None, "", ())]
     return replace(student, **{name: getattr(earlier.student, name) for name in blank})
 
 
-def predates(new: Ticket, standing: Record) -> bool:
+def predates(new: PendingRecord, standing: Record) -> bool:
     """Whether the new record's upload was handed in before the one that has been graded."""
     if standing.result.status != "graded":
         return False
@@ -43,8 +48,10 @@ def successor(new: Record, earlier: Record | None) -> Record:
     if earlier is None:
         return new
     if earlier.result.status == "graded" and new.result.status != "graded":
-        setback = Setback(new.digest, new.result.status, new.result.reason, fault_log(new.result))
-        return replace(earlier, setback=setback, history=new.history)
+        rejected = RejectedAttempt(
+            new.digest, new.result.status, new.result.reason, fault_log(new.result)
+        )
+        return replace(earlier, setback=rejected, history=new.history)
     superseded = list(earlier.superseded)
     if earlier.upload not in ("", new.upload):
         superseded.append((earlier.upload, earlier.result.score))
@@ -57,8 +64,11 @@ def successor(new: Record, earlier: Record | None) -> Record:
 
 
 def _before_upgrade(new: Record, earlier: Record) -> tuple[float, float] | None:
-    """A change of assignment or seed does not rule the upgrade out: the bundled assignments change
-    with the grader, and so do the cases that a seed gives."""
+    """The best score that an earlier grader gave this work, if it beats the new one.
+
+    It counts even if the assignment or seed has changed too, because the bundled assignments change
+    with the grader, and so do the cases that a seed gives.
+    """
     work, earlier_work = ((each.upload, each.replacement, each.mend) for each in (new, earlier))
     if work != earlier_work or new.result.score is None or earlier.result.score is None:
         return None
@@ -75,8 +85,8 @@ def _fraction(points: tuple[float, float]) -> float:
 
 
 def _comparable(score: float | None, earlier: Record, new: Record) -> float | None:
-    """An earlier upload's score, to be set beside the new result. A change to the assignment
-    alone never makes it the higher of the two."""
+    """An earlier upload's score, scaled for comparison with the new result. It is None if only a
+    change to the assignment could make it the higher of the two."""
     if score is None or new.basis.assignment == earlier.basis.assignment:
         return score
     if new.upload == earlier.upload and score <= (earlier.result.score or 0):
@@ -96,8 +106,8 @@ def refuse_strangers(students: Iterable[Student], known: Mapping[str, Record]) -
             )
 
 
-def twins(students: Iterable[Student]) -> dict[str, str]:
-    """A remark for each id whose student seems to be here under another id too."""
+def duplicate_warnings(students: Iterable[Student]) -> dict[str, str]:
+    """A warning for each id whose student seems to be here under another id too."""
     holders: dict[tuple[str, str], set[str]] = defaultdict(set)
     for student in students:
         for identity in sorted(identities(student)):
@@ -129,3 +139,43 @@ def _letters(name: str) -> list[str]:
 def _described(student: Student) -> str:
     details = ", ".join(filter(None, (student.email or student.sis_id, student.lms)))
     return (student.name or "someone") + (f" ({details})" if details else "")
+
+
+def without_false_absences(
+    submissions: Sequence[Submission], known: Mapping[str, Record]
+) -> list[Submission]:
+    """Leaves out the absentees whose work an earlier download gave under another id."""
+    here = {each.student.id for each in submissions}
+    worked = _People(r.student for r in known.values() if r.upload and r.student.id not in here)
+    return [each for each in submissions if not (each.absent and worked.holder(each.student))]
+
+
+def ended_absences(
+    submissions: Sequence[Submission], known: Mapping[str, Record]
+) -> dict[str, str]:
+    """For each recorded absentee whose work this download has under another id, that id."""
+    here = {each.student.id for each in submissions}
+    worked = _People(each.student for each in submissions if not each.absent)
+    return {
+        student_id: successor
+        for student_id, record in known.items()
+        if record.is_absence and student_id not in here
+        if (successor := worked.holder(record.student))
+    }
+
+
+class _People:
+    def __init__(self, students: Iterable[Student]) -> None:
+        self._holders: dict[tuple[str, str], str] = {}
+        for student in students:
+            names = {("name", each.name) for each in (student, *student.members)}
+            self._holders |= dict.fromkeys(identities(student) | names, student.id)
+
+    def holder(self, student: Student) -> str:
+        """The id of the same person, or "". A name counts only where there is nothing better."""
+        details = identities(student)
+        if not details and student.name:
+            details = {("name", student.name)}
+        return min(
+            (self._holders[detail] for detail in details if detail in self._holders), default=""
+        )

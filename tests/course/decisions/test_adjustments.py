@@ -3,8 +3,8 @@ import shutil
 import pytest
 
 from grader.core.errors import InputError
-from grader.course.decisions.replacements import Replacement
-from grader.course.reports.publishing import entries
+from grader.course.decisions.adjustments import Replacement
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from tests.support import workbook
 
@@ -163,7 +163,7 @@ def test_a_student_with_no_work_can_be_given_a_score(course):
     assert (course.scores["bo"], course.entries["bo"].adjustment.raw_score) == (70, None)
 
 
-def mend(course, score):
+def replace_file(course, score):
     (course.assignment / "fixes").mkdir(exist_ok=True)
     (course.assignment / "fixes/ada.py").write_text(f"{score}\ndef minimax(): ...\n")
     course.adjust("id,file\nada,fixes\\ada.py\n")
@@ -175,7 +175,7 @@ def test_a_replacement_regrades_one_student_and_keeps_their_helpers(course, down
     course.download("late", bo=60)
     (course.path / "download/ada/helper.py").write_text("x = 1")
     course.grade()
-    mend(course, 95)
+    replace_file(course, 95)
     course.grade(download)
     assert list(course.jobs) == ["ada"]
     assert set(course.jobs["ada"].files) == {"search.py", "helper.py"}
@@ -189,7 +189,7 @@ def test_a_replacement_regrades_one_student_and_keeps_their_helpers(course, down
 
 def test_work_sent_by_email_can_be_graded(course):
     course.download(bo=60)
-    mend(course, 95)
+    replace_file(course, 95)
     course.grade(absent=["ada"])
     assert course.scores == {"ada": 95, "bo": 60}
     course.grade()
@@ -200,7 +200,7 @@ def test_a_replacement_does_not_turn_late_work_into_the_earlier_upload(course):
     course.download("first", ada=10)
     course.download("second", ada=0)
     course.grade("second", details={"ada": {"submitted_at": "2026-03-05T10:00:00"}})
-    mend(course, 95)
+    replace_file(course, 95)
     course.grade("first", details={"ada": {"submitted_at": "2026-03-01T10:00:00"}})
     entry = course.entries["ada"]
     assert (entry.score, entry.student.submitted_at) == (95, "2026-03-05T10:00:00")
@@ -208,7 +208,7 @@ def test_a_replacement_does_not_turn_late_work_into_the_earlier_upload(course):
 
 def test_a_new_upload_under_a_replacement_is_held_back(course):
     course.download(ada=0)
-    mend(course, 95)
+    replace_file(course, 95)
     course.grade()
     course.download(ada=100)
     course.grade()
@@ -218,8 +218,8 @@ def test_a_new_upload_under_a_replacement_is_held_back(course):
 
 def test_a_replacement_goes_where_the_student_s_file_was():
     upload = {"hw/Search.py": b"old", "hw/util.py": b"util"}
-    mended = Replacement({"search.py": b"new"}, whole=False).over(upload)
-    assert mended == {"hw/search.py": b"new", "hw/util.py": b"util"}
+    replaced = Replacement({"search.py": b"new"}, whole=False).over(upload)
+    assert replaced == {"hw/search.py": b"new", "hw/util.py": b"util"}
 
 
 def test_a_replacement_may_not_become_part_of_the_assignment(course):

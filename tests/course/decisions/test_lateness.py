@@ -30,6 +30,7 @@ def graded(course, settings, score=90, **details):
 def test_the_penalty(course, submitted_at, grace, score):
     entry = graded(course, PENALTY + f"grace_minutes = {grace}", submitted_at=submitted_at)
     assert (entry.score, entry.result.score) == (score, 90)
+    assert entry.has_late_penalty == (score < 90)
 
 
 def test_the_page_shows_the_raw_score_the_adjustment_and_the_reason(course):
@@ -82,7 +83,7 @@ def test_a_penalty_that_the_lms_disputes_is_flagged(course):
 def test_extensions(course, extension, score):
     course.adjust(f"id,extension\nada,{extension}\n")
     entry = graded(course, PENALTY, submitted_at="2026-03-10T00:30:00")
-    assert entry.score == score
+    assert (entry.score, entry.has_late_penalty) == (score, score < 90)
     assert entry.adjustment.reasons[0].startswith("You had an extension until")
 
 

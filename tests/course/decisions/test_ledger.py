@@ -6,7 +6,7 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.course.decisions.ledger import Conflict, Ledger
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 from grader.course.store.folder import OutputFolder
 from tests.lms.exports.commands import run
 

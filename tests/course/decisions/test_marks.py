@@ -7,7 +7,7 @@ import pytest
 from grader.cli import main
 from grader.core.errors import InputError
 from grader.course.decisions.ledger import CLASS
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 from tests.support import ROOT
 
 WRITTEN = '[[tasks]]\nname = "written"\nkind = "manual"\npoints = { q1 = 15, style = 5 }\n'

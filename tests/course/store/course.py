@@ -12,8 +12,7 @@ from grader.assignment.loading import load_assignment
 from grader.core.results import CriterionScore, Result, StaffEvidence, Student, TaskResult
 from grader.course.batch.class_run import ClassRun
 from grader.course.intake.discovery import Submission, discover
-from grader.course.reports.class_reports import ClassReports
-from grader.course.reports.publishing import entries
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from grader.submission.selection import Refused
 
@@ -68,14 +67,13 @@ class Course:
         self.jobs = {}
 
         def execute(jobs):
-            for ticket, job in jobs:
+            for pending, job in jobs:
                 if len(self.jobs) == stop_after:
                     raise KeyboardInterrupt
-                self.jobs[ticket.student.id] = job
-                yield ticket, _result(job.files, ticket.student.id in fail, scale)
+                self.jobs[pending.student.id] = job
+                yield pending, _result(job.files, pending.student.id in fail, scale)
 
-        self.outcome = ClassReports()
-        run.grade(execute, self.outcome)
+        self.outcome = run.grade(execute)
         return self.outcome.summary
 
     @property

@@ -1,6 +1,6 @@
 import csv
-import json
 import shutil
+from functools import partialmethod
 from pathlib import Path
 
 import pytest
@@ -8,12 +8,9 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
 from grader.core.files import file_stem
-from grader.course.reports.publishing import entries, publish
-from grader.course.store import folder as folder_module
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from tests.course.store.course import SETTINGS
-
-FORMAT_1 = Path(__file__).parent / "format-1"
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "staff/notes.txt", "feedback/ada.html"])
@@ -37,7 +34,7 @@ def test_another_assignment_s_folder_is_left_alone(course):
 
 
 def test_a_second_run_is_kept_out(course, monkeypatch):
-    monkeypatch.setattr(folder_module, "_LOCK_WAIT_SECONDS", 0)
+    monkeypatch.setattr(OutputFolder, "claim", partialmethod(OutputFolder.claim, wait_seconds=0))
     course.download(ada=90)
     about = load_assignment(course.assignment).about
     with OutputFolder(course.out).claim(about), pytest.raises(InputError, match="another run"):
@@ -152,18 +149,3 @@ def test_every_id_has_a_file_name_of_its_own():
     stems = [file_stem(each) for each in ids]
     assert len({stem.casefold() for stem in stems}) == len(ids)
     assert all(Path(stem).name == stem and len(stem) < 100 and stem != "con" for stem in stems)
-
-
-def test_a_folder_and_an_assignment_of_format_1_are_still_read(tmp_path):
-    """Never regenerate these files: they stand for what instructors already have."""
-    assignment = load_assignment(FORMAT_1 / "assignment")
-    assert (assignment.about.max_score, assignment.late.due) == (30, "2026-03-02T23:59:00-05:00")
-    folder = OutputFolder(shutil.copytree(FORMAT_1 / "out", tmp_path / "out"))
-    expected = {"ada": 27, "bo": 12.5, "cy": None}
-    found = {entry.student.id: entry for entry in entries(folder)}
-    assert {name: entry.score for name, entry in found.items()} == expected
-    assert found["bo"].result.tasks[0].finding.picture.painter == "tree"
-    with folder.claim(assignment.about):
-        publish(folder)
-    results = json.loads((folder.path / "results.json").read_text())
-    assert {each["id"]: each["score"] for each in results["submissions"]} == expected

@@ -8,7 +8,7 @@ import pytest
 
 from grader.core import files
 from grader.core.errors import InputError
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_any_other_file_is_named_and_left_whole(tmp_path, held):
     held.append(path)
     with pytest.raises(files.InUse) as refusal:
         files.write_atomically(path, "new")
-    assert files.complaint(refusal.value) == f"{path}: {files.IN_USE}"
+    assert files.describe_os_error(refusal.value) == f"{path}: {files.IN_USE}"
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 

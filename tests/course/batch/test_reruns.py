@@ -71,6 +71,20 @@ def test_a_grade_that_falls_with_an_upgrade_is_flagged_with_both_scores(course):
     assert "upgraded" not in course.attention("ada")
 
 
+@pytest.mark.parametrize(("has_history", "time"), [(False, MONDAY), (True, None)])
+def test_an_upload_keeps_its_time_where_an_old_record_only_lacked_its_report(
+    course, has_history, time
+):
+    details = {"ada": {"lms": "moodle", "submitted_at": MONDAY}}
+    course.download(ada=90)
+    course.grade(details=details)
+    if not has_history:
+        course.folder.save(replace(course.folder.record("ada"), history=()))
+    (course.path / "download/ada/report.pdf").write_bytes(b"%PDF")
+    course.grade(details=details)
+    assert course.folder.record("ada").history[-1].submitted_at == time
+
+
 def test_what_students_may_see_changes_the_pages_but_regrades_nobody(course):
     course.download(ada=90)
     course.grade()

@@ -1,7 +1,9 @@
-"""Opening the desk's database, and converting one of version 1 so that every grade stays.
+"""Converting what earlier releases stored, as `OutputFolder` reads it, so that every grade stays.
 
-Version 1 did not record what a decision was made on, so its decisions are taken to be made on the
-facts as they are at the upgrade. One that looks outdated already gets a note for staff.
+Their records have no history of uploads, so one is made from the upload that was graded.
+
+Version 1 of the desk's database did not record what a decision was made on. Its decisions are taken
+to be made on the facts as they are at the upgrade. One that looks outdated gets a note for staff.
 """
 
 from __future__ import annotations
@@ -10,48 +12,79 @@ import atexit
 import os
 import shutil
 import tempfile
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from grader.core.results import Flag
 from grader.core.text import number
-from grader.course.decisions.applying import NO_TIME, WAIVED, Decision
 from grader.course.decisions.facts import Facts, rests_on_facts, with_facts
-from grader.course.decisions.keys import line_key, under
-from grader.course.decisions.ledger import CLASS, VERSION, Changes, Ledger, Place, Values
-from grader.course.decisions.marking import FULL, ZERO, first_start
-from grader.course.store.facts import facts_of
-from grader.course.store.flags import fingerprint
-from grader.course.store.folder import OutputFolder
-from grader.course.store.history import graded_upload
-from grader.course.store.records import ADDED_AT_THE_DESK, Record, RunSettings, file_version
+from grader.course.decisions.ledger import (
+    CLASS,
+    Changes,
+    Ledger,
+    Place,
+    Values,
+    line_key,
+    under,
+)
+from grader.course.decisions.scores import FULL, NO_TIME, WAIVED, ZERO, Decision, first_start
+from grader.course.store.flags import settled_key
+from grader.course.store.history import facts_of, graded_upload
+from grader.course.store.records import (
+    ADDED_AT_THE_DESK,
+    KeptUpload,
+    Record,
+    RunSettings,
+    file_version,
+)
+
+# As `OutputFolder.uploader`.
+FindUploader = Callable[[Record, Values], Record | None]
 
 
-def open_ledger(folder: OutputFolder, settings: RunSettings) -> None:
-    """Refuses a database that has lost decisions. `settings` are those of the last run."""
-    ledger = folder.ledger
-    ledger.expected = max(ledger.expected, folder.published().known_action)
-    ledger.latest()
-    if ledger.version() == VERSION:
-        return
-    if not (os.access(ledger.path, os.W_OK) and os.access(folder.staff, os.W_OK)):
+class _InferredUpload(KeptUpload):
+    """The files that an earlier release kept, which may be fewer than were handed in."""
+
+
+def converted_record(record: Record) -> Record:
+    if record.history or not (record.upload and record.files):
+        return record
+    return replace(record, history=(_InferredUpload(**vars(graded_upload(record))),))
+
+
+def may_lack_files(record: Record) -> bool:
+    """Whether reading the same upload again may find more files than the record has."""
+    return all(isinstance(upload, _InferredUpload) for upload in record.history)
+
+
+def converted_ledger(
+    ledger: Ledger, settings: RunSettings, records: Iterable[Record], uploader: FindUploader
+) -> Ledger:
+    """Convert a database of version 1, in place if that can be written to."""
+    if not (os.access(ledger.path, os.W_OK) and os.access(ledger.path.parent, os.W_OK)):
         # An archive that is read-only can still be shown and exported.
         scratch = tempfile.mkdtemp(prefix="grader-")
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-        ledger = folder.ledger = Ledger(shutil.copyfile(ledger.path, Path(scratch, "desk.sqlite3")))
-    ledger.upgrade(_Upgrade(folder, settings, ledger.everything()).converted)
+        ledger = Ledger(shutil.copyfile(ledger.path, Path(scratch, "desk.sqlite3")))
+    ledger.upgrade(_Upgrade(settings, ledger.everything(), records, uploader).converted)
+    return ledger
 
 
 class _Upgrade:
-    """`decided` has the values that stand, by subject."""
+    """`decided` has the latest values, by subject."""
 
     def __init__(
-        self, folder: OutputFolder, settings: RunSettings, decided: dict[str, dict[str, Any]]
+        self,
+        settings: RunSettings,
+        decided: dict[str, dict[str, Any]],
+        records: Iterable[Record],
+        uploader: FindUploader,
     ) -> None:
-        self._folder, self._settings, self._decided = folder, settings, decided
+        self._settings, self._decided, self._uploader = settings, decided, uploader
         self._rubric = dict(sorted(under("item", decided.get(CLASS, {})).items()))
-        self._records = {each.student.id: _slim(each) for each in folder.records()}
+        self._records = {each.student.id: _without_tasks(each) for each in records}
 
     def converted(self, log: list[Changes]) -> list[Changes]:
         actions: list[Changes] = [self._action(changes) for changes in log]
@@ -65,7 +98,7 @@ class _Upgrade:
         return [*actions, last] if last else actions
 
     def _action(self, changes: Changes) -> dict[Place, Any]:
-        """In place, so that undoing an old action takes its facts along."""
+        """Each action is converted where it stands, so that undoing it undoes its facts too."""
         new = {
             (subject, new_key): new_value
             for (subject, key), value in changes.items()
@@ -97,7 +130,7 @@ class _Upgrade:
         return values
 
     def _line_comment(self, subject: str, key: str, comment: Any) -> dict[str, Any]:
-        """It belongs to the upload that is graded, unless its line now reads otherwise."""
+        """A comment belongs to the graded upload, unless its line now reads differently."""
         _, line, file = key.split("/", 2)
         new_key, record = line_key(int(line), file_version(file, "")), self._records.get(subject)
         if comment is None:
@@ -110,8 +143,9 @@ class _Upgrade:
         return {new_key: comment | {"file": file, "upload": upload}}
 
     def _note(self, record: Record, key: str, value: Any) -> str:
+        """Why the decision looks outdated already, or ""."""
         desk, question = self._decided.get(record.student.id, {}), key.partition("/")[2]
-        work = self._folder.uploader(record, desk) or record
+        work = self._uploader(record, desk) or record
         if (key, value) == ("score", 0) and work.result.score and "reason" not in desk:
             return "The final score is 0, but there is work. Was the 0 given for an absence?"
         if not (then := desk.get(f"marked/{question}")):
@@ -126,17 +160,18 @@ class _Upgrade:
         elif then["work"] not in ("", record.work):
             cause = f"`{question}` was marked before the files last changed."
             flag = Flag("points", cause, facts=record.work)
-        return flag.cause if flag and not _is_settled(flag, record, desk) else ""
+        return flag.cause if flag and settled_key(flag, record.upload) not in desk else ""
 
     def _to_keep_grade(self, subject: str) -> dict[str, Any]:
-        """For the rules that have changed."""
+        """Further values that keep a student's grade the same where a rule has changed."""
         record, desk, own = self._records[subject], self._decided[subject], self._values(subject)
         policy, facts = self._settings.late, self._facts(subject)
         values: dict[str, Any] = {}
-        was_waived = _is_settled(Flag("late", NO_TIME), record, desk) and "submitted" not in own
+        was_settled = settled_key(Flag("late", NO_TIME), record.upload) in desk
+        was_waived = was_settled and "submitted" not in own
         if policy and policy.charges and was_waived and not record.student.submitted_at:
             values |= with_facts({"submitted": WAIVED}, facts)
-        uploader = self._folder.uploader(record, desk)
+        uploader = self._uploader(record, desk)
         if uploader and "adjust" in own and "score" not in own:
             # A partner's adjustment replaced the uploader's, and counted for nothing beside their
             # final score. It is now added to either.
@@ -156,13 +191,10 @@ class _Upgrade:
 
     def _facts(self, subject: str) -> Facts:
         record = self._records[subject]
-        work = self._folder.uploader(record, self._decided.get(subject, {})) or record
+        work = self._uploader(record, self._decided.get(subject, {})) or record
         return facts_of(work, self._settings, self._values(subject).get("extension"))
 
 
-def _slim(record: Record) -> Record:
+def _without_tasks(record: Record) -> Record:
+    """So that a large class fits in memory."""
     return replace(record, result=replace(record.result, tasks=()))
-
-
-def _is_settled(flag: Flag, record: Record, desk: Values) -> bool:
-    return f"settled/{fingerprint(flag, record.upload)}" in desk

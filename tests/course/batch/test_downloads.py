@@ -3,9 +3,9 @@
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.course.batch.class_run import ClassRun, on_this_machine
-from grader.course.reports.class_reports import ClassReports
-from grader.course.reports.publishing import entries
+from grader.course.batch.class_run import ClassRun
+from grader.course.batch.jobs import on_this_machine
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from tests import downloads
 from tests.downloads import ADA, JO, MING, NOOR, SAM, id_in
@@ -14,7 +14,7 @@ from tests.support import RIGHT_SEARCH
 
 def grade(download, out, **options):
     ClassRun(load_assignment("game-search"), download, out, "s", **options).grade(
-        on_this_machine(1), ClassReports()
+        on_this_machine(1)
     )
     return {entry.student.id: entry.score for entry in entries(OutputFolder(out))}
 
@@ -33,7 +33,7 @@ def test_late_work_joins_the_class_and_nobody_is_listed_twice(tmp_path, layout):
         assert len(scores) == 5
 
 
-def test_a_replacement_settles_a_tie_and_mends_a_colon(tmp_path):
+def test_a_replacement_settles_a_tie_and_fixes_a_colon(tmp_path):
     helper = RIGHT_SEARCH[: RIGHT_SEARCH.index("def minimax")]
     main = "import math\nfrom engine import search\n" + RIGHT_SEARCH[len(helper) :]
     files = {

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.course.store.course import Course
-
-
-@pytest.fixture
-def course(tmp_path):
-    return Course(tmp_path)
