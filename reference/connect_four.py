@@ -27,7 +27,7 @@ class Position(NamedTuple):
         return _columns(_playable(self.mover | self.waiter) & _completing(self.mover))
 
     def safe_moves(self) -> list[int]:
-        """Those after which the other player cannot win at once."""
+        """The moves after which the other player cannot win at once."""
         return _columns(_safe(self.mover, self.waiter))
 
     def play(self, column: int) -> Position:

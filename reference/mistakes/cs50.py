@@ -19,7 +19,8 @@ Function = Callable[..., Any]
 
 SQUARES = [divmod(square, 3) for square in range(9)]
 
-# Those that change the move on some board. The rest change only a value or the work done.
+# The tree mistakes that change the move on some board.
+# The rest change only a value, or the work done.
 _SEARCH_MISTAKES = {
     *("return-inside-loop", "last-child-wins", "move-not-tracked", "compare-with-previous"),
     *("same-player-twice", "always-maximise", "min-max-swapped", "best-starts-at-zero"),
@@ -76,7 +77,8 @@ _RIGHT: dict[str, Function] = {
 
 
 def module_with(role: str, function: Function) -> SimpleNamespace:
-    """Right in every other function, except that shared rows go with a copy that keeps them so."""
+    """A module whose other functions are right. For `initial_state`, its `result` copies with
+    `deepcopy`, which keeps shared rows shared."""
     own = {"result": partial(_result, copy=deepcopy)} if role == "initial_state" else {}
     return SimpleNamespace(**_RIGHT | own | {role: function})
 
@@ -97,8 +99,8 @@ def right_styles(role: str) -> Iterator[tuple[str, Function]]:
 
 
 def mistakes(role: str) -> Iterator[tuple[str, str, Function, bool]]:
-    """Each one's name, the criterion that it fails, its function, and whether it is usual."""
-    for name, where, criterion, function in _SLIPS:
+    """Each mistake's name, the criterion that it fails, its function, and whether it is usual."""
+    for name, where, criterion, function in _RULE_MISTAKES:
         if where == role:
             yield name, criterion, function, True
     for rules in FAULTY_RULES:
@@ -116,13 +118,14 @@ def mistakes(role: str) -> Iterator[tuple[str, str, Function, bool]]:
     ]
     for mistake in (each for each in trees.MISTAKES if each.name in _SEARCH_MISTAKES):
         # Bounds that are shared soon meet, so how a tie is cut then shows in the moves.
-        strict = [Style(keeps_ties=True, compares_bounds=True)] * ("shared" in mistake.name)
+        strict = [Style(keeps_ties=True, compares_bounds=True)] if "shared" in mistake.name else []
         for form, style, collect in product(mistake.forms, styles + strict, (list, set)):
             usual = (form, style, collect) == (mistake.forms[0], styles[0], list)
             yield mistake.name, "move", _on_lists(partial(_search, form, style, collect)), usual
 
 
-_SLIPS: list[tuple[str, str, str, Function]] = [
+# Each mistake's name, the function that has it, the criterion that it fails, and its code.
+_RULE_MISTAKES: list[tuple[str, str, str, Function]] = [
     ("rows-shared", "initial_state", "answer", lambda: [[None] * 3] * 3),
     ("players-swapped", "player", "answer", lambda board: "XO"[_as_text(board).count(".") % 2]),
     ("row-column-swapped", "actions", "answer", lambda board: {(j, i) for i, j in _actions(board)}),

@@ -25,7 +25,7 @@ def _random(seed: str) -> Evaluation:
 
 
 # Each makes its evaluation afresh from a seed, so that a random one repeats.
-MISTAKES: dict[str, Callable[[str], Evaluation]] = {
+WRONG: dict[str, Callable[[str], Evaluation]] = {
     "ignores-finished-games": lambda seed: weighted_lines,
     "sign-flipped": lambda seed: _sign_flipped,
     "movers-point-of-view": lambda seed: _movers_view,

@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from reference import tictactoe
 from reference.alphabeta import alphabeta
-from reference.mistakes.tictactoe import FAULTY_RULES, RULES_OF_THUMB, Rules, searcher
+from reference.mistakes.tictactoe import FAULTY_RULES, RULES_OF_THUMB, Rules
 
 # In a magic square, three squares are in line exactly when they add up to 15.
 MAGIC = (2, 7, 6, 9, 5, 1, 4, 3, 8)
@@ -60,9 +60,10 @@ def test_the_general_solver_plays_the_game():
     assert alphabeta(tictactoe.TicTacToe(), "X...O...X") == (0, (0, 1))
 
 
-def test_only_the_real_rules_give_the_real_best_moves():
-    best = [tuple(tictactoe.best_moves(board)) for board in BOARDS]
-    assert list(map(searcher(Rules()), BOARDS)) == best
+def test_only_the_real_rules_are_right_on_every_board():
+    for board in BOARDS:
+        assert Rules().terminal(board) == (not tictactoe.children(board))
+        assert Rules().utility(board) == has_line(board, "X") - has_line(board, "O")
     for rules in FAULTY_RULES:
         assert any(
             getattr(rules, rules.function)(b) != getattr(Rules(), rules.function)(b) for b in BOARDS

@@ -26,7 +26,7 @@ class TicTacToeSettings(Settings):
 class Cs50Settings(Settings):
     criteria = ("answer", "type", "copy", "taken", "outside", "move", "finished")
 
-    # Which function of the convention this is. By default, the one that the task is named after.
+    # Which of CS50's functions this is. By default, the one that the task is named after.
     role: Role
     follow_through: bool = False
 

@@ -5,8 +5,6 @@ import pytest
 from grader.contract.scoring import score_task, settled_verdicts
 from grader.core.case import Outcome, Run
 from grader.core.errors import InputError
-from grader.domains.games.connect_four.matches import replayed
-from grader.domains.games.conventions.evaluation import EvaluationConvention
 from grader.domains.games.worlds import match
 from grader.domains.games.worlds.connect_four import LINES, WIN, Game
 from grader.figures.pictures import picture_html, picture_text
@@ -76,6 +74,10 @@ def test_a_game_is_accepted_only_as_it_was_played():
     player = match.searcher(SENSIBLE["a table of squares"])
     cases = [case for case in matches.cases if case.visible["opponent"] == "greedy"]
     games = [match.play(GAME, player, **case.visible) for case in cases]
+
+    def replayed(case, claim):
+        return matches.judge.assess(case, Run(Outcome.RETURNED, claim)).moves
+
     assert [replayed(case, moves) for case, moves in zip(cases, games, strict=True)] == games
 
     case, moves = cases[0], games[0]
@@ -83,17 +85,13 @@ def test_a_game_is_accepted_only_as_it_was_played():
     other_reply = [*moves[:3], (moves[3] + 1) % 7, *moves[4:]]
     off_the_board = [*moves[:2], 7, *moves[3:]]
     for claim in (easy_win, other_reply, off_the_board, moves[:-1], [*moves, 0], [], "won", None):
-        assert replayed(case, claim) is None
+        assert replayed(case, claim) == []
 
     def score(games):
-        verdicts = settled_verdicts(
-            matches.judge,
-            matches.judge.assess_all(cases, [Run(Outcome.RETURNED, each) for each in games]),
-        )
-        return score_task(replace(matches, cases=cases), verdicts).criteria["greedy"].score
+        assessments = matches.judge.assess_all(cases, [Run(Outcome.RETURNED, g) for g in games])
+        greedy = replace(matches, cases=cases, task=replace(matches.task, points={"greedy": 5}))
+        return score_task(greedy, settled_verdicts(matches.judge, assessments)).score
 
-    matches = replace(matches, task=replace(matches.task, points={"greedy": 5}))
-    matches = replace(matches, judge=type(matches.judge)(EvaluationConvention(matches.task)))
     assert (score(games), score([easy_win, *games[1:]])) == (5, 0)
 
 

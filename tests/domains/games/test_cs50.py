@@ -5,7 +5,7 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.core.dice import Dice
 from grader.core.errors import InputError
-from grader.domains.games.conventions.cs50 import as_text
+from grader.domains.games.cs50.convention import as_text
 from reference import tictactoe
 from reference.mistakes.tictactoe import RULES_OF_THUMB
 from tests.domains.games.games import edited_suite, grade_task, run_snippet, sample
@@ -36,12 +36,12 @@ def test_the_rules_are_checked_on_every_board_where_they_are_defined():
 
 
 def test_no_rule_of_thumb_passes_on_any_seed():
-    domain = load_assignment(NAME).kinds()[-1]
+    kind = load_assignment(NAME).kinds()[-1]
     for seed in range(10):
-        positions = [case.expected.solved for case in domain.cases(Dice(str(seed)))]
+        positions = [case.expected.solved for case in kind.cases(Dice(str(seed)))]
         assert len(positions) == 765
         for rule in RULES_OF_THUMB:
-            assert any(rule(each.board) not in each.best for each in positions if each.sequels)
+            assert any(rule(each.board) not in each.best for each in positions if each.moves)
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_the_starter_is_not_attempted(name):
 # Where each convention carries the student's own answer in what the child sends.
 WRAPPED = {
     "GameConvention": lambda odd, case: [odd, 0, []],
-    "Cs50Search": lambda odd, case: [odd, False],
+    "Cs50Search": lambda odd, case: [odd, False, []],
     "Cs50Rule": lambda odd, case: [[odd, False]] * len(case.visible),
     "EvaluationConvention": lambda odd, case: [odd] * len(case.visible.get("positions", "a")),
 }
@@ -46,14 +46,11 @@ def test_odd_answers_fail_and_can_be_explained(name):
         judge, case = part.judge, part.cases[0]
         wrap, program = WRAPPED[type(judge.convention).__name__], Program({part.task.file: b""})
         for answer in (*ODD, *(wrap(odd, case) for odd in ODD)):
-            run = Run(Outcome.RETURNED, answer)
-            failed = judge.assess(case, run).failed
-            assert failed, (part.task.name, answer)
-            for criterion in failed:
-                assert judge.assess(case, run).finding(criterion).problem
-                script = snippet(
-                    failure_of(judge.assess(case, run), criterion), [], program, Loaded()
-                )
+            assessment = judge.assess(case, Run(Outcome.RETURNED, answer))
+            assert assessment.failed, (part.task.name, answer)
+            for criterion in assessment.failed:
+                assert assessment.finding(criterion).problem
+                script = snippet(failure_of(assessment, criterion), [], program, Loaded())
                 compile(script, "snippet", "exec")
-            if picture := judge.assess(case, run).picture():
+            if picture := assessment.picture():
                 assert UNDRAWABLE not in picture_html(picture) + picture_text(picture)

@@ -6,10 +6,9 @@ from random import Random
 
 import pytest
 
-from grader.assignment.loading import load_assignment
 from grader.contract.models import Model
 from grader.core.case import Outcome, Run
-from grader.domains.games.conventions.game import report
+from grader.domains.games.tictactoe.convention import report
 from grader.domains.games.worlds import tictactoe as rules
 from grader.figures.pictures import picture_html, picture_text
 from grader.grading.verification import model_result
@@ -107,17 +106,19 @@ def test_the_example_shows_the_kind_of_cut_that_is_missing():
 
 
 def test_comparing_with_the_neighbour_is_caught_wherever_it_is_done():
-    part, domain = suite_of(NAME).tasks[0], load_assignment(NAME).kinds()[0]
-    for model in [each for each in domain.models().wrong() if each.name == "compare-with-previous"][
-        ::4
-    ]:
-        verdicts = (part.judge.assess(case, model.run(case)).verdict for case in part.cases)
-        assert not all(mark.passed for verdict in verdicts for mark in verdict.marks.values())
+    part = suite_of(NAME).tasks[0]
+    models = [m for m in part.diagnostics.wrong_models if m.name == "compare-with-previous"]
+    assert models
+    for model in models[::4]:
+        assert any(part.judge.assess(case, model.run(case)).failed for case in part.cases)
 
 
-@pytest.mark.slow
 def test_guessing_earns_nothing():
-    assert alphabeta_task("def alphabeta(game, state): return 0, game.actions(state)[0]").score == 0
+    def guess(case):
+        game = rules.Game(case.visible)
+        return Run(Outcome.RETURNED, report(game, [0, game.actions(game.start)[0]]))
+
+    assert model_result(suite_of(NAME).tasks[1], Model("guess", guess)).score == 0
 
 
 def test_a_wrong_move_is_shown_with_the_line_that_beats_it(tmp_path):

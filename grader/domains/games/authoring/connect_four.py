@@ -1,4 +1,7 @@
-"""Making Connect Four cases. The criteria that a task gives points to choose what it asks."""
+"""Connect Four's kind of task. The criteria that a task gives points to choose what it asks.
+
+Positions are found by seeded play. Each is written as the columns played, such as "3342".
+"""
 
 from __future__ import annotations
 
@@ -6,30 +9,44 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from grader.contract.domain import Domain
-from grader.contract.models import Model
+from grader.contract.diagnostics import Shrinker
+from grader.contract.kind import Kind, by_family
+from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
-from grader.core.scoring import Share
 from grader.core.text import number
-from grader.domains.games.authoring import connect_four_positions as positions
-from grader.domains.games.connect_four import matches, ranking, values
-from grader.domains.games.connect_four.judge import EvaluationJudge
-from grader.domains.games.conventions.evaluation import EvaluationConvention
+from grader.domains.games.connect_four.convention import EvaluationConvention
+from grader.domains.games.connect_four.judge import (
+    GAME,
+    PROOF_TURNS,
+    THRESHOLDS,
+    EvaluationJudge,
+    ExpectedValue,
+    MatchAssessment,
+    RankingAssessment,
+    SolvedPair,
+    ValuesAssessment,
+    Won,
+)
+from grader.domains.games.connect_four.mistakes import MISTAKES
 from grader.domains.games.settings import ConnectFourSettings
-from grader.domains.games.worlds.connect_four import LINES, WIN, Game
+from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN
 from grader.domains.games.worlds.match import COLUMN_WEIGHTS, RANDOM_OPENING_MOVES, Evaluation
 from grader.sandbox.child.world import World
-from reference.evaluations import SENSIBLE
-from reference.mistakes.evaluations import MISTAKES
+from reference.connect_four import Position, solve
+from reference.evaluations import SENSIBLE, Line
+from reference.mistakes.evaluations import WRONG
 from reference.programs import program
 
-# The bars in ranking.py and matches.py are set for these numbers of cases.
+# The judge's `THRESHOLDS` are set for these numbers of cases.
 PAIRS = 240
 GAMES = {"random": 12, "greedy": 12, "linear": 64}
 TIMED_POSITIONS = 400
-# It is odd, so that the public cases have wins for both sides.
+# An odd step, so that the public cases have wins for both sides.
 _PUBLIC_STRIDE = 3
+_PROBES_PER_OPPONENT = 6
+_SOLVED_DISCS = range(8, 25)
+_FULL = ROWS * COLUMNS
 
 _QUESTIONS = (("utility", "bounds"), ("speed",), ("chances",), tuple(GAMES))
 _DIRECTIONS = {(0, 1): "rows", (1, 0): "columns", (1, 1): "diagonals", (1, -1): "diagonals"}
@@ -48,37 +65,147 @@ _OPPONENTS = {
 }
 
 
+def _harmless(position: Position) -> list[int]:
+    """The moves that do not win."""
+    winning = position.winning_moves()
+    return [column for column in position.moves() if column not in winning]
+
+
+def _wander(dice: Dice, discs: int) -> tuple[str, Position]:
+    """Play in which nobody takes a win."""
+    while True:
+        moves, position = "", Position()
+        while len(moves) < discs and (columns := _harmless(position)):
+            column = dice.pick(columns)
+            moves, position = moves + str(column), position.play(column)
+        if len(moves) == discs:
+            return moves, position
+
+
+def _full_board(dice: Dice, *, won: bool) -> str:
+    """A draw, or a win with the very last disc."""
+    while True:
+        moves, position = _wander(dice, _FULL - 1)
+        if bool(position.winning_moves()) == won:
+            return moves + str(position.moves()[0])
+
+
+def _won_along(dice: Dice, line: Line, winner: str) -> str:
+    """A game that is won on this line and no other."""
+    while True:
+        moves = _aim(dice, line, "XO".index(winner))
+        state = GAME.after(moves)
+        fours = [each for each in LINES if all(state[r][c] == winner for r, c in each)]
+        if fours == [line]:
+            return moves
+
+
+def _aim(dice: Dice, line: Line, turn: int) -> str:
+    """One side takes the line's squares as they come free, and the other leaves them alone.
+    Empty if play gets stuck."""
+    moves, position, wanted = "", Position(), set(line)
+    while True:
+        landing = {c: (ROWS - 1 - moves.count(str(c)), c) for c in position.moves()}
+        on_line = [column for column, square in landing.items() if square in wanted]
+        harmless = _harmless(position)
+        columns = [column for column in harmless if column not in on_line]
+        if len(moves) % 2 == turn and on_line:
+            if len(wanted) == 1:
+                return moves + str(on_line[0])
+            columns = [column for column in harmless if column in on_line]
+        if not columns:
+            return ""
+        column = dice.pick(columns)
+        wanted.discard(landing[column])
+        moves, position = moves + str(column), position.play(column)
+
+
+def _solved_pairs(dice: Dice, count: int) -> Iterator[SolvedPair]:
+    """A position that X wins and one that O wins, with X and O to move in turn.
+
+    They come from games in which each side avoids losing at once, and nobody can win at once.
+    """
+    # By who is to move (0 for X), and by the position's value to them.
+    found: dict[tuple[int, int], dict[str, Won]] = {(t, v): {} for t in (0, 1) for v in (1, -1)}
+    each = (count + 1) // 2
+    while any(len(alike) < each for alike in found.values()):
+        moves, position = "", Position()
+        while len(moves) < _SOLVED_DISCS[-1] and (columns := position.safe_moves()):
+            column = dice.pick(columns)
+            moves, position = moves + str(column), position.play(column)
+            if position.winning_moves():
+                break
+            turn = len(moves) % 2
+            short = [value for value in (1, -1) if len(found[turn, value]) < each]
+            if len(moves) not in _SOLVED_DISCS or not short or dice.chance(0.5):
+                continue
+            if (value := solve(position, PROOF_TURNS)) in short:
+                first_move = _winning_column(position) if value > 0 else None
+                found[turn, value][moves] = Won(moves, first_move)
+                break
+    lists = {key: list(alike.values()) for key, alike in found.items()}
+    for index in range(count):
+        rank, turn = divmod(index, 2)
+        for_mover, for_waiter = lists[turn, 1][rank], lists[turn, -1][rank]
+        yield SolvedPair(for_waiter, for_mover) if turn else SolvedPair(for_mover, for_waiter)
+
+
+def _played(moves: object) -> Position:
+    """An instructor's game, up to its last move. Raises `ValueError` unless it is legal."""
+    if not isinstance(moves, str) or not set(moves) <= set("0123456"):
+        raise ValueError('write a position as the columns played, from 0, such as "3342"')
+    position = Position()
+    for count, column in enumerate(map(int, moves), 1):
+        is_early_win = count < len(moves) and column in position.winning_moves()
+        if column not in position.moves() or is_early_win:
+            raise ValueError(f"move {count} of {moves!r} is into a full column, or ends the game")
+        position = position.play(column)
+    return position
+
+
+def _won_by(winner: str, moves: object) -> Won:
+    position, is_mover = _played(moves), len(str(moves)) % 2 == "XO".index(winner)
+    is_over = GAME.is_terminal(GAME.after(str(moves)))
+    value = 1 if is_mover else -1
+    if is_over or position.winning_moves() or solve(position, PROOF_TURNS) != value:
+        raise ValueError(f"in {moves!r}, {winner} must win within {PROOF_TURNS} turns, not at once")
+    return Won(str(moves), _winning_column(position) if is_mover else None)
+
+
+def _winning_column(position: Position) -> int:
+    return next(c for c in position.safe_moves() if solve(position.play(c), PROOF_TURNS - 1) < 0)
+
+
 def _values_case(family: str, criterion: str, *moves: str) -> Case:
-    game = Game()
-    utility = game.utility(game.after(moves[0])) if criterion == "utility" else None
-    return Case(family, {"positions": list(moves)}, expected=values.Expected(criterion, utility))
+    utility = GAME.utility(GAME.after(moves[0])) if criterion == "utility" else None
+    return Case(family, {"positions": list(moves)}, expected=ExpectedValue(criterion, utility))
 
 
 def _finished(dice: Dice) -> Iterator[Case]:
     for line in LINES:
         family = _DIRECTIONS[line[1][0] - line[0][0], line[1][1] - line[0][1]]
         for winner in "XO":
-            yield _values_case(family, "utility", positions.won_along(dice, line, winner))
+            yield _values_case(family, "utility", _won_along(dice, line, winner))
     for won in (False, False, False, True, True):
-        yield _values_case("full boards", "utility", positions.full_board(dice, won=won))
+        yield _values_case("full boards", "utility", _full_board(dice, won=won))
 
 
 def _unfinished(dice: Dice) -> Iterator[Case]:
-    for discs in [*range(42), *range(42)]:
-        yield _values_case("unfinished games", "bounds", positions.unfinished(dice, discs))
+    for discs in [*range(_FULL), *range(_FULL)]:
+        yield _values_case("unfinished games", "bounds", _wander(dice, discs)[0])
 
 
 def _timed(dice: Dice) -> Iterator[Case]:
-    moves = [positions.unfinished(dice, dice.between(4, 30)) for _ in range(TIMED_POSITIONS)]
+    moves = [_wander(dice, dice.between(4, 30))[0] for _ in range(TIMED_POSITIONS)]
     yield _values_case("many positions", "speed", *moves)
 
 
 def _pairs(dice: Dice) -> Iterator[Case]:
-    for pair in positions.solved_pairs(dice, PAIRS):
-        yield _pair_case("solved positions", ranking.Expected(*pair), dice)
+    for pair in _solved_pairs(dice, PAIRS):
+        yield _pair_case("solved positions", pair, dice)
 
 
-def _pair_case(family: str, pair: ranking.Expected, dice: Dice) -> Case:
+def _pair_case(family: str, pair: SolvedPair, dice: Dice) -> Case:
     first, second = dice.shuffled([won.moves for won in pair])
     return Case(family, {"positions": [first, second, first]}, expected=pair)
 
@@ -99,8 +226,12 @@ _CASES: dict[str, Callable[[Dice], Iterator[Case]]] = {
 }
 
 
-class ConnectFour(Domain[ConnectFourSettings]):
+class ConnectFour(Kind[ConnectFourSettings]):
     settings_class = ConnectFourSettings
+
+    @property
+    def _plays_games(self) -> bool:
+        return not GAMES.keys().isdisjoint(self.task.points)
 
     def problems(self) -> Iterator[str]:
         if not any(set(self.task.points) <= set(question) for question in _QUESTIONS):
@@ -110,9 +241,15 @@ class ConnectFour(Domain[ConnectFourSettings]):
     def judge(self) -> EvaluationJudge:
         convention = EvaluationConvention(self.task)
         if "chances" in self.task.points:
-            return ranking.RankingJudge(convention)
-        playing = not GAMES.keys().isdisjoint(self.task.points)
-        return matches.MatchJudge(convention) if playing else values.ValuesJudge(convention)
+            return EvaluationJudge(convention, RankingAssessment, MISTAKES)
+        assessment_class = MatchAssessment if self._plays_games else ValuesAssessment
+        return EvaluationJudge(convention, assessment_class, MISTAKES)
+
+    def models(self) -> EvaluationModels:
+        return EvaluationModels(self.task)
+
+    def shrinker(self) -> PositionsShrinker:
+        return PositionsShrinker()
 
     def cases(self, dice: Dice) -> list[Case]:
         return [case for name in self.task.points for case in _CASES[name](dice.split(name))]
@@ -122,22 +259,27 @@ class ConnectFour(Domain[ConnectFourSettings]):
         return cases[::_PUBLIC_STRIDE] if self.task.points.keys() & _QUESTIONS[0] else cases
 
     def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
-        """Pairs and games measure a rate, which a table of the public answers would lift."""
-        is_a_rate = self.task.points.keys() & {"chances", *GAMES}
-        return self.cases(dice) if is_a_rate else super().graded_cases(dice, public)
+        if self._plays_games or "chances" in self.task.points:
+            return self.cases(dice)
+        return super().graded_cases(dice, public)
+
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
+        """A game is slow, so only a few are played against each opponent."""
+        most = _PROBES_PER_OPPONENT if self._plays_games else None
+        return [case for family in by_family(public_cases) for case in family[:most]]
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         """A pair or a game joins the generated family, as a sound evaluation may lose any one."""
         points = self.task.points
         match dict(written):
-            case {"moves": moves, **rest} if not rest and {"utility", "bounds"} & {*points}:
-                positions.played(moves)
-                criterion = "utility" if Game().is_terminal(Game().after(moves)) else "bounds"
+            case {"moves": moves, **rest} if not rest and {"utility", "bounds"} & set(points):
+                _played(moves)
+                criterion = "utility" if GAME.is_terminal(GAME.after(moves)) else "bounds"
                 if criterion not in points:
                     raise ValueError(f"this position tests `{criterion}`, which has no points here")
                 return _values_case(family, criterion, moves)
             case {"x_wins": x, "o_wins": o, **rest} if not rest and "chances" in points:
-                pair = ranking.Expected(positions.won_by("X", x), positions.won_by("O", o))
+                pair = SolvedPair(_won_by("X", x), _won_by("O", o))
                 return _pair_case("solved positions", pair, Dice(x + o))
             case {"side": "MAX" | "MIN", "opponent": str(name), "seed": int(), **rest} if (
                 not rest and name in GAMES.keys() & points
@@ -158,20 +300,20 @@ class ConnectFour(Domain[ConnectFourSettings]):
             "speed": f"**Speed.** {TIMED_POSITIONS} positions count as one call and share its "
             f"time limit, which leaves {number(milliseconds)} ms for each.",
             "chances": f"**Chances.** You rate {PAIRS} pairs of positions, of "
-            f"{positions.SOLVED_DISCS[0]} to {positions.SOLVED_DISCS[-1]} discs and with the same "
-            f"side to move. X can force a win within {ranking.PROOF_TURNS} turns in one, and O in "
+            f"{_SOLVED_DISCS[0]} to {_SOLVED_DISCS[-1]} discs and with the same "
+            f"side to move. X can force a win within {PROOF_TURNS} turns in one, and O in "
             "the other. A pair is right if the first rates higher, and half right if they tie. "
-            + _bar_rule(ranking.BAR),
+            + _threshold_rule("chances"),
             **{
                 name: f"**{name.title()}.** {count} games against a player that "
-                f"{_OPPONENTS[name]}. {_bar_rule(matches.BARS[name])}"
+                f"{_OPPONENTS[name]}. {_threshold_rule(name)}"
                 for name, count in GAMES.items()
             },
         }
         rules = [
             "Return a number that is higher the better the position is for X, whoever is to move."
         ]
-        if not GAMES.keys().isdisjoint(self.task.points):
+        if self._plays_games:
             rules.append(
                 "The search in `match.py` plays for you, as X in half of the games and as O in the "
                 "rest. It looks two plies ahead, sees finished games for itself, and breaks ties "
@@ -180,37 +322,38 @@ class ConnectFour(Domain[ConnectFourSettings]):
             )
         return [*rules, *(own[criterion] for criterion in self.task.points)]
 
-    def right_program(self) -> str:
-        return program("connect_four")
 
-    def right_styles(self) -> Sequence[Model]:
-        return [Model(name, partial(self._run, evaluate)) for name, evaluate in SENSIBLE.items()]
+def _threshold_rule(criterion: str) -> str:
+    threshold = THRESHOLDS[criterion]
+    return (
+        f"You need not get them all: {threshold.full:.0%} earns full marks. Less earns up to half, "
+        f"falling to nothing at {threshold.nothing:.0%}."
+    )
 
-    def mistakes(self) -> Sequence[Model]:
-        return [
-            Model(name, partial(self._run_afresh, make))
-            for name, make in MISTAKES.items()
-            if not _CAUGHT_BY[name].isdisjoint(self.task.points)
-        ]
 
+class PositionsShrinker(Shrinker[Case]):
     def size(self, case: Case) -> Any:
         return sum(map(len, case.visible.get("positions", ())))
 
-    def probes_in(self, family: Sequence[Case]) -> Sequence[Case]:
-        """A game is slow, so only a few against each opponent."""
-        return family if "positions" in family[0].visible else family[:6]
+
+class EvaluationModels(Models[ConnectFourSettings]):
+    def right_program(self) -> str:
+        return program("connect_four")
+
+    def right(self) -> Sequence[Model]:
+        return [Model(name, partial(self._run, evaluate)) for name, evaluate in SENSIBLE.items()]
+
+    def wrong(self) -> Sequence[Model]:
+        return [
+            Model(name, partial(self._run_afresh, make))
+            for name, make in WRONG.items()
+            if not _CAUGHT_BY[name].isdisjoint(self.task.points)
+        ]
 
     def _run(self, evaluate: Evaluation, case: Case) -> Run:
-        raw = EvaluationConvention(self.task).call(evaluate, World(None, case.visible))
-        return Run(Outcome.RETURNED, raw)
+        answer = EvaluationConvention(self.task).call(evaluate, World(None, case.visible))
+        return Run(Outcome.RETURNED, answer)
 
     def _run_afresh(self, make: Callable[[str], Evaluation], case: Case) -> Run:
         """A model that plays at random is made anew for each case, so that it repeats."""
         return self._run(make(repr(case.visible)), case)
-
-
-def _bar_rule(bar: Share) -> str:
-    return (
-        f"You need not get them all: {bar.full:.0%} earns full marks. Less earns up to half, "
-        f"falling to nothing at {bar.nothing:.0%}."
-    )

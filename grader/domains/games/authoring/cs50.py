@@ -1,5 +1,5 @@
-"""Making cases for the CS50 convention: the rules on every reachable board, and `minimax` on
-every board up to symmetry."""
+"""CS50's kind of task. The rules are tried on every reachable board, and `minimax` on every board
+up to symmetry."""
 
 from __future__ import annotations
 
@@ -7,42 +7,42 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
-from grader.contract.domain import Domain
-from grader.contract.models import Model
-from grader.contract.old_judge import Judge
+from grader.contract.diagnostics import Shrinker
+from grader.contract.judge import Judge
+from grader.contract.kind import Kind
+from grader.contract.models import Model, Models
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.text import listing
-from grader.domains.games.authoring.solving import (
+from grader.domains.games.authoring.tictactoe import (
     every_board,
+    make_case,
     read_board,
     solved,
     with_a_choice,
 )
-from grader.domains.games.authoring.tictactoe import make_case
-from grader.domains.games.conventions.cs50 import (
-    SQUARES,
-    WATCHED,
-    BoardRules,
-    Cs50Rule,
-    Cs50Search,
+from grader.domains.games.cs50.convention import SQUARES, WATCHED, BoardRules, Cs50Rule, Cs50Search
+from grader.domains.games.cs50.judge import (
+    Facts,
+    MoveAssessment,
+    MoveJudge,
+    RulesAssessment,
+    RulesCase,
+    RulesJudge,
 )
+from grader.domains.games.cs50.mistakes import MISTAKES, share_wrong
 from grader.domains.games.settings import Cs50Settings
-from grader.domains.games.tictactoe.faults import Facts
-from grader.domains.games.tictactoe.judge import Expected, MoveJudge
-from grader.domains.games.tictactoe.move_recognisers import Clues, share_wrong
-from grader.domains.games.tictactoe.rules_judge import RulesJudge
+from grader.domains.games.tictactoe.judge import Expected, SearchCase
 from grader.sandbox.child.plain import plain
 from grader.sandbox.child.world import World
 from reference import tictactoe
 from reference.mistakes import cs50 as models
-from reference.mistakes.tictactoe import RULES_OF_THUMB
-from reference.mistakes.tictactoe_choices import choices, past_the_end
+from reference.mistakes.tictactoe import RULES_OF_THUMB, choices, past_the_end
 from reference.programs import program
 
 BOARDS_PER_CASE = 200
 # Enough for play to go on after a win, and few enough that watching costs little.
-_MOVES_ON_WATCHED_RUNGS = (3, 4)
+_MOVES_ON_WATCHED_BOARDS = (3, 4)
 _CRITERIA = {
     "actions": ("answer", "type"),
     "result": ("answer", "copy", "taken", "outside"),
@@ -82,7 +82,7 @@ def _facts(board: str) -> Facts:
     return Facts(board, mover, moves, winner, three, utility, empty_line)
 
 
-def _batch(family: str, boards: Sequence[str]) -> Case:
+def _batch(family: str, boards: Sequence[str]) -> RulesCase:
     return Case(family, tuple(boards), expected=tuple(map(_facts, boards)))
 
 
@@ -97,10 +97,11 @@ def _rule_families(role: str) -> dict[str, list[str]]:
     lines = {"rows": tictactoe.ROWS, "columns": tictactoe.COLUMNS, "diagonals": tictactoe.DIAGONALS}
     ended = [board for board in every_board() if not tictactoe.children(board)]
     families = {"full boards": [board for board in ended if "." not in board]}
-    for index, (name, alike) in enumerate(lines.items()):
-        won = [b for b in ended if "." in b and tictactoe.completed_line(b) in alike]
-        families[name] = won + ([] if role == "utility" else playing[index::4])
-    families["full boards"] += [] if role == "utility" else playing[3::4]
+    for name, alike in lines.items():
+        families[name] = [b for b in ended if "." in b and tictactoe.completed_line(b) in alike]
+    if role != "utility":
+        for index, name in enumerate([*lines, "full boards"]):
+            families[name] += playing[index::4]
     return families
 
 
@@ -110,8 +111,8 @@ def _rule_book() -> Lookup:
     book = Lookup()
     for board in every_board():
         facts, free = _facts(board), tuple(SQUARES[each] for each in tictactoe.empty_squares(board))
-        book[board] = (
-            *BoardRules(facts.mover, free, facts.winner, not facts.moves, facts.utility),
+        book[board] = tuple(
+            BoardRules(facts.mover, free, facts.winner, not facts.moves, facts.utility)
         )
     return book
 
@@ -124,18 +125,21 @@ def _orientations() -> list[list[str]]:
         best = tictactoe.best_moves(board)
         return sum(rule(board) not in best for rule in RULES_OF_THUMB) if best else 0
 
-    groups = []
-    for group in tictactoe.up_to_symmetry():
-        counts = {board: fooled(board) for board in group} if group[0].count(".") > 5 else {}
-        groups.append([b for b in group if counts.get(b) == max(counts.values(), default=None)])
-    return groups
+    def hardest(group: list[str]) -> list[str]:
+        counts = {board: fooled(board) for board in group}
+        return [board for board in group if counts[board] == max(counts.values())]
+
+    groups = tictactoe.up_to_symmetry()
+    return [hardest(group) if group[0].count(".") > 5 else group for group in groups]
 
 
 def _move_family(board: str) -> str:
     free = len(tictactoe.children(board))
-    if free in (5, 6):
+    if free > 6:
+        return "openings"
+    if free > 4:
         return f"{tictactoe.player(board)}'s middle game"
-    return "openings" if free > 6 else "endings" if free else "finished boards"
+    return "endings" if free else "finished boards"
 
 
 @cache
@@ -143,16 +147,16 @@ def _choices(board: str) -> tuple[tuple[str, tuple[int, ...]], ...]:
     return tuple(choices(board)) if tictactoe.children(board) else ()
 
 
-def _rung(board: str) -> Case:
-    position, clues = solved(board), Clues(_choices(board))
-    watched = len(position.sequels) in _MOVES_ON_WATCHED_RUNGS
-    if watched:
-        clues = clues._replace(past_the_end=past_the_end(board))
-    expected = Expected(position, clues=clues)
-    return Case(_move_family(board), board + WATCHED * watched, expected=expected)
+def _diagnostic_case(board: str) -> SearchCase:
+    expected = Expected(solved(board), wrong_choices=_choices(board))
+    if len(expected.solved.moves) not in _MOVES_ON_WATCHED_BOARDS:
+        return Case(_move_family(board), board, expected=expected)
+    expected = expected._replace(past_the_end=past_the_end(board))
+    return Case(_move_family(board), board + WATCHED, expected=expected)
 
 
 def _search_probes(boards: Sequence[str]) -> list[str]:
+    """A sample of small boards, and for each form of mistake those where it most often errs."""
     with_choice = set(with_a_choice(2, 3, 4, 5))
     telling = [board for board in boards if board in with_choice]
     over = [board for board in boards if not tictactoe.children(board)]
@@ -168,7 +172,7 @@ def _search_probes(boards: Sequence[str]) -> list[str]:
     return chosen
 
 
-class Cs50TicTacToe(Domain[Cs50Settings]):
+class Cs50TicTacToe(Kind[Cs50Settings]):
     settings_class = Cs50Settings
 
     @property
@@ -176,14 +180,21 @@ class Cs50TicTacToe(Domain[Cs50Settings]):
         return self.settings.role
 
     def problems(self) -> Iterator[str]:
-        if not set(self.task.points) <= set(own := _CRITERIA.get(self._role, ("answer",))):
+        own = _CRITERIA.get(self._role, ("answer",))
+        if not set(self.task.points) <= set(own):
             names = listing([f"`{name}`" for name in own], "or")
             yield f"for `{self._role}`, give points only to {names}"
 
     def judge(self) -> Judge[Any]:
         if self._role == "minimax":
-            return MoveJudge(Cs50Search(self.task))
-        return RulesJudge(Cs50Rule(self.task))
+            return MoveJudge(Cs50Search(self.task), MoveAssessment, MISTAKES)
+        return RulesJudge(Cs50Rule(self.task), RulesAssessment, MISTAKES)
+
+    def models(self) -> Cs50Models:
+        return Cs50Models(self.task)
+
+    def shrinker(self) -> Shrinker[Any]:
+        return SearchShrinker() if self._role == "minimax" else BatchShrinker()
 
     def stand_in(self) -> Lookup | None:
         return None if self._role == "minimax" else _rule_book()
@@ -192,6 +203,10 @@ class Cs50TicTacToe(Domain[Cs50Settings]):
     def uses_stand_ins(self) -> bool:
         return self.settings.follow_through
 
+    def _is_searched(self, board: str) -> bool:
+        """Whether `minimax` can earn points on this board."""
+        return ("move" if tictactoe.children(board) else "finished") in self.task.points
+
     def cases(self, dice: Dice) -> list[Case]:
         if self._role != "minimax":
             return [
@@ -199,31 +214,28 @@ class Cs50TicTacToe(Domain[Cs50Settings]):
                 for family, boards in _rule_families(self._role).items()
                 for start in range(0, len(boards), BOARDS_PER_CASE)
             ]
-        # The empty board goes last, because a search of it may be broken off.
+        # The empty board goes last, because a search of it may be stopped early.
         empty, *boards = (dice.pick(group) for group in _orientations())
-        return [
-            make_case(_move_family(board), board)
-            for board in (*boards, empty)
-            if ("move" if tictactoe.children(board) else "finished") in self.task.points
-        ]
+        searched = filter(self._is_searched, [*boards, empty])
+        return [make_case(_move_family(board), board) for board in searched]
 
     def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:
         """The public cases have every board already, those of `minimax` up to symmetry. Some of
         the quick ones are tried again, turned as the seed decides."""
         if self._role != "minimax":
             return list(public)
-        known = {case.expected.solved.board for case in public}
+        known = {case.visible for case in public}
         turned = [
             case
             for case in dice.shuffled(self.cases(dice))
-            if (board := case.expected.solved.board) not in known and board.count(".") <= 5
+            if case.visible not in known and case.visible.count(".") <= 5
         ]
         return [*turned[:_TURNED_BOARDS], *public]
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         board = read_board(written)
         if self._role == "minimax":
-            if ("move" if tictactoe.children(board) else "finished") in self.task.points:
+            if self._is_searched(board):
                 return make_case(family, board)
         elif any(board in boards for boards in _rule_families(self._role).values()):
             return _batch(family, [board])
@@ -240,40 +252,54 @@ class Cs50TicTacToe(Domain[Cs50Settings]):
             rules.append(f"Up to {BOARDS_PER_CASE} boards count as one call, and share its time.")
         return rules
 
-    def right_program(self) -> str:
-        return program("cs50_tictactoe", role=self._role)
-
-    def right_styles(self) -> Sequence[Model]:
-        return [Model(name, partial(self._run, f)) for name, f in models.right_styles(self._role)]
-
-    def mistakes(self) -> Sequence[Model]:
-        return [
-            Model(name, partial(self._run, function), usual)
-            for name, criterion, function, usual in models.mistakes(self._role)
-            if criterion in self.task.points
-        ]
-
-    def _run(self, function: models.Function, case: Case) -> Run:
-        module = models.module_with(self._role, function)
-        visible = case.expected.solved.board if self._role == "minimax" else case.visible
-        raw = self.judge().convention.call(function, World(module, visible))
-        return Run(Outcome.RETURNED, plain(raw))
-
-    def size(self, case: Case) -> Any:
-        """A search is easiest to follow near the end of a game, and a rule near its start."""
-        if self._role == "minimax":
-            return len(case.expected.solved.sequels), case.visible
-        return len(case.visible), -case.visible[0].count("."), case.visible
-
-    def simpler(self, case: Case) -> Iterator[Case]:
-        if self._role != "minimax" and (half := len(case.visible) // 2):
-            yield _batch(case.family, case.visible[:half])
-            yield _batch(case.family, case.visible[half:])
-
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         if self._role == "minimax":
-            return list(map(_rung, _search_probes([case.visible for case in public_cases])))
+            return list(
+                map(_diagnostic_case, _search_probes([case.visible for case in public_cases]))
+            )
         boards = [board for case in public_cases for board in case.visible]
         ended = [board for board in boards if not tictactoe.children(board)]
         playing = [board for board in boards if tictactoe.children(board)]
         return [_batch("example", [b]) for b in (*playing[:2], *playing[2::97], *ended[::7])]
+
+
+class SearchShrinker(Shrinker[SearchCase]):
+    def size(self, case: SearchCase) -> Any:
+        """A search is easiest to follow near the end of a game."""
+        return len(case.expected.solved.moves), case.visible
+
+
+class BatchShrinker(Shrinker[RulesCase]):
+    def size(self, case: RulesCase) -> Any:
+        """A rule is easiest to follow near the start of a game."""
+        return len(case.visible), -case.visible[0].count("."), case.visible
+
+    def simpler(self, case: RulesCase) -> Iterator[RulesCase]:
+        if half := len(case.visible) // 2:
+            yield _batch(case.family, case.visible[:half])
+            yield _batch(case.family, case.visible[half:])
+
+
+class Cs50Models(Models[Cs50Settings]):
+    def right_program(self) -> str:
+        return program("cs50_tictactoe", role=self.settings.role)
+
+    def right(self) -> Sequence[Model]:
+        styles = models.right_styles(self.settings.role)
+        return [Model(name, partial(self._run, function)) for name, function in styles]
+
+    def wrong(self) -> Sequence[Model]:
+        return [
+            Model(name, partial(self._run, function), usual)
+            for name, criterion, function, usual in models.mistakes(self.settings.role)
+            if criterion in self.task.points
+        ]
+
+    def _run(self, function: models.Function, case: Case) -> Run:
+        module = models.module_with(self.settings.role, function)
+        if self.settings.role == "minimax":
+            # The board goes without `WATCHED`, as a model's own calls would say nothing.
+            answer = Cs50Search(self.task).call(function, World(module, case.expected.solved.board))
+        else:
+            answer = Cs50Rule(self.task).call(function, World(module, case.visible))
+        return Run(Outcome.RETURNED, plain(answer))

@@ -1,1 +1,1 @@
-"""Judging an evaluation function for Connect Four."""
+"""An evaluation function for Connect Four."""

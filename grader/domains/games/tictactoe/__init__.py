@@ -1,1 +1,1 @@
-"""Judging a search of tic-tac-toe, and the functions of its rules."""
+"""A search of tic-tac-toe that returns a value and a move."""

@@ -1,49 +1,38 @@
-"""What the conventions of a tic-tac-toe search share."""
+"""`search(game, state)` on tic-tac-toe, which returns `(value, move)`."""
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from typing import Any
 
-from grader.contract.convention import Convention
+from grader.contract.convention import Source
+from grader.core.case import Case
+from grader.domains.games.search_convention import Report, SearchConvention
+from grader.domains.games.settings import TicTacToeSettings
+from grader.domains.games.worlds.tictactoe import MOVES, Game, spaced
+from grader.sandbox.child.world import World
 
-S = TypeVar("S")
-
-EMPTY_BOARD = "." * 9
-NO_MOVE = -1
-
-
-class Answer(NamedTuple):
-    """
-    square           `NO_MOVE` for None, and None for anything else that is no square
-    visits, cuts     as `worlds.tictactoe.Game` counts them, which is the child's word
-    still_searching  whether a search of the empty board was broken off
-    boards           on a rung that is watched, those that were passed to some function
-    """
-
-    returned: Any = None
-    value: float | None = None
-    square: int | None = None
-    visits: int = 0
-    cuts: Collection[int] = ()
-    still_searching: bool = False
-    boards: Collection[str] = ()
+# Games are kept alive. If a state were freed, a cache keyed by `id` could take a later one for it.
+_every_game: list[Game] = []
 
 
-class Report(tuple[Any, ...]):
-    """An answer, and then what the child saw. It is printed as the answer alone."""
-
-    def __repr__(self) -> str:
-        return repr(self[0])
+def report(game: Game, answer: Any) -> Report:
+    return Report((answer, len(game.visited), sorted(game.cuts())))
 
 
-class SearchConvention(Convention[S]):
-    # Each square, as the student's function gives it as a move.
-    moves: Sequence[object]
-    # In a snippet, the move within `answer`.
-    move_in_a_snippet: str
+class GameConvention(SearchConvention[TicTacToeSettings]):
+    support: Mapping[str, str] = {"game.py": Game.__module__}
+    moves = MOVES
+    move_in_a_snippet = "answer[1]"
 
-    @abstractmethod
-    def written(self, board: str) -> Any:
-        """The board as the student writes it."""
+    def written(self, board: str) -> str:
+        return spaced(board)
+
+    def call(self, function: Any, world: World) -> Any:
+        game = Game(world.visible)
+        _every_game.append(game)
+        return report(game, function(game, game.start))
+
+    def call_source(self, case: Case) -> Source:
+        setup = [f'game = Game("{spaced(case.visible)}")']
+        return Source(f"{self.task.callee}(game, game.start)", setup, ["from game import Game"])

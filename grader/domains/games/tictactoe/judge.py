@@ -1,35 +1,68 @@
 """The verdict on a tic-tac-toe search: the solved game's value, a best move, and signs of pruning.
 
-The game runs in the child, so what was visited is the child's word. With three values and many
+The game runs in the child, so the record of visits cannot be checked. With three values and many
 ties, right searches differ too much for a count to judge them. They are asked only to show each
 kind of cut somewhere, on boards where even the weakest right search makes it.
+
+CS50's kit has this module too, so it holds none of the game's rules.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from grader.contract.judge import Behaviour
-from grader.contract.old_judge import Judge
-from grader.core.case import Case, Run, Trace
+from grader.contract.convention import Source
+from grader.contract.judge import Assessment, Behaviour, Judge
+from grader.core.case import Case
 from grader.core.results import Finding, Picture
-from grader.core.scoring import AtLeastOne, EveryCase, Mark, PartCredit, Verdict, mark_for
+from grader.core.scoring import PASS, AtLeastOne, EveryCase, Mark, Verdict, mark_for
 from grader.core.text import listing, plural, shown
-from grader.domains.games.tictactoe import move_recognisers, positions
-from grader.domains.games.tictactoe.convention import (
-    EMPTY_BOARD,
-    NO_MOVE,
-    Answer,
-    SearchConvention,
-)
-from grader.domains.games.tictactoe.lessons import LESSONS
-from grader.domains.games.tictactoe.move_recognisers import Clues, Seen
-from grader.domains.games.tictactoe.positions import OUTCOMES, Solved
-from grader.domains.trees.lessons import LESSONS as TREE_LESSONS
+from grader.domains.games.search_convention import EMPTY_BOARD, SearchConvention
 
+NO_MOVE = -1
 X_CUTS, O_CUTS, ROOT_CUTS = "cuts at X's turn", "cuts at O's turn", "cuts just below the root"
+
+_OUTCOMES = {1: "a win for X", 0: "a draw", -1: "a win for O"}
+_PLACES_OF_CUTS = {
+    X_CUTS: "wherever X was to move",
+    O_CUTS: "wherever O was to move",
+    ROOT_CUTS: "in every position one move below the root",
+}
+
+
+class BestPlay(NamedTuple):
+    """The rest of the game after one move. `squares` begins with that move, and `three` is the
+    three in a row that ends the game, if any."""
+
+    value: int
+    squares: tuple[int, ...]
+    three: tuple[int, ...]
+
+
+class Solved(NamedTuple):
+    """`moves` has every legal move, by its square."""
+
+    board: str
+    mover: str
+    value: int
+    moves: Mapping[int, BestPlay]
+
+    @property
+    def best(self) -> list[int]:
+        return [square for square, play in self.moves.items() if play.value == self.value]
+
+    @property
+    def quickest_best(self) -> int:
+        """The best move that ends the game soonest, and so is easiest to follow."""
+        return min(self.best, key=lambda square: len(self.moves[square].squares))
+
+    def turns(self, square: int) -> list[tuple[str, int]]:
+        """The mark and the square of this move, and of each move of best play after it."""
+        marks = "XO" if self.mover == "X" else "OX"
+        return [(marks[ply % 2], each) for ply, each in enumerate(self.moves[square].squares)]
 
 
 class Pruning(NamedTuple):
@@ -42,179 +75,215 @@ class Pruning(NamedTuple):
 
 
 class Expected(NamedTuple):
+    """The last two fields are only for the diagnostic cases of CS50's `minimax`.
+
+    wrong_choices  for each form of each mistake, its name and the squares that it may choose
+    past_the_end   the boards that follow only if play goes on after a win
+    """
+
     solved: Solved
     pruning: Pruning | None = None
-    clues: Clues = Clues()
+    wrong_choices: Sequence[tuple[str, Sequence[int]]] = ()
+    past_the_end: frozenset[str] = frozenset()
 
 
-class SearchJudge(Judge[SearchConvention[Any]]):
-    lessons = TREE_LESSONS
-    # A right search may meet its moves in an order that allows no cut on a given board.
-    scoring: Mapping[str, EveryCase] = MappingProxyType({"pruning": AtLeastOne("uncut")})
+SearchCase = Case[str, Expected]
+
+
+class Answer(NamedTuple):
+    """
+    square           `NO_MOVE` for None, and None for anything else that is no square
+    visits, cuts     as `worlds.tictactoe.Game` counted them in the child
+    still_searching  whether a search of the empty board was stopped early
+    boards           those that the search passed to its functions, where it was watched
+    """
+
+    returned: Any = None
+    value: float | None = None
+    square: int | None = None
+    visits: int = 0
+    cuts: Collection[int] = ()
+    still_searching: bool = False
+    boards: Collection[str] = ()
+
+
+class SearchAssessment(Assessment[SearchConvention[Any], SearchCase]):
     aspects = ("value", "move", "finished", "pruning")
 
-    def marks(self, case: Case, answer: Answer, trace: Trace) -> Verdict:
-        solved, pruning, _ = case.expected
-        if not solved.sequels:
-            return Verdict({"finished": mark_for("" if answer.square == NO_MOVE else "form")})
-        value = "" if answer.value == solved.value else "form" if answer.value is None else "wrong"
-        move = "wrong" if answer.square in solved.sequels else "form"
-        if answer.square in solved.best or (answer.still_searching and solved.board == EMPTY_BOARD):
-            move = ""
-        can_err = len(solved.best) < len(solved.sequels)
-        halves = {"value": mark_for(value), "move": Mark(not move, move, True, not move, can_err)}
-        marks = {name: mark for name, mark in halves.items() if name in self.task.points}
-        if pruning is None:
+    @property
+    def solved(self) -> Solved:
+        return self.case.expected.solved
+
+    @cached_property
+    def answer(self) -> Answer:
+        return self._read_report() if self.run.returned else Answer()
+
+    def _read_report(self) -> Answer:
+        moves = self.convention.moves
+        match self.run.answer:
+            case [returned, int(visits), list(plies)] if all(type(ply) is int for ply in plies):
+                is_pair = type(returned) is list and len(returned) == 2
+                value, move = returned if is_pair else (returned, returned)
+                is_number = type(value) in (int, float) and value == value  # Not NaN.
+                square = moves.index(move) if move in moves else None
+                return Answer(returned, value if is_number else None, square, visits, plies)
+        return Answer(self.run.answer)
+
+    def marks(self) -> Verdict:
+        if not self.solved.moves:
+            return Verdict({"finished": mark_for("" if self.answer.square == NO_MOVE else "form")})
+        value, move = self._value_mark(), self._move_mark()
+        both = {"value": value, "move": move}
+        marks = {name: mark for name, mark in both.items() if name in self.task.points}
+        if (pruning := self.case.expected.pruning) is None:
             return Verdict(marks)
-        skipped = 0
-        # Where half of the pair is missing, the other half shows that the search was real.
-        if move if answer.value is None else value:
-            marks["pruning"] = Mark(False, "unearned", conclusive=False)
+        # Where the value is missing, a right move shows that the search was real.
+        is_right = move.passed if self.answer.value is None else value.passed
+        if is_right:
+            has_cut = not set(pruning.plies).isdisjoint(self.answer.cuts)
+            marks["pruning"] = mark_for("" if has_cut else "uncut")
+            skipped = min(max(pruning.positions - self.answer.visits, 0), pruning.positions)
         else:
-            marks["pruning"] = mark_for(
-                "uncut" if set(pruning.plies).isdisjoint(answer.cuts) else ""
-            )
-            skipped = min(max(pruning.positions - answer.visits, 0), pruning.positions)
-        return Verdict(
-            marks, {"pruned_nodes": (skipped, pruning.positions - pruning.reference_visits)}
-        )
+            marks["pruning"] = Mark(False, "unearned", conclusive=False)
+            skipped = 0
+        reference_skipped = pruning.positions - pruning.reference_visits
+        return Verdict(marks, {"pruned_nodes": (skipped, reference_skipped)})
 
-    def stakes(self, case: Case, run: Run) -> Verdict:
-        return self.marks(case, Answer(), ())
+    def _value_mark(self) -> Mark:
+        if self.answer.value == self.solved.value:
+            return PASS
+        return mark_for("form" if self.answer.value is None else "wrong")
 
-    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Answer]) -> bool:
-        return len({repr(each.returned) for each in answers if not each.still_searching}) == 1
+    def _move_mark(self) -> Mark:
+        """Only a board on which some move is wrong counts towards part credit."""
+        solved, answer, best = self.solved, self.answer, self.solved.best
+        possible = int(len(best) < len(solved.moves))
+        if answer.square in best or (answer.still_searching and solved.board == EMPTY_BOARD):
+            return Mark(True, achieved=1, possible=possible)
+        return Mark(False, "wrong" if answer.square in solved.moves else "form", possible=possible)
 
-    def describe(self, case: Case) -> dict[str, Any]:
-        solved, pruning, _ = case.expected
-        described = {"board": self.convention.written(solved.board), "to_move": solved.mover}
-        return described | ({"looking_for": pruning.kind} if pruning else {})
+    def marks_at_risk(self) -> Verdict:
+        return self.marks()
 
-    def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        solved, answer, moves = case.expected.solved, self.answer(case, run), self.convention.moves
+    def finding(self, criterion: str) -> Finding:
+        solved, answer, pruning = self.solved, self.answer, self.case.expected.pruning
         name, board = f"`{self.task.function}`", f"`{self.convention.written(solved.board)}`"
         where = f"{board} with {solved.mover} to move"
-        returned = (
-            f"It returned `{run.as_returned if run.answer_text else shown(answer.returned)}`."
-        )
-        match criterion, self.verdict(case, run).marks[criterion].reason:
+        as_returned = self.run.as_returned if self.run.answer_text else shown(answer.returned)
+        returned = (f"It returned `{as_returned}`.",)
+        match criterion, self.verdict.marks[criterion].reason:
             case "finished", _:
                 problem = f"{name} should return `None` on {board}, as the game is over."
-                return Finding(problem, (returned,))
-            case _, "uncut":
-                return _uncut(name, where, case.expected.pruning, answer)
+                return Finding(problem, returned)
+            case _, "uncut" if pruning:
+                problem = f"On {where}, {name} followed every move {_PLACES_OF_CUTS[pruning.kind]}."
+                evidence = (
+                    f"It visited {answer.visits} of the {plural(pruning.positions, 'position')}. "
+                    f"The textbook's alpha-beta visits {pruning.reference_visits}.",
+                    "Alpha-beta makes such a cut on this board from either end of the list of "
+                    "moves, whether or not it cuts on ties.",
+                )
+                return Finding(problem, evidence)
             case _, "unearned":
                 problem = f"Pruning needs a right answer, and {name} had none on {where}."
-                return Finding(problem, (returned,))
+                return Finding(problem, returned)
             case "value", "form":
-                return Finding(f"{name} did not return `(value, move)` on {where}.", (returned,))
+                return Finding(f"{name} did not return `(value, move)` on {where}.", returned)
             case "value", _:
-                return Finding(
+                problem = (
                     f"{name} valued {where} at {shown(answer.value)}, but it is worth "
-                    f"{solved.value}.",
-                    (positions.line_sentence(solved, solved.best_sequel, moves),),
+                    f"{solved.value}."
                 )
-            case _, "form":
-                legal = listing([f"`{moves[square]}`" for square in solved.sequels])
-                problem = f"{name} did not return a legal move on {where}."
-                return Finding(problem, (returned, f"The moves are {legal}."))
-        outcome = OUTCOMES[solved.sequels[answer.square].value]
+                return Finding(problem, (self._best_play_after(solved.quickest_best),))
+        if (square := answer.square) is None or square not in solved.moves:
+            legal = listing([self._move_text(each) for each in solved.moves])
+            problem = f"{name} did not return a legal move on {where}."
+            return Finding(problem, (*returned, f"The moves are {legal}."))
+        outcome = _OUTCOMES[solved.moves[square].value]
+        better = listing([self._move_text(each) for each in solved.best], "or")
         return Finding(
-            f"{name} chose `{moves[answer.square]}` on {where}, which leads to {outcome}.",
-            positions.wrong_move_evidence(solved, answer.square, moves),
+            f"{name} chose {self._move_text(square)} on {where}, which leads to {outcome}.",
+            (
+                self._best_play_after(square),
+                f"{solved.mover} could have made sure of {_OUTCOMES[solved.value]} with {better}.",
+            ),
         )
 
-    def picture(self, case: Case, run: Run) -> Picture:
-        solved, answer = case.expected.solved, self.answer(case, run)
-        if "value" in self.task.points and answer.value not in (None, solved.value):
-            return positions.line_picture(solved, solved.best_sequel, own_move=False)
-        if answer.square in solved.sequels and answer.square not in solved.best:
-            return positions.line_picture(solved, answer.square, own_move=True)
-        caption = f"{solved.mover} to move" if solved.sequels else "The game is over"
-        start = positions.frame(solved.board, caption)
-        return positions.boards_picture("The board that was searched", start)
+    def _move_text(self, square: int) -> str:
+        return f"`{self.convention.moves[square]}`"
 
-    def checks(self, case: Case, run: Run, criterion: str) -> Sequence[str]:
-        solved, pruning, _ = case.expected
-        if self.verdict(case, run).marks[criterion].reason == "uncut":
-            return [f'game.cuts() & {set(pruning.plies)}, "no {pruning.kind}"']
-        if "value" in self.task.points and type(self.answer(case, run).returned) is not list:
-            return ['isinstance(answer, (tuple, list)), "the answer must be (value, move)"']
-        if criterion == "move":
+    def _best_play_after(self, square: int) -> str:
+        turns = (f"{mark} {self._move_text(each)}" for mark, each in self.solved.turns(square))
+        outcome = _OUTCOMES[self.solved.moves[square].value]
+        return f"Best play goes {', '.join(turns)}, and ends in {outcome}."
+
+    def picture(self) -> Picture:
+        solved, value, square = self.solved, self.answer.value, self.answer.square
+        if "value" in self.task.points and value not in (None, solved.value):
+            return _best_play_picture(solved, solved.quickest_best, own_move=False)
+        if square is not None and square in solved.moves and square not in solved.best:
+            return _best_play_picture(solved, square, own_move=True)
+        caption = f"{solved.mover} to move" if solved.moves else "The game is over"
+        return boards_picture("The board that was searched", [frame(solved.board, caption)])
+
+    def snippet(self, criterion: str) -> Source:
+        solved, pruning = self.solved, self.case.expected.pruning
+        if pruning and self.verdict.marks[criterion].reason == "uncut":
+            check = f'game.cuts() & {set(pruning.plies)}, "no {pruning.kind}"'
+        elif "value" in self.task.points and type(self.answer.returned) is not list:
+            check = 'isinstance(answer, (tuple, list)), "the answer must be (value, move)"'
+        elif criterion == "move":
             best = [self.convention.moves[square] for square in solved.best]
-            return [f"({self.convention.move_in_a_snippet}) in {best}"]
-        return ["answer is None" if criterion == "finished" else f"answer[0] == {solved.value}"]
+            check = f"({self.convention.move_in_a_snippet}) in {best}"
+        elif criterion == "finished":
+            check = "answer is None"
+        else:
+            check = f"answer[0] == {solved.value}"
+        return self.convention.call_source(self.case)._replace(checks=[check])
 
-    def behaviour(self, case: Case, answer: Answer, trace: Trace) -> Behaviour:
+    def behaviour(self) -> Behaviour:
         # A fault on finished boards must not hide one in the search, nor the reverse.
-        squares = (answer.square, None) if case.expected.solved.sequels else (None, answer.square)
-        seen = answer.value, *squares, answer.visits
-        return dict(zip(self.aspects, seen, strict=True))
-
-    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
-        answered = [
-            (c.expected.solved, self.answer(c, r)) for c, r in zip(cases, runs, strict=True)
-        ]
-        for name in ("value-only", "move-only", "pair-swapped", "index-for-move"):
-            if all(each.returned in self._misshapen(solved)[name] for solved, each in answered):
-                return name
-        if not all(a.value == solved.value and a.square in solved.best for solved, a in answered):
-            return None
-        marks = [self.verdict(case, run).marks for case, run in zip(cases, runs, strict=True)]
-        cuts = [
-            (c.family, m["pruning"]) for c, m in zip(cases, marks, strict=True) if "pruning" in m
-        ]
-        missing = {kind for kind, _ in cuts} - {kind for kind, mark in cuts if mark.passed}
-        if not {kind for kind, _ in cuts} >= {X_CUTS, O_CUTS}:
-            return None
-        if missing >= {X_CUTS, O_CUTS}:
-            return "never-prunes"
-        if missing == {ROOT_CUTS}:
-            return "root-bound-not-passed"
-        return "one-sided-pruning" if missing else None
-
-    def _misshapen(self, solved: Solved) -> dict[str, list[Any]]:
-        """The right answers, in each wrong shape that has a name."""
-        value, best = solved.value, [self.convention.moves[square] for square in solved.best]
+        is_finished = not self.solved.moves
         return {
-            "value-only": [value],
-            "move-only": best,
-            "pair-swapped": [[move, value] for move in best],
-            "index-for-move": [[value, list(solved.sequels).index(each)] for each in solved.best],
+            "value": self.answer.value,
+            "move": None if is_finished else self.answer.square,
+            "finished": self.answer.square if is_finished else None,
+            "pruning": self.answer.visits,
         }
 
 
-class MoveJudge(SearchJudge):
-    """For a search that returns only its move, and is tried on every board."""
+class SearchJudge(Judge[SearchConvention[Any]]):
+    # A right search may meet its moves in an order that allows no cut on a given board.
+    scoring: Mapping[str, EveryCase] = MappingProxyType({"pruning": AtLeastOne("uncut")})
 
-    lessons = LESSONS
-    # Of the boards on which a mistake is possible, no fixed way of picking gets 70% right.
-    scoring: Mapping[str, PartCredit] = MappingProxyType({"move": PartCredit(nothing=0.7)})
+    def describe(self, case: SearchCase) -> dict[str, Any]:
+        solved, pruning = case.expected.solved, case.expected.pruning
+        described = {"board": self.convention.written(solved.board), "to_move": solved.mover}
+        return described | ({"looking_for": pruning.kind} if pruning else {})
 
-    def describe(self, case: Case) -> dict[str, Any]:
-        return {"board": self.convention.written(case.expected.solved.board)}
-
-    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
-        return move_recognisers.recognise(
-            [
-                Seen(case.expected.solved, case.expected.clues, run, self.answer(case, run))
-                for case, run in zip(cases, runs, strict=True)
-            ]
-        )
+    def is_constant(self, assessments: Sequence[SearchAssessment]) -> bool:
+        answers = (each.answer for each in assessments)
+        return len({repr(each.returned) for each in answers if not each.still_searching}) == 1
 
 
-def _uncut(name: str, where: str, pruning: Pruning, answer: Answer) -> Finding:
-    place = {
-        X_CUTS: "wherever X was to move",
-        O_CUTS: "wherever O was to move",
-        ROOT_CUTS: "in every position one move below the root",
-    }[pruning.kind]
-    return Finding(
-        f"On {where}, {name} followed every move {place}.",
-        (
-            f"It visited {answer.visits} of the {plural(pruning.positions, 'position')}. "
-            f"The textbook's alpha-beta visits {pruning.reference_visits}.",
-            "Alpha-beta makes such a cut on this board from either end of the list of moves, "
-            "whether or not it cuts on ties.",
-        ),
-    )
+def frame(
+    board: str, caption: str, marked: Sequence[int] = (), three: Sequence[int] = ()
+) -> dict[str, Any]:
+    return {"board": board, "caption": caption, "marked": list(marked), "three": list(three)}
+
+
+def boards_picture(caption: str, frames: list[dict[str, Any]]) -> Picture:
+    return Picture("tictactoe", {"caption": caption, "frames": frames})
+
+
+def _best_play_picture(solved: Solved, square: int, *, own_move: bool) -> Picture:
+    """The position, then each board of best play after this move."""
+    play, board = solved.moves[square], solved.board
+    frames = [frame(board, f"{solved.mover} to move")]
+    for ply, (mark, each) in enumerate(solved.turns(square), 1):
+        board = board[:each] + mark + board[each + 1 :]
+        caption = "Your move" if own_move and ply == 1 else f"{mark} plays"
+        three = play.three if ply == len(play.squares) else ()
+        frames.append(frame(board, f"{ply}. {caption}", [each], three))
+    start = "After your move, best play" if own_move else "Best play"
+    return boards_picture(f"{start} ends in {_OUTCOMES[play.value]}", frames)

@@ -16,23 +16,19 @@ from typing import Any, NamedTuple
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case
+from grader.domains.games.search_convention import EMPTY_BOARD, Report, SearchConvention
 from grader.domains.games.settings import Cs50Settings
-from grader.domains.games.tictactoe.convention import (
-    EMPTY_BOARD,
-    NO_MOVE,
-    Answer,
-    Report,
-    SearchConvention,
-)
 from grader.sandbox.child.world import Ask, World
 
 SQUARES = [(row, column) for row in range(3) for column in range(3)]
-OFF_THE_BOARD = [(3, 0), (0, 3), (-1, 0), (0, -1)]
+# `result` is given every square, and four moves off the board.
+MOVES_TRIED = [*SQUARES, (3, 0), (0, 3), (-1, 0), (0, -1)]
 RAISED = "raised"
-# Follows the board of a rung on which to note the boards that the search goes on to.
+# Added to a diagnostic case's board, this asks the child to note which boards the search reaches.
 WATCHED = "?"
-# Calls and returns that a search of the empty board may make before it is left at that.
-_PATIENCE = 200_000
+# A search of the empty board is stopped after this many calls and returns.
+_MOST_EVENTS = 200_000
+_MARKS = {"X": "X", "O": "O", None: "."}
 
 
 def as_lists(board: str) -> list[list[str | None]]:
@@ -44,15 +40,14 @@ def as_text(value: Any) -> Any:
     """A board as nine characters, and anything else in a list, so that it cannot pass for one."""
     try:
         (a, b, c), (d, e, f), (g, h, i) = value
-        return "".join(map(_mark, (a, b, c, d, e, f, g, h, i)))
+        return "".join(map(_MARKS.__getitem__, (a, b, c, d, e, f, g, h, i)))
     except (TypeError, ValueError, KeyError):
         return [value]
 
 
-_mark = {"X": "X", "O": "O", None: "."}.__getitem__
-
-
 class Cs50Search(SearchConvention[Cs50Settings]):
+    """The child reports the move, whether the search was stopped, and any boards that it noted."""
+
     moves = SQUARES
     move_in_a_snippet = "tuple(answer) if isinstance(answer, list) else answer"
 
@@ -61,41 +56,26 @@ class Cs50Search(SearchConvention[Cs50Settings]):
 
     def call(self, function: Any, world: World) -> Any:
         if world.visible == EMPTY_BOARD:
-            return Report((*_briefly(function, world.visible), []))
+            return _briefly(function, world.visible)
         if world.visible.endswith(WATCHED) and sys.gettrace() is None:
             return _watching(function, world.visible)
         return Report((function(as_lists(world.visible)), False, []))
-
-    def decode(self, raw: Any, case: Case) -> Answer:
-        match raw:
-            case [returned, bool(searching), list(boards)]:
-                boards = [board for board in boards if type(board) is str]
-                searching = searching and returned is None
-                return Answer(
-                    returned, square=_square(returned), still_searching=searching, boards=boards
-                )
-        return Answer(raw)
 
     def call_source(self, case: Case) -> Source:
         return Source(f"{self.task.callee}({as_lists(case.visible)})")
 
 
-def _square(returned: Any) -> int | None:
-    match returned:
-        case [row, column] if type(row) is type(column) is int and (row, column) in SQUARES:
-            return SQUARES.index((row, column))
-    return NO_MOVE if returned is None else None
-
-
 def _watching(function: Any, board: str) -> Report:
+    """Notes each board that is the first argument of a call."""
     boards: dict[str, None] = {}
 
     def note(frame: FrameType, *_: object) -> None:
-        for name in frame.f_code.co_varnames[:1]:
-            first: Any = frame.f_locals.get(name)
-            is_nested = type(first) in (list, tuple) and {*map(type, first)} <= {list, tuple}
-            if is_nested and type(text := as_text(first)) is str:
-                boards[text] = None
+        if not (names := frame.f_code.co_varnames):
+            return
+        first: Any = frame.f_locals.get(names[0])
+        is_nested = type(first) in (list, tuple) and set(map(type, first)) <= {list, tuple}
+        if is_nested and type(text := as_text(first)) is str:
+            boards[text] = None
 
     sys.settrace(note)
     try:
@@ -109,7 +89,7 @@ class _StillSearching(BaseException):
     pass
 
 
-def _briefly(function: Any, board: str) -> tuple[Any, bool]:
+def _briefly(function: Any, board: str) -> Report:
     """Any first move is right, and a plain search takes many seconds to find that out. So only
     a shortcut is waited for. Counting calls, not time, makes the outcome repeat."""
     events = 0
@@ -117,7 +97,7 @@ def _briefly(function: Any, board: str) -> tuple[Any, bool]:
     def count(*_: object) -> None:
         nonlocal events
         events += 1
-        if events == _PATIENCE:
+        if events == _MOST_EVENTS:
             raise _StillSearching
 
     move = None
@@ -125,25 +105,20 @@ def _briefly(function: Any, board: str) -> tuple[Any, bool]:
     try:
         move = function(as_lists(board))
     except BaseException:
-        if events < _PATIENCE:
+        if events < _MOST_EVENTS:
             raise
     finally:
         sys.setprofile(None)
-    return move, events >= _PATIENCE
+    return Report((move, events >= _MOST_EVENTS, []))
 
 
 class Cs50Rule(Convention[Cs50Settings]):
-    """A case is a batch of boards. For each, the child reports the answer and one more fact that
-    the judge needs and plain data would lose."""
+    """A case is a batch of boards. For each, the child reports the answer and one detail that
+    the judge needs and plain data would lose, such as whether the moves came as a set."""
 
     def call(self, function: Any, world: World) -> Any:
         observe = _OBSERVERS.get(self.settings.role, _plain)
         return [observe(world.module, function, board) for board in world.visible]
-
-    def decode(self, raw: Any, case: Case) -> list[list[Any]] | None:
-        """None unless there is an answer for each board."""
-        whole = type(raw) is list and len(raw) == len(case.visible)
-        return raw if whole and all(type(each) is list and len(each) == 2 for each in raw) else None
 
     def call_source(self, case: Case) -> Source:
         function, boards = self.task.callee, list(map(as_lists, case.visible))
@@ -162,8 +137,8 @@ class Cs50Rule(Convention[Cs50Settings]):
         def stand_in(*arguments: Any, **named: Any) -> Any:
             board = as_text(arguments[0]) if arguments else EMPTY_BOARD
             try:
-                usual = type(board) is str and len(arguments) == takes and not named
-                rules = rules_of(board if usual else "")
+                is_usual = type(board) is str and len(arguments) == takes and not named
+                rules = rules_of(board if is_usual else "")
             except LookupError:  # The handout says nothing of such a call.
                 return own(*arguments, **named)
             # Where the handout leaves the answer open, callers may rely on the student's own.
@@ -208,7 +183,7 @@ class BoardRules(NamedTuple):
 
 
 def _initial_state(module: Any, function: Any, board: str) -> Any:
-    """The board, and how many squares the first move on it marks."""
+    """The board, and whether the first move on it marks a whole column."""
     first, marked = as_text(function()), 1
     with suppress(Exception):
         marked = 9 - as_text(module.result(function(), (0, 0))).count(".")
@@ -224,8 +199,8 @@ def _actions(module: Any, function: Any, board: str) -> Any:
 def _result(module: Any, function: Any, board: str) -> Any:
     """For each move, what came back and, if it was changed, what became of the argument."""
     outcomes, original = [], as_lists(board)
-    for index, move in enumerate(SQUARES + OFF_THE_BOARD):
-        argument = [*map(list, original)]
+    for index, move in enumerate(MOVES_TRIED):
+        argument = list(map(list, original))
         try:
             returned = as_text(function(argument, move))
         except Exception:

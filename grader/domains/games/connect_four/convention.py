@@ -36,14 +36,6 @@ class EvaluationConvention(Convention[ConnectFourSettings]):
 
         return play(game, searcher(checked), **visible)
 
-    def decode(self, raw: Any, case: Case) -> list[Any] | None:
-        """None unless it is a number for each position, or else a list of moves."""
-        positions = case.visible.get("positions")
-        types = (int, float, bool) if positions else (int,)
-        if type(raw) is not list or (positions and len(raw) != len(positions)):
-            return None
-        return raw if all(type(each) in types and each == each for each in raw) else None
-
     def call_source(self, case: Case) -> Source:
         function, visible = self.task.callee, case.visible
         if "positions" in visible:

@@ -5,6 +5,9 @@ from functools import cache
 
 import pytest
 
+from grader.core.case import Outcome, Run
+from grader.domains.games.cs50.convention import SQUARES
+from grader.domains.games.tictactoe.judge import NO_MOVE
 from tests.domains.games.games import grade_task, sample
 from tests.support import suite_of
 
@@ -109,17 +112,23 @@ def test_what_was_returned_is_shown_as_it_was():
 
 
 @pytest.mark.slow
-def test_no_model_is_taken_for_another_mistake_on_any_part_of_the_ladder():
+def test_no_model_is_taken_for_another_mistake_on_any_family_of_diagnostic_cases():
     part = suite_of(NAME).tasks[-1]
-    rungs = part.diagnostics.cases
-    families = {case.family for case in rungs}
-    parts = [rungs, *([case for case in rungs if case.family == each] for each in families)]
+    table = part.diagnostics.table
+    families = {case.family for case in table.cases}
+    # The models' moves are read from the cached table, as running them again takes seconds.
+    columns = [table.column(index) for index in range(len(table.cases))]
+    moves = {NO_MOVE: None, **dict(enumerate(map(list, SQUARES)))}
     # A best value that starts at zero is one way to have no move when behind.
     alike = {"best-starts-at-zero": "no-move-when-behind"}
-    for model in part.diagnostics.kind.models().wrong():
-        for cases in parts:
-            name = part.judge.recognise(part.judge.assess_all(cases, list(map(model.run, cases))))
-            assert name in (None, model.name, alike.get(model.name)), (model.name, cases[0].family)
+    for row, name in enumerate(table.names):
+        runs = []
+        for case, (behaviours, choices) in zip(table.cases, columns, strict=True):
+            square = behaviours[choices[row]]["move" if case.expected.solved.moves else "finished"]
+            runs.append(part.judge.assess(case, Run(Outcome.RETURNED, [moves[square], False, []])))
+        for family in (None, *families):
+            found = part.judge.recognise([e for e in runs if family in (None, e.case.family)])
+            assert found in (None, name, alike.get(name)), (name, family)
 
 
 @pytest.mark.parametrize(

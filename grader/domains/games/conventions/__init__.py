@@ -1,1 +1,0 @@
-"""How the functions of each game's assignments are called."""
