@@ -16,7 +16,7 @@ import zipfile
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from tests.support import RIGHT_SEARCH
+from tests.support import RIGHT_SEARCH, ROOT
 
 ENGINE = RIGHT_SEARCH[: RIGHT_SEARCH.index("def minimax")]
 _CALL = "def {}(game, state{}):\n    return search(game, state, {}, -math.inf, math.inf, {})\n\n\n"
@@ -49,6 +49,13 @@ def write_files(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
+
+
+def quick_assignment(folder):
+    """`game-search` with few cases, on which the class earns the same scores."""
+    settings = (ROOT / "assignments/game-search/assignment.toml").read_text(encoding="utf-8")
+    settings = settings.replace('kind = "tree"', 'kind = "tree"\ncases = 60')
+    return write_files(folder / "game-search", {"assignment.toml": settings, "seed.txt": "test"})
 
 
 @dataclass(frozen=True)
@@ -220,7 +227,6 @@ _LAYOUTS = {
     "plain": ("", _plain, "{0.login}"),
 }
 LAYOUTS = tuple(_LAYOUTS)
-LAYOUTS_WITH_GROUPS = ("canvas", "moodle", "moodle-3", "moodle-flat", "gradescope", "git")
 
 
 def lms_of(layout):

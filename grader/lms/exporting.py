@@ -32,6 +32,7 @@ UNSCORED = "Written with no score"
 ABSENT = "In the gradebook, with no submission matched"
 
 MARKER = ".search-grader-files"
+_MOST_NAME_BYTES = 120
 
 
 @dataclass
@@ -180,17 +181,17 @@ class OwnFolder:
         return place
 
 
-def file_name(text: str, most_bytes: int = 120) -> str:
+def file_name(text: str) -> str:
     """One part of a path that every system accepts. A long one loses its middle."""
     name = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|\ud800-\udfff]+', "_", text).rstrip(". ") or "_"
-    if len(encoded := name.encode()) > most_bytes:
-        name = (encoded[: most_bytes // 2] + encoded[-most_bytes // 2 :]).decode(errors="ignore")
+    if len(encoded := name.encode()) > _MOST_NAME_BYTES:
+        half = _MOST_NAME_BYTES // 2
+        name = (encoded[:half] + encoded[-half:]).decode(errors="ignore")
     return name
 
 
 def write_sources(entries: Iterable[Entry], out: Path) -> Summary:
-    """A folder for each submission, with the Python that was graded, under
-    the names that the assignment expects."""
+    """A folder for each submission, with its graded Python under the assignment's file names."""
     summary, index = Summary(), [["folder", "id", "name"]]
     with OwnFolder(out, "exported sources").filling() as folder:
         for entry in entries:

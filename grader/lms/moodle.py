@@ -136,13 +136,7 @@ def read_gradebook(path: Path) -> Gradebook:
     table = read_table(path, _is_header, wanted)
     ids = positions(table, moodle=IDENTIFIER, sis=["ID number"], login=["Username"], email=EMAIL)
     names = list(positions(table, name=NAME).values())
-    at = positions(
-        table,
-        grade=_GRADE,
-        maximum=_MAXIMUM,
-        open=_CHANGEABLE,
-        modified=GRADED_AT,
-    )
+    at = positions(table, grade=_GRADE, maximum=_MAXIMUM, open=_CHANGEABLE, modified=GRADED_AT)
     if "modified" not in at:
         raise InputError(
             f"{path} has no column `Last modified (grade)`, without which Moodle refuses an "
@@ -209,9 +203,8 @@ def _feedback_files(graded: Graded, worksheet: Sequence[Person], teams: bool) ->
         elif not people:
             graded.leave_out(entry, "matches no one row of the worksheet")
         else:
-            yield from (
-                _feedback_file(graded, entry, each.name, each.ids["moodle"]) for each in people
-            )
+            for person in people:
+                yield _feedback_file(graded, entry, person.name, person.ids["moodle"])
     if worksheet and not teams:
         graded.summary.add(ABSENT, *matching.absent)
 

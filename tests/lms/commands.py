@@ -5,6 +5,7 @@ import io
 from typing import NamedTuple
 
 from grader.cli import main
+from tests.support import UNCONFINED
 
 
 class Ran(NamedTuple):
@@ -21,3 +22,9 @@ def run(*arguments):
         except SystemExit as exit:
             status = exit.code or 0
     return Ran(status, out.getvalue(), err.getvalue())
+
+
+def grade(*arguments):
+    done = run("grade", *arguments, "--jobs", 1, *UNCONFINED)
+    assert done.status == 0, done.err
+    return done

@@ -6,19 +6,23 @@ from pathlib import Path
 
 import pytest
 
-from tests.kit.tools import grader, small_assignment, write_files
+from tests.kit.tools import small_assignment, write_files
+from tests.lms.commands import run
 
 
 @pytest.fixture(scope="session")
 def package(tmp_path_factory):
-    """The folder that `grader package` writes for a platform."""
+    """The folder that `grader package` writes for a platform. What it said is beside that folder,
+    in a .txt file of the same name."""
     folder = tmp_path_factory.mktemp("packages")
     assignment = write_files(small_assignment(folder / "small"), {"seed.txt": "test"})
 
     @cache
     def build(platform, *options):
         out = folder / "".join((platform, *options))
-        assert grader("package", assignment, "--for", platform, "--out", out, *options) == 0
+        done = run("package", assignment, "--for", platform, "--out", out, *options)
+        assert done.status == 0, done.err
+        out.with_suffix(".txt").write_text(done.out, encoding="utf-8")
         return out
 
     return build

@@ -161,7 +161,8 @@ def test_no_files_name_is_run_as_a_command(package, machine, platform):
     work = COMMANDS_AS_NAMES | {f"$(touch ran-3) 'x'/{name}": text for name, text in RIGHT.items()}
     _, results = platform(package(platform.__name__), machine, work)
     assert not list(machine.rglob("ran-*"))
-    assert results == 10 if platform is vpl else results["score"] in (1, 40)
+    score = results if platform is vpl else results["score"]
+    assert score == {gradescope: 40, prairielearn: 1, vpl: 10}[platform]
 
 
 def test_a_student_cannot_set_vpls_scale(package, machine):

@@ -7,21 +7,23 @@ import pytest
 from junitparser import JUnitXml
 
 from tests import downloads
-from tests.downloads import ADA, CLASS, LAYOUTS, MARY, NOOR, TEAM
-from tests.lms.commands import run
+from tests.downloads import ADA, CLASS, MARY, NOOR, TEAM
+from tests.lms.commands import grade, run
 from tests.lms.gradebooks import EVERYONE, LMSES, gradebook, uploaded
-from tests.support import run_grader
 
 EXPECTED = {person.sis_id: person.score / 4 for person in CLASS}
 # These downloads have no identifier that a gradebook knows.
 NEED_A_ROSTER = ("brightspace", "git")
+# One layout for each LMS. The tests of intake show that its others give the same students.
+LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "gradescope", "git", "plain")
+# An older Moodle gives each member a copy of the group's work.
+LAYOUTS_WITH_GROUPS = ("canvas", "moodle", "moodle-3", "gradescope", "git")
 
 
 def graded(layout, folder, *, groups=False, roster=False):
     download = downloads.download(layout, folder, zipped=True, groups=groups)
     options = ["--roster", downloads.roster(layout, folder, groups=groups)] if roster else []
-    done = run_grader("grade", "game-search", download, "--out", folder / "out", *options)
-    assert done.returncode == 0, done.stderr
+    grade(downloads.quick_assignment(folder), download, "--out", folder / "out", *options)
     return folder / "out"
 
 
@@ -50,7 +52,7 @@ def test_every_score_lands_on_its_row(layout, tmp_path):
         assert "Noor" in said
 
 
-@pytest.mark.parametrize("layout", downloads.LAYOUTS_WITH_GROUPS)
+@pytest.mark.parametrize("layout", LAYOUTS_WITH_GROUPS)
 @pytest.mark.slow
 def test_each_member_of_a_group_gets_its_score(layout, tmp_path):
     results = graded(layout, tmp_path, groups=True, roster=layout != "gradescope")

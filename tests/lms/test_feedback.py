@@ -11,11 +11,10 @@ from tests import downloads
 from tests.downloads import ADA, JO, MARY, MOODLE_TEAM_ID, NOOR, SAM, TEAM, write_files
 from tests.kit.tools import run as run_program
 from tests.kit.tools import small_assignment
-from tests.lms import importers
+from tests.lms import commands, importers
 from tests.lms.commands import run
 from tests.lms.gradebooks import gradebook
 from tests.lms.platforms import FORGER
-from tests.support import run_grader
 
 pytestmark = pytest.mark.slow
 
@@ -32,9 +31,7 @@ def assignment(tmp_path_factory):
 def grade(assignment, tmp_path):
     def grade(entries, *options):
         download = write_files(tmp_path, {"download.zip": downloads.zipped_bytes(entries)})
-        out = tmp_path / "out"
-        done = run_grader("grade", assignment, download / "download.zip", "--out", out, *options)
-        assert done.returncode == 0, done.stderr
+        commands.grade(assignment, download / "download.zip", "--out", tmp_path / "out", *options)
 
     return grade
 

@@ -53,9 +53,9 @@ def test_a_chosen_seed_wins(tmp_path):
         ("gitlab", [".gitlab-ci.yml", "grader grade"]),
     ],
 )
-def test_a_packages_steps_have_what_must_be_typed_for_this_assignment(platform, facts, capsys):
-    assert grader("package", "small", "--for", platform, "--out", "out") == 0
-    steps = capsys.readouterr().out.partition("\n1. ")[2]
+def test_a_packages_steps_have_what_must_be_typed_for_this_assignment(package, platform, facts):
+    said = package(platform).with_suffix(".txt").read_text(encoding="utf-8")
+    steps = said.partition("\n1. ")[2]
     assert [fact for fact in facts if fact not in steps] == []
 
 

@@ -19,10 +19,12 @@ from tests.downloads import (
     entries_of,
     id_in,
     lms_of,
+    quick_assignment,
     write_files,
     zipped_bytes,
 )
-from tests.support import RIGHT_SEARCH, run_grader, suite_of
+from tests.lms.commands import grade, run
+from tests.support import RIGHT_SEARCH, suite_of
 
 
 def found(path, **options):
@@ -320,11 +322,12 @@ def test_a_bad_download_is_an_input_error(files, path, message, tmp_path):
 
 @pytest.mark.parametrize("name", ["nowhere", "empty"])
 @pytest.mark.parametrize("command", ["grade", "check"])
-def test_a_bad_path_gives_one_message_and_writes_nothing(command, name, tmp_path):
+def test_a_bad_path_gives_one_message_and_writes_nothing(command, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").mkdir()
-    done = run_grader(command, "game-search", name, "--out", "out", cwd=tmp_path)
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert done.stderr.startswith(f"error: {name}")
+    done = run(command, "game-search", name, "--out", "out")
+    assert (done.status, done.err.count("\n")) == (2, 1)
+    assert done.err.startswith(f"error: {name}")
     assert not (tmp_path / "out").exists()
 
 
@@ -332,10 +335,8 @@ def test_namesakes_stay_apart_and_one_refusal_costs_nobody_else(tmp_path):
     entries = entries_of("moodle", [ADA, SAM, CLASS[2], MING])
     entries["Eve_9_assignsubmission_file/search.py"] = RIGHT_SEARCH + "#" * (5 << 20)
     write_files(tmp_path, {"a.zip": zipped_bytes(entries)})
-    arguments = ("a.zip", "--out", "out", "--jobs", 1, "--allow-unconfined")
-    done = run_grader("grade", "game-search", *arguments, cwd=tmp_path, encoding="utf-8")
-    assert done.returncode == 0
-    assert "past the limit" in done.stdout
+    done = grade(quick_assignment(tmp_path), tmp_path / "a.zip", "--out", tmp_path / "out")
+    assert "past the limit" in done.out
     rows = json.loads((tmp_path / "out/results.json").read_bytes())["submissions"]
     scores = {row["id"]: row["score"] for row in rows}
     assert scores == {"731": 100, "732": 70, "733": 60, "735": 40, "9": None}

@@ -11,7 +11,19 @@ from grader.lms.canvas.address import parse_address
 from grader.lms.canvas.push import Push
 from grader.lms.canvas.records import FAILED
 from grader.lms.canvas.service import Service
-from tests.downloads import ADA, CLASS, JO, MARY, MING, NOOR, OTHER_SAM, SAM, TEAM, write_files
+from tests.downloads import (
+    ADA,
+    CLASS,
+    JO,
+    MARY,
+    MING,
+    NOOR,
+    OTHER_SAM,
+    SAM,
+    TEAM,
+    quick_assignment,
+    write_files,
+)
 from tests.lms.canvas.server import TEACHER, TOKEN
 from tests.lms.commands import run
 from tests.lms.gradebooks import ABOUT, entry, penalised
@@ -58,7 +70,8 @@ def assert_complete(canvas):
 def test_pull_grade_and_push_as_an_instructor_types_them(canvas, tmp_path):
     work, results = tmp_path / "work", tmp_path / "results"
     assert run_grader("canvas", "pull", canvas.url, "--out", work).returncode == 0
-    grade = "grade", "game-search", work, "--roster", work / "roster.csv", "--out", results
+    assignment = quick_assignment(tmp_path)
+    grade = "grade", assignment, work, "--roster", work / "roster.csv", "--out", results
     assert run_grader(*grade).returncode == 0
     students = json.loads((results / "results.json").read_bytes())["submissions"]
     assert [each["name"] for each in students if each["late"]] == [MING.name]
@@ -370,7 +383,7 @@ def test_a_pulled_groups_page_is_not_left_to_a_zip_to_deliver(canvas, two_teams,
     canvas.join(8, ADA)
     work, results = tmp_path / "work", tmp_path / "results"
     run("canvas", "pull", canvas.url, "--out", work)
-    assert run_grader("grade", "game-search", work, "--out", results).returncode == 0
+    assert run_grader("grade", quick_assignment(tmp_path), work, "--out", results).returncode == 0
     said = run("export", results, "--to", "canvas-feedback", "--out", tmp_path / "f.zip").out
     assert "Wrote 2 feedback pages" in said
     assert "Team_7 (4021): a group from `grader canvas pull`" in said
