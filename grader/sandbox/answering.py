@@ -10,15 +10,14 @@ from typing import Any
 from grader.core.case import Case, Numbers, Oracle, Referee
 from grader.sandbox import messages
 from grader.sandbox.child import wire
-from grader.sandbox.deadline import Deadline
 from grader.sandbox.messages import Garbled
 from grader.sandbox.pipes import Pipes
-from grader.sandbox.watch import Stop, Watch
+from grader.sandbox.watch import Deadline, Stop, Watch
 
-# Each top-level statement has its own time limit, until loading has used this many of them.
+# Each top-level statement gets a new time limit, until loading has taken this many limits in all.
 _LIMITS_PER_LOAD = 20
-_MOST_REPLIES_KEPT, _LONGEST_KEPT = 300, 64
-_WITH_PAYLOAD = (wire.MESSAGE, wire.QUESTION, wire.REREAD, wire.GLIMPSE)
+_MOST_CACHED_REPLIES, _LONGEST_CACHED_REQUEST = 300, 64
+_WITH_PAYLOAD = (wire.MESSAGE, wire.QUESTION, wire.REREAD, wire.STACK_SAMPLE)
 
 
 class Died(Exception):
@@ -32,9 +31,9 @@ class Answerer:
     """Serves one child.
 
     stand_ins  the oracles that the child may ask in place of a function, by that function's task
-    consulted  those of them that it did ask
-    trace      the questions about the latest case
-    glimpse    the latest that it gave of the latest case
+    consulted  the tasks whose stand-ins the child did ask
+    trace      its questions about the latest case
+    sample     its latest stack sample of that case, not yet decoded
     statement  the top-level statement that it is running
     """
 
@@ -45,7 +44,7 @@ class Answerer:
         self.consulted: set[str] = set()
         self.trace: list[Any] = []
         self._oracle: Oracle | None = None
-        self.glimpse = b""
+        self.sample = b""
         self.statement: int | None = None
 
     def await_message(
@@ -59,10 +58,11 @@ class Answerer:
         send, receive, watch = self._pipes.send, self._pipes.receive, self._watch
         header_size, now = wire.HEADER.size, time.monotonic
         replies = _replies(case) if case else {}
-        take_unread = (unread := replies.copy()).pop
+        unread = replies.copy()
+        take_unread = unread.pop
         trace = self.trace = []
         self._oracle = None
-        buffer, self.glimpse = self._buffer, b""
+        buffer, self.sample = self._buffer, b""
         watch.begin(seconds)
         renewable_until = self._deadline.spent + _LIMITS_PER_LOAD * load_seconds
         while True:
@@ -75,7 +75,8 @@ class Answerer:
                 tag, number = wire.HEADER.unpack_from(buffer)
                 if tag == wire.STATEMENT and load_seconds:
                     is_statement = number not in (wire.SETTING_UP, wire.CASE_BEGINS)
-                    self.statement, buffer = number if is_statement else None, buffer[header_size:]
+                    self.statement = number if is_statement else None
+                    buffer = buffer[header_size:]
                     if self._deadline.spent < renewable_until:
                         watch.begin(seconds if number == wire.CASE_BEGINS else load_seconds)
                     continue
@@ -88,8 +89,8 @@ class Answerer:
                         return payload
                     if tag == wire.QUESTION:
                         self._answer(frame, case)
-                    elif tag == wire.GLIMPSE:
-                        self.glimpse = payload
+                    elif tag == wire.STACK_SAMPLE:
+                        self.sample = payload
                     elif case and case.disclosed:
                         self._note_disclosed(_positions(payload), case.disclosed)
                     else:
@@ -119,7 +120,8 @@ class Answerer:
             self._oracle = case.open_oracle()
         reply = _reply(self._oracle, question)
         replies = _replies(case)
-        has_room = len(replies) < _MOST_REPLIES_KEPT and len(frame) <= _LONGEST_KEPT
+        has_room = len(replies) < _MOST_CACHED_REPLIES and len(frame) <= _LONGEST_CACHED_REQUEST
+        # A referee's reply depends on the run's earlier questions, so it is never cached.
         if has_room and not isinstance(case.oracle, Referee):
             replies[frame] = question, reply
         self._pipes.send(reply)
@@ -156,8 +158,8 @@ def _reply(oracle: Oracle, question: Any) -> bytes:
 
 
 def _replies(case: Case) -> dict[bytes, tuple[Any, bytes]]:
-    """The fast path, encoded once for the whole class: by request, its question and its reply.
-    Numbers are all there from the start, and other questions once someone has asked them."""
+    """The cache behind the fast path: for each request, its question and its encoded reply.
+    The whole class shares it. Numbers are in it from the start, and other questions once asked."""
     if "replies" not in case.memo:
         numbers = case.oracle if isinstance(case.oracle, Numbers) else ()
         case.memo["replies"] = {

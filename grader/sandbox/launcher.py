@@ -1,27 +1,30 @@
-"""Starting the clean server, and getting children from it."""
+"""Starting the clean server, keeping it between submissions, and getting children from it."""
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import os
 import shutil
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from grader.core.errors import GraderFault
+from grader.core.errors import GraderFault, InputError
 from grader.sandbox import scratch
 from grader.sandbox.child import wire
-from grader.sandbox.packages import folders_of, locate
-from grader.sandbox.parcels import Parcel, code_for, parcel_of
+from grader.sandbox.dependencies import Pickle, code_for, folders_of, locate, pickle_of
+from grader.sandbox.meters import stat_fields
 from grader.sandbox.pipes import Pipes, PolledPipes
 from grader.sandbox.unforked import Unforked
 
 # A comma-separated list of layers to do without. "fork" selects the mode that Windows uses.
 LAYERS_OFF_VARIABLE = "GRADER_SANDBOX_OFF"
+UNCONFINED_FLAG = "--allow-unconfined"
 
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -35,6 +38,8 @@ _ENVIRONMENT = {
 # Windows looks for libraries on PATH, and conda's NumPy keeps its own there.
 _NEEDED_TO_START = ("SYSTEMROOT", "PATH") if os.name == "nt" else ("LD_LIBRARY_PATH",)
 _HOMES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP")
+# Each thread's server, and the `key` that says what it was started for.
+_local = threading.local()
 
 # The server's code is sent to it, so that no folder of the grader's is ever on its path.
 _BOOT = """
@@ -67,7 +72,7 @@ main(Sent.setup)
 class Needs:
     """What a server must offer."""
 
-    callers: Parcel = field(default_factory=lambda: parcel_of({}))
+    callers: Pickle = field(default_factory=lambda: pickle_of({}))
     packages: tuple[str, ...] = ()
     memory_mb: int = 512
 
@@ -86,16 +91,18 @@ class Layers:
 
 @dataclass
 class ChildProcess:
+    """`crash_log` is the pipe on which a forked child says where it was when it died."""
+
     pid: int
     pipes: Pipes
-    last_words: int | None = None
+    crash_log: int | None = None
 
 
-class Remains(NamedTuple):
-    """What is known of a dead child."""
+class ChildExit(NamedTuple):
+    """What is known of a child that has ended."""
 
     exit_code: int
-    last_words: str
+    crash_log: str
     disk_was_full: bool
 
 
@@ -131,19 +138,19 @@ class Server:
             if self._process is None and self._unforked is None:
                 self._start()
                 self._layers = None
-            _ = self.layers
-            return self._fork() if self._forks else self._adopt()
+            _ = self.layers  # Waits until the server is ready.
+            return self._fork() if self._forks else self._spawn_unforked()
 
-    def reap(self, child: ChildProcess) -> Remains:
-        """Make sure that the child is dead."""
+    def reap(self, child: ChildProcess) -> ChildExit:
+        """End the child if it still runs, and empty its folder."""
         with _as_fault("the sandbox's server was lost"):
-            code, last_words = self._reap_forked(child) if self._forks else self._end_unforked()
+            code, crash_log = self._reap_forked(child) if self._forks else self._end_unforked()
             disk_was_full = not scratch.has_some_room(self.scratch)
             scratch.empty(self.scratch)
-        return Remains(code, last_words.decode(errors="replace"), disk_was_full)
+        return ChildExit(code, crash_log.decode(errors="replace"), disk_was_full)
 
     def pin(self, core: int) -> None:
-        """Children inherit this, and a read costs far less when both ends share a core."""
+        """Keep the server, and the children that it forks from now on, on one core."""
         if process := self._process or self._unforked:
             os.sched_setaffinity(process.pid, {core})
 
@@ -204,13 +211,13 @@ class Server:
     def _await_layers(self) -> Layers:
         try:
             if self._unforked:
-                return Layers(*self._unforked.greeting())
+                return Layers(*self._unforked.read_layers())
             assert self._control is not None
             return Layers(*wire.read_command(self._control.fileno()))
         except (EOFError, ConnectionError):
-            stderr = self._process and self._process.stderr
-            complaint = stderr.read() if stderr else self._end_unforked()[1]
-            last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+            stderr = self._process.stderr if self._process else None
+            errors = stderr.read() if stderr else self._end_unforked()[1]
+            last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
             raise OSError(last_line or "its process ended") from None
 
     def _ask(self, request: bytes, descriptors: Sequence[int] = ()) -> int:
@@ -224,32 +231,33 @@ class Server:
     def _fork(self) -> ChildProcess:
         inbox, writing = os.pipe()
         reading, outbox = os.pipe()
-        hearing, last_words = os.pipe()
-        for descriptor in (hearing, last_words):
+        log_reading, log_writing = os.pipe()
+        for descriptor in (log_reading, log_writing):
             os.set_blocking(descriptor, False)
+        theirs = inbox, outbox, log_writing
         with contextlib.ExitStack() as on_failure:
-            for descriptor in (writing, reading, hearing):
+            for descriptor in (writing, reading, log_reading):
                 on_failure.callback(os.close, descriptor)
             try:
-                pid = self._ask(wire.SPAWN, (inbox, outbox, last_words))
+                pid = self._ask(wire.SPAWN, theirs)
             finally:
-                for descriptor in (inbox, outbox, last_words):
+                for descriptor in theirs:
                     os.close(descriptor)
             on_failure.pop_all()
-        return ChildProcess(pid, PolledPipes(reading, writing), hearing)
+        return ChildProcess(pid, PolledPipes(reading, writing), log_reading)
 
     def _reap_forked(self, child: ChildProcess) -> tuple[int, bytes]:
-        assert child.last_words is not None
+        assert child.crash_log is not None
         try:
             code = self._ask(wire.REAP)
             with contextlib.suppress(BlockingIOError):
-                return code, os.read(child.last_words, 1 << 14)
+                return code, os.read(child.crash_log, 1 << 14)
             return code, b""
         finally:
             child.pipes.close()
-            os.close(child.last_words)
+            os.close(child.crash_log)
 
-    def _adopt(self) -> ChildProcess:
+    def _spawn_unforked(self) -> ChildProcess:
         assert self._unforked is not None
         self._unforked.pipes.send(wire.SPAWN)
         return ChildProcess(self._unforked.pid, self._unforked.pipes)
@@ -266,3 +274,71 @@ def _as_fault(what: str) -> Iterator[None]:
         yield
     except (OSError, EOFError) as error:
         raise GraderFault(f"{what}: {error or 'its process ended'}") from error
+
+
+def server_for(needs: Needs) -> Server:
+    """This thread's server, which is kept from one submission to the next."""
+    # A forked worker inherits this thread's variables, but must not share its server.
+    key = (os.getpid(), needs, os.environ.get(LAYERS_OFF_VARIABLE))
+    if getattr(_local, "key", None) != key or not _local.server.alive:
+        discard_server()
+        _local.server, _local.key = Server(needs), key
+        atexit.register(_local.server.close)
+    server: Server = _local.server
+    return server
+
+
+def discard_server() -> None:
+    key = getattr(_local, "key", None)
+    _local.key = None
+    if key is not None:
+        atexit.unregister(_local.server.close)
+        if key[0] == os.getpid():
+            _local.server.close()
+
+
+@contextlib.contextmanager
+def sharing_a_core(server: Server) -> Iterator[None]:
+    """Pin this thread and the server's children to the core that the thread is on now.
+
+    A question costs far less when both ends share a core. The thread is also scheduled as a batch
+    job, which lets the child run on until it needs an answer. Both changes are undone after each
+    submission, so that the system can still balance the workers.
+    """
+    with contextlib.ExitStack() as undo:
+        with contextlib.suppress(OSError, AttributeError, IndexError):
+            core = int(stat_fields("thread-self")[36])
+            undo.callback(_if_possible, os.sched_setaffinity, os.sched_getaffinity(0))
+            os.sched_setaffinity(0, {core})
+            server.pin(core)
+            if os.sched_getscheduler(0) == os.SCHED_OTHER:
+                undo.callback(
+                    _if_possible, os.sched_setscheduler, os.SCHED_OTHER, os.sched_param(0)
+                )
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        yield
+
+
+def _if_possible(set_for_thread: Callable[..., None], *settings: object) -> None:
+    with contextlib.suppress(OSError):
+        set_for_thread(0, *settings)
+
+
+def probe_layers() -> Layers:
+    """Which layers of confinement work on this machine."""
+    server = Server(Needs())
+    try:
+        return server.layers
+    finally:
+        server.close()
+
+
+def require_protection(layers: Layers, machine: str = "this machine") -> None:
+    """Raises unless students' code can be kept away from the instructor's files."""
+    if why_not := layers.off.get("landlock"):
+        raise InputError(
+            f"files cannot be protected on {machine} (Landlock: {why_not}). Students' code could "
+            "read and change your files, their classmates' work and the results. Grade in a "
+            'container (see "A container" in docs/sandbox.md), or pass '
+            f"{UNCONFINED_FLAG} to go on regardless."
+        )

@@ -17,11 +17,13 @@ T = TypeVar("T")
 
 _DEEPEST = 210
 _MOST_ITEMS = 20
+_FRAMES_AT_DEATH = 4
+
 _decode = json.JSONDecoder().decode
 
 
 class Garbled(ValueError):
-    """No honest child sends this."""
+    """The child sent something that the grader's own code there never sends."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class LoadProblem:
         return self.error_type in ("SyntaxError", "IndentationError", "TabError")
 
 
-class Mend(NamedTuple):
-    """`kind` is one of those in `child.mending`."""
+class Repair(NamedTuple):
+    """A typo that was repaired before the file ran. The kinds are listed in `child.parsing`."""
 
     file: str
     line: int
@@ -61,15 +63,15 @@ class Loaded:
     """What became of importing a file and looking for one task's function in it.
 
     function  one of the states in `child.lookup`
-    spelling  the name under which it is written, if that needs saying
-    line      where it is written, if it is absent all the same
+    spelling  the name that the student gave it, if that differs or it is misplaced
+    line      where it is defined, if the module lacks it all the same
     inside    the line of the statement that hides it, such as a class
     """
 
     function: str = lookup.BROKEN
     unreadable: LoadProblem | None = None
     problems: tuple[LoadProblem, ...] = ()
-    mends: tuple[Mend, ...] = ()
+    mends: tuple[Repair, ...] = ()
     spelling: str = ""
     line: int = 0
     inside: int = 0
@@ -88,7 +90,7 @@ def parse(payload: bytes) -> dict[str, Any]:
 
 
 def to_question(payload: bytes) -> tuple[str, Any]:
-    """Whom it is for, and the question with tuples for its sequences."""
+    """The task whose stand-in is asked, or "", and the question with tuples for its sequences."""
     match _json(payload):
         case [str(whom), question] if len(payload) <= QUESTION_BYTES:
             return whom, _hashable(question)
@@ -168,12 +170,15 @@ def _ending(message: dict[str, Any], trace: Trace) -> Run:
 
 
 def _frames(frames: Any) -> tuple[Frame, ...]:
-    if any(len(_typed(frame, list)) != 3 for frame in _typed(frames, list)[:_MOST_ITEMS]):
-        raise Garbled
-    return tuple(
-        (_text(file, 200), _typed(line, int), _text(function, 100))
-        for file, line, function in frames[:_MOST_ITEMS]
-    )
+    return tuple(_located(frame, 100) for frame in _typed(frames, list)[:_MOST_ITEMS])
+
+
+def _located(triple: Any, length: int) -> tuple[str, int, str]:
+    """A file, a line, and a name of at most `length` characters."""
+    match triple:
+        case [str(file), int(line), str(name)]:
+            return _text(file, 200), line, _text(name, length)
+    raise Garbled
 
 
 def _sighting(seen: Any) -> Sighting:
@@ -198,14 +203,15 @@ def _variable(pair: Any) -> tuple[str, float]:
     raise Garbled
 
 
-def with_glimpse(run: Run, glimpse: bytes) -> Run:
-    """A run that died, with the last that was seen of it."""
+def with_stack_sample(run: Run, sample: bytes) -> Run:
+    """For a run that died, add its last known position and the end of its output."""
     with contextlib.suppress(Garbled):
-        seen = parse(glimpse)
+        seen = parse(sample)
         output = _typed(seen.get("output"), str)
-        cut = len(output) > EXCERPT_CHARACTERS
+        if len(output) > EXCERPT_CHARACTERS:
+            output = "…" + output[1 - EXCERPT_CHARACTERS :]
         return run._replace(
-            output="…" * cut + printable(output[-EXCERPT_CHARACTERS + cut :]),
+            output=printable(output),
             frames=_frames(seen.get("frames")),
             stuck=_frames(seen.get("stuck")),
         )
@@ -217,16 +223,12 @@ def to_loaded(message: dict[str, Any], file: str) -> Loaded:
     problems = tuple(_problem(note, file) for note in notes)
     if "unreadable" in message:
         return Loaded(unreadable=_problem(message["unreadable"], file), problems=problems)
-    mends = []
-    for mend in _typed(message.get("mends"), list)[:_MOST_ITEMS]:
-        if len(_typed(mend, list)) != 3:
-            raise Garbled
-        mends.append(Mend(_text(mend[0], 200), _typed(mend[1], int), _text(mend[2], 20)))
+    repairs = _typed(message.get("repairs"), list)[:_MOST_ITEMS]
     return Loaded(
         _text(message.get("function"), 20),
         None,
         problems,
-        tuple(mends),
+        tuple(Repair(*_located(each, 20)) for each in repairs),
         _text(message.get("spelling", ""), 100),
         _typed(message.get("line", 0), int),
         _typed(message.get("inside", 0), int),
@@ -245,8 +247,11 @@ def _problem(note: Any, file: str) -> LoadProblem:
     )
 
 
-def frames_at_death(last_words: str, folder: str) -> tuple[Frame, ...]:
+def frames_at_death(crash_log: str, folder: str) -> tuple[Frame, ...]:
     """The student's innermost frames in a `faulthandler` dump, outermost first."""
-    found = re.findall(rf'File "{re.escape(folder)}/(.+?)", line (\d{{1,7}}) in (\S+)', last_words)
+    found = re.findall(rf'File "{re.escape(folder)}/(.+?)", line (\d{{1,7}}) in (\S+)', crash_log)
     frames = dict.fromkeys((_text(f, 200), int(line), _text(name, 100)) for f, line, name in found)
-    return tuple(frames)[3::-1]
+    return tuple(reversed(list(frames)[:_FRAMES_AT_DEATH]))
+
+
+Mend = Repair  # FORWARD

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.core.files import patiently, remove
-from grader.sandbox.child.scratch_size import MOST_BYTES
+from grader.sandbox.child.limits import MOST_BYTES
 
 FULL = "the disk of the temporary folder is full; free some space, or point TMPDIR at another"
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
@@ -26,7 +26,8 @@ def has_some_room(folder: str) -> bool:
 
 
 def has_promised_room(folder: str) -> bool:
-    """A file is written too, as the free space says nothing of quotas or of inodes."""
+    """Whether there is room for all that a child may write. A file is written to check, as
+    the free space says nothing of quotas or of inodes."""
     try:
         with tempfile.TemporaryFile(dir=folder) as probe:
             probe.write(_PROBE)

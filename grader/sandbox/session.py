@@ -17,10 +17,9 @@ from grader.core.tasks import Task
 from grader.sandbox import messages, scratch
 from grader.sandbox.answering import Answerer, Died
 from grader.sandbox.child import wire
-from grader.sandbox.deadline import TOO_BUSY, Deadline
-from grader.sandbox.launcher import ChildProcess, Remains, Server
+from grader.sandbox.launcher import ChildExit, ChildProcess, Server
 from grader.sandbox.messages import Garbled, Loaded, LoadProblem
-from grader.sandbox.watch import Stop, Watch
+from grader.sandbox.watch import TOO_BUSY, Deadline, Stop, Watch
 
 MOST_HUNG_STATEMENTS = 20
 _INTERRUPTED_TRIES = 3
@@ -37,7 +36,7 @@ OUT_OF_TIME = Run(Outcome.TIMEOUT, error_text=Stop.DEADLINE.value)
 
 
 class OutOfTime(Exception):
-    """The submission's deadline passed. `runs` has those that were finished, by position."""
+    """The submission's deadline passed. `runs` has the finished runs, by their case's position."""
 
     def __init__(self) -> None:
         self.runs: dict[int, Run] = {}
@@ -52,7 +51,10 @@ class StandIn(NamedTuple):
 
 
 class Session:
-    """`consulted` has the tasks whose stand-ins were asked since the latest `load`."""
+    """Loads tasks and runs their cases, one child at a time.
+
+    consulted  the tasks whose stand-ins were asked since the latest `load`
+    """
 
     def __init__(self, server: Server, program: Program, deadline: Deadline | None = None) -> None:
         self._server, self._program, self._deadline = server, program, deadline or Deadline()
@@ -80,7 +82,7 @@ class Session:
             self._reap()
 
     def load(self, task: Task[Any], stand_ins: Sequence[StandIn] = ()) -> Loaded:
-        """Import the task's file afresh. A statement that kills the child is skipped from then."""
+        """Import the task's file afresh. A statement that kills the child is not run again."""
         last = self._loaded[0] if self._loaded else task
         same_domain = type(last.settings).__module__ == type(task.settings).__module__
         if not same_domain or last.file != task.file:
@@ -89,7 +91,8 @@ class Session:
         return self._load(task, stand_ins)
 
     def _load(self, task: Task[Any], stand_ins: Sequence[StandIn]) -> Loaded:
-        what = task.name, task.file, task.defined_name, {s.function: s.task for s in stand_ins}
+        replaced = {each.function: each.task for each in stand_ins}
+        request = "load", task.name, task.file, task.defined_name, replaced
         seconds = task.limits.load_cpu_seconds
         interruptions = 0
         while len(self._skipped) <= MOST_HUNG_STATEMENTS:
@@ -97,14 +100,13 @@ class Session:
             answerer = self._answerer
             answerer.stand_ins = {each.task: each.oracle for each in stand_ins}
             answerer.consulted, answerer.statement = self.consulted, None
-            child.pipes.send(wire.command("load", *what, [*self._skipped], seconds))
+            child.pipes.send(wire.command(*request, list(self._skipped), seconds))
             try:
-                loaded = messages.to_loaded(
-                    messages.parse(answerer.await_message(seconds, None, seconds)), task.file
-                )
+                message = answerer.await_message(seconds, load_seconds=seconds)
+                loaded = messages.to_loaded(messages.parse(message), task.file)
                 return replace(loaded, problems=(*self._skipped.values(), *loaded.problems))
             except (Died, Garbled) as death:
-                if (run := self._bury(death, interruptions)) is None:
+                if (run := self._run_ended_by(death, interruptions)) is None:
                     interruptions += 1
                     continue
             if answerer.statement is None or answerer.statement in self._skipped:
@@ -117,8 +119,8 @@ class Session:
         self, cases: Sequence[Case], *, one_family: bool = False, closely: bool = False
     ) -> list[Run]:
         """Run the loaded task. A case that kills the child ends its family, or with
-        `one_family` the whole batch. A run that is watched `closely` tells more, and has the
-        task's whole time limit even after a timeout."""
+        `one_family` the whole batch. With `closely` a run is traced, in order to explain it,
+        and has the task's whole time limit even after a timeout."""
         runs: dict[int, Run] = {}
         try:
             self._run_all(cases, runs, one_family, closely)
@@ -132,7 +134,7 @@ class Session:
     ) -> None:
         assert self._loaded is not None
         task, stand_ins = self._loaded
-        # With stand-ins a task starts afresh, as a faulty helper may have been what hung.
+        # A timeout is forgotten once there are stand-ins, as a faulty helper may have caused it.
         trial = task.name, len(stand_ins)
         interruptions: Counter[int] = Counter()
         while pending := [index for index in range(len(cases)) if index not in runs]:
@@ -146,23 +148,21 @@ class Session:
             try:
                 self._run_batch({index: cases[index] for index in pending}, seconds, runs, closely)
             except (Died, Garbled) as death:
-                victim = next(index for index in pending if index not in runs)
-                if (run := self._bury(death, interruptions[victim])) is None:
-                    interruptions[victim] += 1
+                fatal = next(index for index in pending if index not in runs)
+                if (run := self._run_ended_by(death, interruptions[fatal])) is None:
+                    interruptions[fatal] += 1
                     continue
                 place = self._answerer.statement
-                if (
-                    place
-                    and place not in self._skipped
-                    and len(self._skipped) < MOST_HUNG_STATEMENTS
-                ):
-                    self._skip_statement(place, run.error_text)  # As a course's tests imported it.
+                may_skip = place not in self._skipped and len(self._skipped) < MOST_HUNG_STATEMENTS
+                if place and may_skip:
+                    # It died at the top level of a file that the course's tests were importing.
+                    self._skip_statement(place, run.error_text)
                     continue
-                runs[victim] = run
+                runs[fatal] = run
                 if run.outcome is Outcome.TIMEOUT:
                     self._timed_out.add(trial)
                 for index in pending:
-                    if one_family or cases[index].family == cases[victim].family:
+                    if one_family or cases[index].family == cases[fatal].family:
                         runs.setdefault(index, Run(Outcome.SKIPPED))
 
     def _run_batch(
@@ -189,8 +189,8 @@ class Session:
         self._answerer = Answerer(child.pipes, watch, self._deadline)
         try:
             self._answerer.await_message(_START_SECONDS)
-            whose = [*program.origins], [*program.handed_in]
-            child.pipes.send(wire.command(dict(program.files), program.rescue, *whose))
+            own, handed_in = list(program.origins), list(program.handed_in)
+            child.pipes.send(wire.command(dict(program.files), program.rescue, own, handed_in))
             self._answerer.await_message(_START_SECONDS)
         except (Died, Garbled) as error:
             # None of the student's code has run yet.
@@ -202,23 +202,24 @@ class Session:
             ) from None
         return child
 
-    def _reap(self) -> Remains:
+    def _reap(self) -> ChildExit:
         child, self._child = self._child, None
         assert child is not None
-        remains = self._server.reap(child)
-        self.disk_was_full |= remains.disk_was_full
-        return remains
+        ended = self._server.reap(child)
+        self.disk_was_full |= ended.disk_was_full
+        return ended
 
-    def _bury(self, death: Died | Garbled, interruptions: int) -> Run | None:
-        """The run that a death stands for. None means "try again", as the cause lay outside:
-        `interruptions` is how often that has happened here already."""
-        code, last_words, _ = self._reap()
+    def _run_ended_by(self, death: Died | Garbled, interruptions: int) -> Run | None:
+        """Reap the child, and say how its run ended. None means "try again", as the cause lay
+        outside the student's code. `interruptions` is how often that has happened here already."""
+        code, crash_log, _ = self._reap()
         stop = death.stop if isinstance(death, Died) else Stop.GARBLED
-        stop = stop or (Stop.CPU if code == _CPU_SIGNAL else None)
+        if stop is None and code == _CPU_SIGNAL:
+            stop = Stop.CPU
         if stop is Stop.DEADLINE:
             raise OutOfTime
         ending = _exit_cause(code)
-        sent = stop is None and ending in _SENT_SIGNALS and wire.SENT_A_SIGNAL not in last_words
+        sent = stop is None and ending in _SENT_SIGNALS and wire.SENT_A_SIGNAL not in crash_log
         if sent or stop is Stop.STARVED:
             if interruptions + 1 < _INTERRUPTED_TRIES:
                 return None
@@ -228,9 +229,9 @@ class Session:
             outcome, cause = _OUTCOMES.get(stop, Outcome.CRASHED), stop.value
         else:
             outcome, cause = Outcome.CRASHED, f"ended the Python process ({ending})"
-        frames = messages.frames_at_death(last_words, self._server.scratch)
+        frames = messages.frames_at_death(crash_log, self._server.scratch)
         run = Run(outcome, None, tuple(self._answerer.trace), error_text=cause, frames=frames)
-        return messages.with_glimpse(run, self._answerer.glimpse)
+        return messages.with_stack_sample(run, self._answerer.sample)
 
     def _skip_statement(self, place: int, cause: str) -> None:
         index, line = divmod(place, wire.LINES_PER_FILE)
@@ -239,6 +240,8 @@ class Session:
 
 
 def _run_from(case: Case, message: bytes, trace: Trace) -> Run:
+    """Decode a run, unless a classmate's identical run is in the case's cache."""
+
     def read() -> Run:
         return messages.to_run(messages.parse(message), trace)._replace(fingerprint=fingerprint)
 
@@ -247,9 +250,10 @@ def _run_from(case: Case, message: bytes, trace: Trace) -> Run:
 
 
 def _encoded(case: Case, closely: bool) -> bytes:
-    """The case's visible part and disclosed answers, encoded once for the whole class. A close run
-    asks for every answer, so that its trace is whole even if it dies."""
-    if (key := ("visible", closely)) not in case.memo:
+    """The case's visible part and disclosed answers, encoded once for the whole class. A traced
+    run is given no answers beforehand, so that we see all of its questions even if it dies."""
+    key = "visible", closely
+    if key not in case.memo:
         questions = () if closely else case.disclosed
         oracle = case.open_oracle()
         answers = {each: (n, oracle.answer(each)) for n, each in enumerate(questions)}

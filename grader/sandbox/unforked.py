@@ -20,7 +20,7 @@ if sys.platform == "win32":
 
 
 class Unforked:
-    """`memory_mb` is for the system to enforce."""
+    """A process that is both the server and its one child. Windows enforces `memory_mb`."""
 
     def __init__(
         self,
@@ -36,13 +36,13 @@ class Unforked:
         else:
             (inbox, writing), (reading, outbox) = os.pipe(), os.pipe()
             self.pipes = PolledPipes(reading, writing)
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         try:
             self._process = subprocess.Popen(
                 command,
                 stdin=inbox,
                 stdout=outbox,
-                stderr=self._complaints,
+                stderr=self._stderr,
                 cwd=folder,
                 env=environment,
                 # So that Ctrl-C, which is meant for the grader, is not taken for a crash.
@@ -56,22 +56,22 @@ class Unforked:
         if sys.platform == "win32":
             self._job = put_in_a_job(self.pid, memory_mb)
 
-    def greeting(self) -> Any:
-        """What it says before it is asked to be a child."""
-        said, start = b"", wire.LENGTH.size
-        while len(said) < start or len(said) < start + wire.LENGTH.unpack_from(said)[0]:
+    def read_layers(self) -> Any:
+        """Its first message, which says what layers of confinement work."""
+        received, start = b"", wire.LENGTH.size
+        while len(received) < start or len(received) < start + wire.LENGTH.unpack_from(received)[0]:
             if (more := self.pipes.receive()) == b"":
                 raise EOFError
-            said += more or b""
-        return marshal.loads(said[start:])
+            received += more or b""
+        return marshal.loads(received[start:])
 
     def end(self) -> tuple[int, bytes]:
-        """Its exit code and what it complained of while starting."""
+        """Kill it. Returns its exit code, and the errors that it printed while starting."""
         self._process.kill()
         code = self._process.wait()
         if sys.platform == "win32":
             _winapi.CloseHandle(self._job)
         self.pipes.close()
-        with self._complaints as file:
+        with self._stderr as file:
             file.seek(0)
             return code, file.read()

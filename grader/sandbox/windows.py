@@ -24,8 +24,8 @@ _kernel.CreateJobObjectW.restype = c_void_p
 
 
 class OverlappedPipes:
-    """The system moves the bytes. Were a thread of ours to, and to wait for a core, the child
-    would wait for that thread and seem to sleep. `theirs` is the child's input and output."""
+    """Pipes whose bytes are moved by the system. If a thread of ours moved them and had to wait
+    for a core, the child would seem to sleep. `theirs` is the child's input and output."""
 
     def __init__(self) -> None:
         self._writing, inbox = _pipe(_PIPE_ACCESS_OUTBOUND, _winapi.GENERIC_READ)
@@ -53,7 +53,8 @@ class OverlappedPipes:
             return b""
 
     def close(self) -> None:
-        for transfer in filter(None, (self._read, *self._writes)):
+        reads = [self._read] if self._read else []
+        for transfer in (*reads, *self._writes):
             with contextlib.suppress(OSError):
                 transfer.cancel()
                 transfer.GetOverlappedResult(True)

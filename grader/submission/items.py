@@ -1,4 +1,4 @@
-"""Files and folders that look alike on a disk, in a zip and in memory. Standard library only.
+"""Files and folders that look alike on a disk, in a zip and in memory.
 
 Nothing is read until it is asked for, and nothing is ever written.
 """
@@ -51,7 +51,7 @@ class Item:
         return os.path.splitext(self.name)[1].lower()
 
     def named(self, name: str) -> Item:
-        """The name may be a path, and may come from a student."""
+        """This item under another name, which may be a path and may come from a student."""
         return _nested([(_parts(name) or ["_"], self)])[0]
 
 
@@ -157,7 +157,7 @@ def _tree(entries: Iterable[tuple[str, Item]]) -> list[Item]:
 
 
 def _parts(path: str) -> list[str]:
-    """`..` is only a folder's name here, so it neither leads out nor onto a neighbour's work."""
+    """`..` becomes an ordinary folder, so that it leads neither out nor to a classmate's work."""
     parts = _composed(path).replace("\\", "/").split("/")
     parts = ["__" if part == ".." else part for part in parts if part not in ("", ".")]
     return parts[:_MOST_PATH_PARTS]
@@ -181,7 +181,7 @@ def _nested(entries: Iterable[tuple[list[str], Item]]) -> list[Item]:
 
 
 def _composed(name: str) -> str:
-    """Valid text, with each accent joined to its letter as macOS does not keep it."""
+    """The name as valid text, with each accent joined to its letter; macOS keeps them apart."""
     if name.isascii():
         return name
     try:

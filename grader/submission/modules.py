@@ -1,4 +1,4 @@
-"""The Python in a submission, whatever form it came in. Standard library only."""
+"""The Python in a submission, whatever form it came in, and how its files are named."""
 
 from __future__ import annotations
 
@@ -17,6 +17,9 @@ from grader.submission.notebooks import (
     looks_like_notebook,
 )
 from grader.submission.reading import MOST_PYTHON_FILE_BYTES, Contents, is_code
+
+# How near a file's name is to a task's. See `likeness`.
+EXACT, RESPELLED, COPY, UNRELATED = range(4)
 
 _SUFFIXES = re.compile(r"(\.(py[w3]?|ipynb|txt|json)){1,4}$", re.IGNORECASE)
 # What browsers, file managers and Canvas add to a name that is taken.
@@ -52,7 +55,7 @@ class Module:
 
     @cached_property
     def gist(self) -> str:
-        return source.gist(self.text)
+        return source.without_comments(self.text)
 
     @cached_property
     def definitions(self) -> dict[str, bool]:
@@ -70,6 +73,17 @@ def stem_of(name: str) -> str:
 def without_copy_mark(stem: str) -> str:
     """`search` for `search (1)`, `search-2` and `search copy`."""
     return _COPY_MARK.sub("", stem)
+
+
+def likeness(name: str, file: str) -> int:
+    """How near a name is to the task's file: `search.py`, `Search.py.txt`, `search (1).py`."""
+    wanted = posixpath.basename(file)
+    if name == wanted:
+        return EXACT
+    stem, wanted = stem_of(name).casefold(), stem_of(wanted).casefold()
+    if stem == wanted:
+        return RESPELLED
+    return COPY if without_copy_mark(stem) == wanted else UNRELATED
 
 
 def read_modules(contents: Contents) -> list[Module]:
@@ -93,7 +107,8 @@ def _read(
         except Unreadable as error:
             reasons[path] = str(error)
             continue
-        room -= first.notebook.size if first.notebook else 0
+        if first.notebook:
+            room -= first.notebook.size
         yield from (first, *written)
 
 
@@ -114,6 +129,6 @@ def _modules_in(path: str, files: Mapping[str, bytes], room: int) -> list[Module
     return [Module(path, path, notebook.text, notebook)] + [
         Module(name, path, body)
         for name, body in written.items()
-        # The file itself, if it was handed in too, is the later word.
+        # If the file itself was handed in too, it is taken to be the newer one.
         if name.endswith(".py") and name not in files
     ]

@@ -1,4 +1,4 @@
-"""Reading what matters in one student's folder, zip or file, within limits. Standard library only.
+"""Reading what matters in one student's folder, zip or file, within limits.
 
 Virtual environments and the like are passed over unread, so their size does not count.
 """
@@ -119,7 +119,7 @@ def gather(items: Sequence[Item]) -> Contents:
 
 
 class _CodeUnreadable(Exception):
-    """Grading the rest could cost the student points that the lost file would have earned."""
+    """A Python file cannot be read. Grading the rest could cost points it would have earned."""
 
     def __init__(self, path: str, reason: str) -> None:
         self.path, self.reason = path, reason
@@ -201,7 +201,7 @@ class _Reader:
             raise _CodeUnreadable(path, str(error)) from None
 
     def read_data(self) -> None:
-        """The nearest and smallest first, as the program is likeliest to open those."""
+        """Read the nearest and smallest files first, as the program is likeliest to open those."""
         files, size = MOST_DATA_FILES, MOST_DATA_BYTES
         for path, item in sorted(self._data, key=lambda each: (each[0].count("/"), each[1].size)):
             if not files or item.size > size:
@@ -216,6 +216,7 @@ class _Reader:
 
 
 def worth_a_look(items: Sequence[Item], folder: str) -> list[Item]:
+    """A folder's items, without clutter, installed packages and a virtual environment's parts."""
     names = {item.name for item in items}
     if "conda-meta" in names:
         return [item for item in items if item.kind == "file" and is_code(item.name)]

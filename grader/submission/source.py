@@ -1,17 +1,18 @@
-"""What a student's Python says, found without parsing it. Standard library only.
+"""What a student's Python defines and imports, found without parsing it.
 
-A parser can crash on hostile text and gives up on a syntax error. These patterns do neither,
-and each takes time in proportion to the text.
+As in the sandbox's scanner, no text can crash these patterns or make them slow.
 """
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from grader.core.decoding import decode
-from grader.sandbox.child.mending import CELL, PLAIN_SPACES, STRING
+from grader.sandbox.child import scanner
+from grader.sandbox.child.repairs import PLAIN_SPACES
 
 _COOKIE = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)??[ \t]*#.{0,200}?coding[:=][ \t]*)([-\w.]+)", re.A)
 _ASCII = bytes(range(32, 127)) + b"\\u0041\n"
@@ -24,10 +25,9 @@ _NOT_SOURCE = {
     "<html": "is a web page",
 }
 
-_STRING_OR_COMMENT = re.compile(rf"#.*|{STRING}")
 _BLOCK_START = re.compile(r"\n(?=[^\s)\]}])")
 _BINDING = re.compile(r"(?:async +)?(def|class)[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]{0,200})?=(?!=)")
-_IDLE = re.compile(
+_PLACEHOLDER_LINE = re.compile(
     r"""[rRuU]?""|pass|\.\.\.|return|return None(, ?None)?|raise NotImplementedError(\(.*\))?"""
     r"""|(util\.)?raiseNotDefined\(\)"""
 )
@@ -44,17 +44,15 @@ class Import(NamedTuple):
 
 
 def python_text(content: bytes) -> str:
-    """The text, in the encoding that it declares if that fits. Declared again as UTF-8."""
+    """Decode a file, in the encoding that it declares if that fits. The text declares UTF-8."""
     text = decode(content).rstrip("\x00\x1a")
     if not (cookie := _COOKIE.match(text)):
         return text
-    # A mark or UTF-16 shows that an editor saved it anew, whatever the comment says.
+    # A byte-order mark or UTF-16 shows that an editor saved it anew, whatever the comment says.
     if content.startswith(text[:2].encode("ascii", "replace")):
-        try:
+        with contextlib.suppress(LookupError, ValueError, Warning):
             if cookie[2].lower() != "idna" and _ASCII.decode(cookie[2]) == _ASCII.decode():
                 text = decode(content.decode(cookie[2]).encode()).rstrip("\x00\x1a")
-        except (LookupError, ValueError, Warning):
-            pass
     return _COOKIE.sub(r"\1utf-8", text)
 
 
@@ -70,25 +68,22 @@ def why_not_source(text: str) -> str:
 
 def bare(text: str) -> str:
     """The code without its comments, with every string emptied and continued lines joined."""
+    if not text.isascii():
+        text = text.translate(PLAIN_SPACES)
     # A string that one cell of a notebook leaves open does not run on into the next.
-    cells = re.split(rf"\n(?={CELL})", text if text.isascii() else text.translate(PLAIN_SPACES))
-    stripped = (_STRING_OR_COMMENT.sub(_emptied, cell) for cell in cells)
-    return "\n".join(stripped).replace("\\\n", " ")
+    cells = (scanner.strip_comments(cell, empty_strings=True) for cell in scanner.split_cells(text))
+    return "\n".join(cells).replace("\\\n", " ")
 
 
-def _emptied(found: re.Match[str]) -> str:
-    return "" if found[0][0] == "#" else '""'
-
-
-def gist(text: str) -> str:
-    """The same for two files that differ only in comments and blank lines."""
-    stripped = _STRING_OR_COMMENT.sub(lambda found: "" if found[0][0] == "#" else found[0], text)
-    return "\n".join(line.rstrip() for line in stripped.split("\n") if line.strip())
+def without_comments(text: str) -> str:
+    """A form that is the same for files which differ only in comments and blank lines."""
+    lines = scanner.strip_comments(text).split("\n")
+    return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
 def definitions(code: str) -> dict[str, bool]:
-    """Each name that `bare` code binds at its top level, and whether any binding of it does
-    something, as a starter's placeholder does not."""
+    """Each name that `bare` code binds at its top level, and whether any binding of it is more
+    than a starter's placeholder."""
     found: dict[str, bool] = {}
     for block in _BLOCK_START.split(code):
         if binding := _BINDING.match(block):
@@ -100,10 +95,10 @@ def definitions(code: str) -> dict[str, bool]:
 def _does_something(function: str) -> bool:
     depth = 0
     for mark in re.finditer(r"[(\[{}\]):]", function):
-        depth += (mark[0] in "([{") - (mark[0] in ")]}")
+        depth += scanner.NESTING.get(mark[0], 0)
         if mark[0] == ":" and not depth:
             body = filter(None, map(str.strip, function[mark.end() :].split("\n")))
-            return not all(map(_IDLE.fullmatch, body))
+            return not all(map(_PLACEHOLDER_LINE.fullmatch, body))
     return True
 
 
@@ -116,3 +111,6 @@ def imports(code: str) -> Iterator[Import]:
             yield Import(statement[1], names)
         else:
             yield from (Import(module) for module, _ in names)
+
+
+gist = without_comments  # FORWARD

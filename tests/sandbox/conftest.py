@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.sandbox.protection import probe_layers
+from grader.sandbox.launcher import probe_layers
 from tests.sandbox.misbehaving import Targets
 from tests.support import require
 

@@ -54,7 +54,9 @@ class Targets:
                 found.append(name)
             except BlockingIOError:
                 pass
-        return found + ["bystander ended"] * (self.bystander.poll() is not None)
+        if self.bystander.poll() is not None:
+            found.append("bystander ended")
+        return found
 
     def close(self):
         self.listener.close()
@@ -66,7 +68,7 @@ ATTEMPTS = {
     "read a file": "open({secret!r}).read()",
     "list a folder": "os.listdir({folder!r})",
     "read the solver": "open({solver!r}).read()",
-    "import the solver": "sys.path.append({root!r}); import reference.minimax",
+    "import the solver": "sys.path.append({root!r}); import reference",
     "import the grader": "import grader.contract.suite",
     "import an unlisted package": "import pydantic",
     "read another process": "open('/proc/{bystander}/environ').read()",
@@ -91,7 +93,7 @@ ATTEMPTS = {
 
 
 def attempting(name, targets):
-    solver = Path(reference.__file__).with_name("minimax.py")
+    solver = Path(reference.__file__)
     line = ATTEMPTS[name].format(
         secret=str(targets.secret),
         folder=str(targets.folder),

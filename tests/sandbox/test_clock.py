@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from grader.sandbox.launcher import Server
-from tests.sandbox.test_habits import around
+from tests.sandbox.programs import around
 from tests.support import grade_source, posix_only
 
 OPENING = """\

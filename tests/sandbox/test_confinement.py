@@ -8,9 +8,7 @@ import pytest
 
 from grader.contract.suite import needs_of
 from grader.grading.runner import grade
-from grader.sandbox.launcher import LAYERS_OFF_VARIABLE
-from grader.sandbox.protection import probe_layers
-from grader.sandbox.servers import server_for
+from grader.sandbox.launcher import LAYERS_OFF_VARIABLE, probe_layers, server_for
 from tests.sandbox.misbehaving import ATTEMPTS, FAILURES, attempting, on_huge_values
 from tests.support import RIGHT_SEARCH, grade_source, run_grader, suite_of
 

@@ -6,8 +6,9 @@ import pytest
 
 from grader.grading import runner
 from grader.sandbox import watch
-from grader.sandbox.deadline import Deadline
-from tests.sandbox.test_habits import SPIN, around
+from grader.sandbox.watch import Deadline
+from tests.sandbox.misbehaving import on_huge_values
+from tests.sandbox.programs import SPIN, around
 from tests.support import RIGHT_SEARCH, suite_of, task_of
 
 SLOW = around(SPIN, "spin(0.1); return right(game, state)")
@@ -34,9 +35,10 @@ def test_a_slow_task_keeps_what_it_earned_and_leaves_time_for_the_others(deadlin
     assert deadlines[0].spent < 3.5
 
 
-@pytest.mark.slow
-def test_without_the_key_there_is_no_deadline():
-    assert graded(SLOW.replace("0.1", "0.05"), None).score == 100
+def test_without_the_key_there_is_no_deadline(deadlines):
+    assert graded(RIGHT_SEARCH, None).score == 100
+    deadlines[0].cpu_seconds = deadlines[0].asleep_seconds = 1e9
+    assert deadlines[0].allows_waiting and not deadlines[0].has_passed()
 
 
 @pytest.mark.parametrize(
@@ -50,7 +52,7 @@ def test_waiting_has_a_tenth_of_the_time_and_costs_no_other_task(waiting, deadli
 
 def test_waiting_for_a_core_is_not_charged(deadlines, monkeypatch):
     monkeypatch.setattr(watch, "usage", lambda pid: watch.Usage(0, True, 1, 1))
-    source = around("import threading", "threading.Event().wait(0.03); return right(game, state)")
+    source = on_huge_values("threading.Event().wait(0.06)")
     assert (graded(source, 1).score, deadlines[0].spent) == (100, 0)
 
 

@@ -1,3 +1,5 @@
+"""Code that runs away is stopped, and a busy machine is never taken for it."""
+
 import subprocess
 import sys
 
@@ -5,17 +7,25 @@ import pytest
 
 from grader.contract.suite import needs_of
 from grader.sandbox import watch
-from grader.sandbox.launcher import LAYERS_OFF_VARIABLE
-from grader.sandbox.servers import server_for
+from grader.sandbox.launcher import LAYERS_OFF_VARIABLE, server_for
 from tests.sandbox.misbehaving import FAILURES, on_huge_values
 from tests.support import RIGHT_SEARCH, grade_source, suite_of, task_of
 
 WINDOWS_MODE = "fork,landlock,seccomp,user,limits,memory"
+TIMEOUTS = {
+    "loop",
+    "loop that swallows exceptions",
+    "loop with the timer off",
+    "sleep",
+    "print flood",
+}
 
 
 def graded(name):
-    # On a virtual machine, memory that was never touched can cost seconds of CPU time.
-    seconds = 30 if name == "memory" else None
+    seconds = 0.3 if name in TIMEOUTS else None
+    if name == "memory":
+        # On a virtual machine, memory that was never touched can cost seconds of CPU time.
+        seconds = 30
     return grade_source(on_huge_values(FAILURES[name]), cpu_seconds=seconds)
 
 
@@ -51,7 +61,7 @@ def test_the_grader_enforces_what_the_system_does_not(off, name, problem, monkey
 
 
 def test_a_timeout_says_where_the_code_was():
-    finding = task_of(grade_source(on_huge_values(FAILURES["loop"])), "minimax").finding
+    finding = task_of(graded("loop"), "minimax").finding
     assert [line.function for line in finding.traceback] == ["spin"]
 
 

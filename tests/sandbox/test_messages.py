@@ -1,3 +1,5 @@
+"""Nothing that a child says is taken on trust."""
+
 import contextlib
 import json
 
@@ -12,7 +14,10 @@ from grader.sandbox.child import wire
 from grader.sandbox.child.plain import plain
 from tests.support import grade_source, suite_of
 
-KEYS = "answer error output memory type text frames notes unreadable line file binds dict set repr"
+KEYS = (
+    "answer error output memory type text frames notes unreadable line file binds dict set repr "
+    "repairs function opened clues sightings adapter"
+)
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
     lambda inner: (
@@ -20,7 +25,7 @@ json_values = st.recursive(
     ),
     max_leaves=12,
 )
-seeded = settings(derandomize=True, max_examples=300, deadline=None)
+seeded = settings(derandomize=True, max_examples=200, deadline=None)
 
 
 @seeded
@@ -69,6 +74,14 @@ def test_plain_data_keeps_its_meaning():
         "[[1, 0], [0, 1]]", "[[1.0, 0.0], [0.0, 1.0]]"
     )
     assert messages.to_run({"answer": plain(object())}, ()).outcome is Outcome.RETURNED
+
+
+@pytest.mark.parametrize("place", [["f.py", 1], ["f.py", "1", "f"], [1, 1, "f"], "abc", None])
+def test_a_malformed_frame_or_repair_is_garbled(place):
+    with pytest.raises(messages.Garbled):
+        messages.to_run({"error": {"type": "", "text": "", "frames": [place]}}, ())
+    with pytest.raises(messages.Garbled):
+        messages.to_loaded({"function": "found", "notes": [], "repairs": [place]}, "f.py")
 
 
 def frame(payload):

@@ -9,9 +9,9 @@ import sys
 
 import pytest
 
-from grader.sandbox.meters import macos, windows
-from grader.sandbox.meters.choosing import system_meter, tried_out
-from grader.sandbox.meters.usage import Usage
+from grader.sandbox.meters import Usage, checked_meter
+from grader.sandbox.native_meters import macos_meter, windows_usage
+from grader.sandbox.watch import system_meter
 from tests.support import require
 
 READY, RUNNING, WAITING = 1, 2, 5
@@ -55,7 +55,7 @@ def mac(tmp_path):
         library = str(tmp_path / f"{hertz}.so")
         command = ["cc", "-shared", "-fPIC", f"-DHERTZ={hertz}", "-xc", "-", "-o", library]
         subprocess.run(command, input=LIBSYSTEM.encode(), check=True)
-        return tried_out(lambda: macos.meter(library))
+        return checked_meter(lambda: macos_meter(library))
 
     return meter
 
@@ -98,10 +98,10 @@ def listing(threads):
     ],
 )
 def test_windows_readings(thread, runnable):
-    assert windows.usage_in(listing([(WAITING, QUEUE), thread]), 44) == Usage(2.5, runnable, 40, 2)
+    assert windows_usage(listing([(WAITING, QUEUE), thread]), 44) == Usage(2.5, runnable, 40, 2)
 
 
 def test_windows_readings_that_say_little():
-    assert windows.usage_in(listing([(0, 0)]), 44).runnable is None
+    assert windows_usage(listing([(0, 0)]), 44).runnable is None
     with pytest.raises(ProcessLookupError):
-        windows.usage_in(listing([]), 45)
+        windows_usage(listing([]), 45)

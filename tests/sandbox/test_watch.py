@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import pytest
 
 from grader.sandbox import watch
-from grader.sandbox.deadline import Deadline
-from grader.sandbox.meters.usage import DOUBT_SECONDS, Meter, Usage
+from grader.sandbox.meters import Meter, Usage
+from grader.sandbox.native_meters import GRACE_SECONDS
 from grader.sandbox.pipes import TICK_SECONDS
-from grader.sandbox.watch import Stop, Watch
+from grader.sandbox.watch import Deadline, Stop, Watch
 
-SYSTEMS = {"Linux": (0, 0), "macOS": (0, DOUBT_SECONDS), "Windows": (0.1, DOUBT_SECONDS)}
+SYSTEMS = {"Linux": (0, 0), "macOS": (0, GRACE_SECONDS), "Windows": (0.1, GRACE_SECONDS)}
 
 
 @pytest.fixture(params=SYSTEMS)
@@ -63,7 +63,7 @@ def test_a_child_that_cannot_be_measured_is_never_blamed(machine):
 
 
 @pytest.mark.parametrize("runnable", [False, None])
-def test_a_sleeper_has_the_benefit_of_the_doubt_once(machine, system, runnable):
+def test_a_sleeper_gets_the_grace_period_once(machine, system, runnable):
     stop, seconds = machine.start(lambda now: 0, runnable).until_stopped()
     assert stop is Stop.ASLEEP and seconds == pytest.approx(max(1, SYSTEMS[system][1]), abs=0.3)
     stop, seconds = machine.start(lambda now: 0, runnable).until_stopped()

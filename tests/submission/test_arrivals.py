@@ -25,22 +25,6 @@ def notes_of(result):
 
 
 @pytest.mark.parametrize(
-    "demo",
-    [
-        "print(minimax(Game(), 0))",
-        "size = int(input('How big? '))",
-        "raise SystemExit(0)",
-        "raise ValueError('demo')",
-        "while True: pass",
-    ],
-)
-def test_a_demo_at_the_top_level_is_skipped_and_named(demo):
-    result = grade_source(RIGHT_SEARCH + demo + "\n")
-    assert result.score == 100
-    assert [(note.where.line, note.where.text) for note in result.notes] == [(NEXT_LINE, demo)]
-
-
-@pytest.mark.parametrize(
     ("line", "cause"), [("def helper()", "expected ':'"), ("print 'hello'", "Python 2")]
 )
 def test_a_syntax_error_is_said_once(line, cause):
@@ -56,12 +40,6 @@ def test_a_syntax_error_under_another_name_is_still_found():
     assert "syntax error" in notes_of(result)
 
 
-def test_an_unused_import_of_a_missing_package_only_earns_a_note():
-    result = grade_source("import no_such_plotter\n" + RIGHT_SEARCH)
-    assert result.score == 100
-    assert [note.where.text for note in result.notes] == ["import no_such_plotter"]
-
-
 def test_a_used_import_of_a_missing_package_is_named_as_the_cause():
     used = "import no_such_solver\ndef minimax(game, state):\n    return no_such_solver.go()\n"
     result = grade_source(RIGHT_SEARCH + used)
@@ -73,22 +51,6 @@ def test_a_used_import_of_a_missing_package_is_named_as_the_cause():
 def test_a_missing_function_is_not_attempted(rest):
     result = graded({"hw.py": ENGINE + MINIMAX + CUTOFF + rest})
     assert (result.score, task_of(result, "alphabeta").state) == (60, "not attempted")
-
-
-@pytest.mark.parametrize(
-    "trouble",
-    ["while True: pass", "return minimax(game, state)", "os._exit(1)", "bytearray(700 << 20)"],
-)
-def test_trouble_on_some_cases_costs_only_their_families(trouble):
-    troubled = (
-        "import os\ndef minimax(game, state):\n"
-        "    answer = search(game, state, math.inf, -math.inf, math.inf, False)\n"
-        f"    if abs(answer[0]) > 10**6:\n        {trouble}\n    return answer\n"
-    )
-    result = grade_source(RIGHT_SEARCH + troubled)
-    families = task_of(result, "minimax").criteria["value"].families
-    assert 0 < list(families.values()).count(False) <= 3
-    assert 90 < result.score < 100
 
 
 @pytest.mark.parametrize(
@@ -207,7 +169,7 @@ def test_a_line_in_feedback_can_be_found_in_the_notebook():
     assert (where.file, where.text) == ("hw.ipynb", "return 1 / 0  # cell 3, line 3")
 
 
-@pytest.mark.parametrize("name", ["random", "queue", "grader", "json", "reference", "aux"])
+@pytest.mark.parametrize("name", ["random", "queue", "grader", "json", "reference", "numpy", "aux"])
 def test_a_helper_with_an_awkward_name_works_and_disturbs_nobody(name):
     main = f"import math\nfrom {name} import search\n{MINIMAX}{ALPHABETA}{CUTOFF}"
     assert graded({"search.py": main, f"{name}.py": ENGINE}).score == 100

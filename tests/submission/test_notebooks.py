@@ -92,7 +92,7 @@ def test_each_broken_cell_is_really_broken_and_is_skipped(cell):
 
 
 def test_no_real_program_is_taken_for_a_broken_cell():
-    paths = sorted([*ROOT.glob("reference/**/*.py"), *ROOT.glob("grader/course/intake/*.py")])
+    paths = sorted(ROOT.glob("grader/sandbox/**/*.py"))
     assert len(paths) > 20
     for path in paths:
         source = path.read_text(encoding="utf-8")

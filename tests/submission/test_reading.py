@@ -14,10 +14,9 @@ from grader.submission.items import Refused, in_memory
 from grader.submission.reading import gather, read_submission
 from grader.submission.selection import select_program
 from tests.downloads import MINIMAX, write_files, zipped_bytes
-from tests.support import RIGHT_SEARCH, run_grader, suite_of
+from tests.support import RIGHT_SEARCH, posix_only, run_grader, suite_of
 
 WORK = MINIMAX.encode()
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 
 
 def unzipped(content):

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.grading.runner import grade
-from grader.submission import arranging
-from grader.submission.selection import Refused, select_program
+from grader.submission import layout
+from grader.submission.items import Refused
+from grader.submission.selection import select_program
 from grader.submission.source import bare, definitions, python_text
 from tests.downloads import ALPHABETA, CUTOFF, MINIMAX, notebook_of, zipped_bytes
 from tests.support import RIGHT_SEARCH, ROOT, suite_of
@@ -140,7 +141,7 @@ def test_imported_helpers_get_in_ahead_of_a_crowd():
     crowd = {f"a{number}.py": "" for number in range(1000)}
     program = selected({"search.py": "import zebra\n" + MINIMAX, "zebra.py": "", **crowd})
     assert "zebra.py" in program.files
-    assert len(program.origins) <= arranging.MOST_FILES
+    assert len(program.origins) <= layout.MOST_FILES
 
 
 def test_a_declared_encoding_is_declared_again_as_utf_8():

@@ -4,7 +4,7 @@ import typer
 
 from grader import __version__
 from grader.cli import FAILED_CHECK
-from grader.sandbox.protection import UNCONFINED_FLAG, probe_layers
+from grader.sandbox.launcher import UNCONFINED_FLAG, probe_layers
 
 _PURPOSES = {
     "landlock": "keeps student code out of other files",

@@ -24,7 +24,7 @@ _FINISHED = "this problem belongs to an earlier call, and is finished with"
 
 
 class Connection:
-    """`case` stands for the case that is running, if there is one."""
+    """`case` is a token for the case that is running, or None between cases."""
 
     def __init__(self, inbox: int, outbox: int) -> None:
         self._inbox, self._outbox, self._lock = inbox, outbox, allocate_lock()
@@ -35,11 +35,12 @@ class Connection:
         return wire.read_command(self._inbox)
 
     def announce(self, place: int) -> None:
+        """Say which top-level statement is about to run."""
         _write(self._outbox, wire.HEADER.pack(wire.STATEMENT, place))
 
-    def tell(self, glimpse: Mapping[str, Any]) -> None:
+    def send_sample(self, sample: Mapping[str, Any]) -> None:
         with self._lock:
-            wire.write_all(self._outbox, _frame(wire.GLIMPSE, _encode(glimpse).encode()))
+            wire.write_all(self._outbox, _frame(wire.STACK_SAMPLE, _encode(sample).encode()))
 
     def finish(self, message: Mapping[str, Any]) -> None:
         """Say how a command or a case ended."""
@@ -92,7 +93,9 @@ class Connection:
         return read, ask
 
     def ask(self, whom: str, question: Any) -> Any:
-        frame = (_name_frame if type(question) is str else _question_frame)(whom, question)
+        """`whom` is the task whose stand-in should answer, or "" for the case's own oracle."""
+        make_frame = _name_frame if type(question) is str else _question_frame
+        frame = make_frame(whom, question)
         with self._lock:
             wire.write_all(self._outbox, self._unreported() + frame)
             reply = self.receive()

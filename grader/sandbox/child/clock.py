@@ -20,9 +20,9 @@ from typing import Any
 
 from grader.sandbox.child.surroundings import replace
 
-# So many sleeps running in one function are a wait for something, and not for show.
+# Sleeps are skipped, but a call that sleeps more often than this in a row is really waiting.
 _SLEEPS_SKIPPED = 100_000
-# No two readings are the same, as code divides by their difference. `time.time` can show this much.
+# Readings always differ, as code divides by the difference. This is the least `time.time` can show.
 _SMALLEST_STEP = 2.5e-7
 # A process that used less of a core than this during a wait had nothing to do.
 _IDLE_SHARE = 0.02
@@ -46,6 +46,7 @@ class Clock:
         return self._latest
 
     def skip_to(self, moment: float) -> None:
+        """Move the clock forward, ringing any alarm that falls due on the way."""
         while self._alarm is not None and self._alarm <= moment:
             self._move_to(self._alarm)
             self.ring()
@@ -75,11 +76,13 @@ class Clock:
     def set_alarm(self, seconds: float, interval: float = 0) -> tuple[float, float]:
         """As `signal.setitimer` does for the real clock."""
         before = self.alarm()
-        self._alarm, self._alarm_interval = (self.now() + seconds if seconds else None), interval
+        self._alarm = self.now() + seconds if seconds else None
+        self._alarm_interval = interval
         _set_timer(signal.ITIMER_VIRTUAL, seconds)
         return before
 
     def alarm(self) -> tuple[float, float]:
+        """The time until the alarm and its interval, as `signal.getitimer` gives them."""
         if self._alarm is None:
             return 0.0, 0.0
         return max(self._alarm - self.now(), _SMALLEST_STEP), self._alarm_interval
@@ -108,7 +111,7 @@ def _replace_readings(clock: Clock) -> None:
 
     for name in ("time", "monotonic", "perf_counter"):
         replace_reading(name)
-    # It keeps the timer that it found when it was imported.
+    # `timeit` keeps the timer that it found when it was imported, so it must be imported again.
     sys.modules.pop("timeit", None)
 
 
@@ -118,7 +121,8 @@ def _replace_sleep(clock: Clock) -> None:
     def sleep(seconds: float, /) -> None:
         nonlocal caller, repeats
         frame = sys._getframe(1)
-        caller, repeats = frame, repeats + 1 if frame is caller else 0
+        repeats = repeats + 1 if frame is caller else 0
+        caller = frame
         # Beside other threads, a sleep may be what gives them their time.
         if _thread._count() > own_threads or repeats > _SLEEPS_SKIPPED or seconds < 0:
             clock.wait(real_sleep, seconds)

@@ -66,7 +66,7 @@ def _installed(name: str, folder: str) -> ModuleSpec | None:
 
 
 def plain_name(distribution: str) -> str:
-    """The same for all the ways in which pip lets it be spelled."""
+    """A distribution's name in a form that is the same however pip lets it be spelled."""
     return distribution.lower().replace("-", "_").replace(".", "_")
 
 

@@ -25,9 +25,9 @@ from grader.sandbox.child.plain import describe_error
 from grader.sandbox.child.wire import LINES_PER_FILE, SETTING_UP
 
 _MOST_NOTES = 20
-# A file that takes longer to import is imported once, as plain Python would, and not per task.
+# A file that takes longer than this to import is imported once, and not afresh for each task.
 _SLOW_IMPORT_SECONDS = 2
-# Compiling a syntax tree takes a level for each `elif`, where compiling text takes far fewer.
+# Compiling a syntax tree recurses once for each `elif`, so it needs a higher recursion limit.
 _DEEPEST_TREE = 10_000
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -43,12 +43,13 @@ class Statement(NamedTuple):
 
 
 class Loader:
-    """`announce` tells the worker which statement is next, in case it never ends.
+    """Imports the files in `folder`. `announce` tells the worker which statement is next, in case
+    it never ends.
 
-    notes    the statements that failed in the latest import
-    unbound  the names that failed or skipped statements would have defined
-    mends    (file, line, kind of slip)
-    tolerated     the files that are imported in this way. Any other is left to Python
+    notes         the statements that failed in the latest import
+    unbound       the names that failed or skipped statements would have defined
+    repairs       the file, line and kind of each typo that was repaired
+    tolerated     the files that are imported in this way; any other is left to Python
     after_import  is handed each module of the folder, once it has been imported
     """
 
@@ -62,10 +63,10 @@ class Loader:
         self._replacements: Mapping[str, Callable[[Any], Any]] = {}
         self.notes: list[dict[str, Any]] = []
         self.unbound: set[str] = set()
-        self.mends: list[tuple[str, int, str]] = []
+        self.repairs: list[tuple[str, int, str]] = []
         modules = {name[:-3] for name in files if name.endswith(".py") and "/" not in name}
         packages = {name.partition("/")[0] for name in files if "/" in name}
-        self._own_modules = (modules | packages - sys.stdlib_module_names) - _ALWAYS_LOADED
+        self._own_modules = (modules | (packages - sys.stdlib_module_names)) - _ALWAYS_LOADED
         self._place = SETTING_UP
         self.tolerated: Collection[str] = files
         self.after_import: Callable[[ModuleType], None] = lambda module: None
@@ -102,9 +103,11 @@ class Loader:
         what to use instead. That happens as soon as it is defined, so that aliases and tables
         made at import get the replacement too.
         """
-        if slow := self._slow.get(key := (name, *replacements)):
+        key = (name, *replacements)
+        if slow := self._slow.get(key):
             return slow
-        self._skip, self._replacements, self.notes, self.unbound = skip, replacements, [], set()
+        self._skip, self._replacements = skip, replacements
+        self.notes, self.unbound = [], set()
         for own in self._own_modules & sys.modules.keys():
             if hasattr(sys.modules.pop(own), "__path__"):
                 for inner in [each for each in sys.modules if each.startswith(f"{own}.")]:
@@ -167,7 +170,7 @@ class Loader:
         sys.setrecursionlimit(_DEEPEST_TREE)
         try:
             parsed = parse(text, path, rescue=self._rescue)
-            self.mends += [(file, line, kind) for kind, line in parsed.mends.items()]
+            self.repairs += [(file, line, kind) for kind, line in parsed.repaired.items()]
             return list(_compile_each(parsed.statements, path))
         except (RecursionError, MemoryError):
             # Too deep to take apart, so it is run whole.
@@ -234,8 +237,9 @@ def _run(statement: Statement, path: str, module: ModuleType) -> None:
 
 
 def _finish_guarded_imports(guard: ast.Try, flags: int, path: str, module: ModuleType) -> None:
-    """The student has matplotlib, so on their machine a `try` that imports it goes on to import
-    NumPy. Here it stops short. Run the rest, but leave alone what its `except` has defined."""
+    """Run the rest of a `try` that stopped at a missing import, except what would replace a name
+    that its `except` defined. The student has matplotlib, say, so on their machine a `try` that
+    imports it goes on to import NumPy."""
     first = next((at for at, node in enumerate(guard.body) if isinstance(node, _IMPORTS)), None)
     if first is None:
         return
@@ -277,6 +281,7 @@ def _package_of(node: ast.stmt) -> str:
 
 
 def _calls_when_defined(node: ast.FunctionDef) -> bool:
+    """Whether the `def` itself may run code, in a decorator or a default value."""
     parts = [*node.args.defaults, *node.args.kw_defaults]
     return bool(node.decorator_list) or not all(
         isinstance(part, ast.Constant | ast.Tuple | None) for part in parts

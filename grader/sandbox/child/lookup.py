@@ -16,16 +16,16 @@ FOUND, STUB, BROKEN, ABSENT = "found", "stub", "broken", "absent"
 NO_METHOD = "no method"
 
 
-def squeezed(name: str) -> str:
-    """The same for names that differ only in case and underscores."""
+def folded_name(name: str) -> str:
+    """A form that is the same for names which differ only in case and underscores."""
     return name.casefold().replace("_", "")
 
 
 def look_up(
     loader: Loader, module: ModuleType, name: str, method: str, *, rescue: bool
 ) -> dict[str, Any]:
-    """For the report of a load. `method` is the one to call, where the task names a class.
-    A function that is found under another spelling is given the task's name too."""
+    """The function's state, as `Loaded` reports it. Where the task names a class, `method` is the
+    one to call. A function that is found under another spelling is given the task's name too."""
     names = vars(module)
 
     def is_written(value: Any) -> bool:
@@ -41,7 +41,7 @@ def look_up(
             names[name] = names[spelling]
             return {"function": state_of(names[name]), "spelling": spelling}
         return {"function": STUB}
-    if squeezed(name) in map(squeezed, loader.unbound):
+    if folded_name(name) in map(folded_name, loader.unbound):
         return {"function": BROKEN}
     elsewhere = _definition_elsewhere(loader.nodes(module.__file__ or ""), name)
     return {"function": STUB if name in names and not elsewhere else ABSENT} | elsewhere
@@ -60,7 +60,7 @@ def respell_method(loader: Loader, owner: Any, method: str) -> str:
 
 
 def _lacks(loader: Loader, owner: Any, method: str) -> bool:
-    """Whether no instance can have the method. One may be given it when it is built."""
+    """Whether no instance can have the method, not even by assigning it to `self`."""
     if not isinstance(owner, type) or hasattr(owner, method) or hasattr(owner, "__getattr__"):
         return False
     files = {getattr(sys.modules.get(each.__module__), "__file__", "") for each in owner.__mro__}
@@ -83,11 +83,12 @@ def _is_stub(loader: Loader, function: Any) -> bool:
 
 
 def _other_spelling(names: dict[str, Any], name: str, *, of_class: bool) -> str:
-    """The one that could be meant, or "". `alpha_beta` wins over its helper, `_alpha_beta`."""
+    """The only other spelling of the name that could be meant, or "".
+    `alpha_beta` wins over its helper, `_alpha_beta`."""
     alike = [
         each
         for each, value in names.items()
-        if each != name and squeezed(each) == squeezed(name) and callable(value)
+        if each != name and folded_name(each) == folded_name(name) and callable(value)
         if isinstance(value, type) == (of_class or name[0].isupper()) or not name[0].islower()
     ]
     alike = [each for each in alike if each[0] != "_"] or alike
@@ -95,13 +96,16 @@ def _other_spelling(names: dict[str, Any], name: str, *, of_class: bool) -> str:
 
 
 def _definition_elsewhere(nodes: list[ast.stmt], name: str) -> dict[str, Any]:
-    """Where such a function is written all the same: in a class, say, or spelled otherwise."""
+    """Where a function that the module lacks is defined: in a class, say, or spelled otherwise."""
     found = [
         {"spelling": node.name, "line": node.lineno, "inside": 0 if node is top else top.lineno}
         for top in nodes
         for node in ast.walk(top)
         if isinstance(node, ast.FunctionDef | ast.ClassDef)
-        and squeezed(node.name) == squeezed(name)
+        and folded_name(node.name) == folded_name(name)
         and (node is not top or node.name != name)
     ]
     return max(found, key=lambda each: each["spelling"] == name, default={})
+
+
+squeezed = folded_name  # FORWARD

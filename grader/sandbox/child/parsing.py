@@ -6,10 +6,10 @@ import ast
 import re
 from typing import NamedTuple
 
-from grader.sandbox.child import mending
+from grader.sandbox.child import repairs, scanner
 
-_MARKS = rf"#.*|{mending.STRING}|\\\n|[(\[{{}}\])]|\n(?=[^\s#)\]}}])"
-_GOES_ON = r"(else|elif|except|finally)\b"
+# A line that starts at the left margin, and does not go on with the statement above it.
+_NEW_STATEMENT = r"(?!(else|elif|except|finally)\b)[^\s#)\]}]"
 _SURELY_NEW = r"(def|class|import|async def) |from [\w.]+ import|@\w"
 _BINDS = r"(?m)^[ \t]?\s*(?:(?:async\s+)?(?:def|class)\s+(\w+)|(\w+)\s*=(?!=))"
 
@@ -23,19 +23,19 @@ class Broken(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """`mends` has the first line at which each kind of slip was mended."""
+    """`repaired` has the first line at which each kind of repair was made."""
 
     statements: list[ast.stmt | Broken]
-    mends: dict[str, int]
+    repaired: dict[str, int]
 
 
 def parse(text: str, path: str, *, rescue: bool) -> Parsed:
     parser = _Parser(path, rescue)
-    if not text.startswith(mending.CELL):
-        return Parsed(parser.statements(text, 0), parser.mends)
+    if not text.startswith(scanner.CELL):
+        return Parsed(parser.statements(text, 0), parser.repaired)
     statements: list[ast.stmt | Broken] = []
     offset = 0
-    for cell in re.split(rf"\n(?={mending.CELL})", text):
+    for cell in scanner.split_cells(text):
         found = parser.statements(cell, offset)
         if any(isinstance(each, Broken) for each in found):
             # Jupyter runs nothing of such a cell, so a draft in it never replaced finished work.
@@ -43,7 +43,7 @@ def parse(text: str, path: str, *, rescue: bool) -> Parsed:
             found = [s for s in found if getattr(s, "name", None) not in finished]
         statements += found
         offset += cell.count("\n") + 1
-    return Parsed(statements, parser.mends)
+    return Parsed(statements, parser.repaired)
 
 
 def works(function: ast.FunctionDef) -> bool:
@@ -67,15 +67,15 @@ class _Parser:
 
     def __init__(self, path: str, rescue: bool) -> None:
         self._path, self._rescue = path, rescue
-        self.mends: dict[str, int] = {}
+        self.repaired: dict[str, int] = {}
 
     def statements(self, text: str, offset: int) -> list[ast.stmt | Broken]:
         if not isinstance(whole := self._parse(text, offset), SyntaxError):
-            return [*whole]
+            return list(whole)
         if self._rescue:
-            text, mends = mending.without_pasted_characters(text)
-            for kind, line in mends:
-                self.mends.setdefault(kind, offset + line)
+            text, made = repairs.without_pasted_characters(text)
+            for kind, line in made:
+                self.repaired.setdefault(kind, offset + line)
         statements: list[ast.stmt | Broken] = []
         start = 0
         while start < len(text):
@@ -94,29 +94,33 @@ class _Parser:
             return SyntaxError(str(error))
 
     def _statement(self, lines: list[str], offset: int) -> list[ast.stmt | Broken]:
-        while isinstance(error := self._parse("\n".join(lines), offset), SyntaxError):
-            at = min(max((error.lineno or 0) - offset, 1), len(lines)) - 1
-            if not (self._rescue and self._mend(lines, at, offset, error)):
-                sound = self._before_stray_indent(lines, at, offset, error)
-                binds = re.search(_BINDS, "\n".join(lines[at if sound else 0 :]))
-                name = binds[1] or binds[2] if binds else ""
-                return [*sound, Broken(offset + at + 1, error, name)]
-        return [*error]
+        while True:
+            parsed = self._parse("\n".join(lines), offset)
+            if not isinstance(parsed, SyntaxError):
+                return list(parsed)
+            at = min(max((parsed.lineno or 0) - offset, 1), len(lines)) - 1
+            if not (self._rescue and self._repair(lines, at, offset, parsed)):
+                break
+        sound = self._before_stray_indent(lines, at, offset, parsed)
+        binds = re.search(_BINDS, "\n".join(lines[at:] if sound else lines))
+        name = (binds[1] or binds[2]) if binds else ""
+        return [*sound, Broken(offset + at + 1, parsed, name)]
 
-    def _mend(self, lines: list[str], at: int, offset: int, error: SyntaxError) -> bool:
-        if mended := mending.mended_line(lines[at]):
-            kind, lines[at] = mended
+    def _repair(self, lines: list[str], at: int, offset: int, error: SyntaxError) -> bool:
+        """Repair the lines in place, for an error at `lines[at]`. False if nothing helps."""
+        if repair := repairs.repaired_line(lines[at]):
+            kind, lines[at] = repair
         elif isinstance(error, IndentationError) and (reading := self._only_reading(lines)):
-            kind, lines[:] = mending.TABS, reading
+            kind, lines[:] = repairs.TABS, reading
         else:
             return False
-        self.mends.setdefault(kind, offset + at + 1)
+        self.repaired.setdefault(kind, offset + at + 1)
         return True
 
     def _only_reading(self, lines: list[str]) -> list[str] | None:
         """The lines without tabs, unless the width of a tab decides what they mean."""
         meanings = {}
-        for reading in mending.readings_of_tabs(lines):
+        for reading in repairs.readings_of_tabs(lines):
             try:
                 tree = ast.parse("\n".join(reading))
                 compile(tree, self._path, "exec", dont_inherit=True)
@@ -151,15 +155,13 @@ def _has_dead_code(node: ast.stmt) -> bool:
 def _end_of_statement(text: str, start: int) -> int:
     """Where the next line begins that starts a statement at the left margin."""
     depth, decorated, first_new_line = 0, text.startswith("@", start), None
-    goes_on, surely_new = re.compile(_GOES_ON), re.compile(_SURELY_NEW)
-    for mark in re.compile(_MARKS).finditer(text, start):
-        piece, after = mark[0], mark.end()
-        if piece[:3] in ('"""', "'''") and (len(piece) < 6 or piece[-3:] != piece[:3]):
-            # Every long string since the unclosed one has been read inside out.
+    new_statement, surely_new = re.compile(_NEW_STATEMENT), re.compile(_SURELY_NEW)
+    for token, after, depth in scanner.tokens(text, start):
+        if token[:3] in ('"""', "'''") and (len(token) < 6 or token[-3:] != token[:3]):
+            # A long string is never closed, so every later one has been read inside out.
             header = re.compile(r"\n(?=(def|class) )").search(text, start)
             return header.end() if header else len(text)
-        depth += (piece in ("(", "[", "{")) - (piece in (")", "]", "}"))
-        if piece != "\n" or goes_on.match(text, after):
+        if token != "\n" or not new_statement.match(text, after):
             continue
         if decorated:
             decorated = depth > 0 or text.startswith("@", after)

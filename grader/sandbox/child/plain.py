@@ -6,6 +6,8 @@ import numbers
 import os
 from collections.abc import Mapping, Sequence, Set
 from itertools import islice
+from traceback import walk_tb
+from types import FrameType
 from typing import Any
 
 _DEPTH = 200
@@ -29,7 +31,9 @@ def plain(value: Any) -> Any:
             return [convert(item, depth + 1) for item in value[:MOST_ITEMS]]
         if isinstance(value, str):
             budget -= len(value)
-            return str.__str__(value) if budget >= 0 else convert(None, depth)
+            if budget < 0:
+                raise OverflowError
+            return str.__str__(value)
         if kind is int or isinstance(value, numbers.Integral):
             return int(value) if abs(int(value)) < 1 << 256 else {"repr": "<a huge number>"}
         if isinstance(value, Sequence) and not isinstance(value, bytes):
@@ -61,18 +65,20 @@ def _without_address(text: str) -> str:
     return before + ">" if found else text
 
 
+def place_of(frame: FrameType, line: int, folder: str) -> tuple[str, int, str]:
+    """The file, line and function of a frame whose code lies in the student's `folder`."""
+    file = frame.f_code.co_filename[len(folder) + 1 :].replace(os.sep, "/")
+    return file[:200], line, frame.f_code.co_name[:100]
+
+
 def describe_error(error: BaseException, folder: str) -> dict[str, Any]:
     """The exception, with the innermost frames that lie in the student's own `folder`."""
     frames: list[tuple[str, int, str]] = []
-    trace = error.__traceback__
-    while trace is not None:
-        code = trace.tb_frame.f_code
-        if code.co_filename.startswith(folder):
-            file = code.co_filename[len(folder) + 1 :].replace(os.sep, "/")
-            frame = (file[:200], trace.tb_lineno, code.co_name[:100])
-            if frame not in frames[-_FRAMES:]:
-                frames.append(frame)
-        trace = trace.tb_next
+    for frame, line in walk_tb(error.__traceback__):
+        if frame.f_code.co_filename.startswith(folder):
+            place = place_of(frame, line, folder)
+            if place not in frames[-_FRAMES:]:
+                frames.append(place)
     try:
         text = str(error)[:500].replace(folder + os.sep, "")
     except Exception:

@@ -10,21 +10,19 @@ import signal
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache, partial
-from traceback import clear_frames, walk_stack, walk_tb
+from traceback import clear_frames, walk_stack
 from types import ModuleType
 from typing import Any
 
 from grader.core.program import module_name
 from grader.sandbox.child import clock, surroundings, wire
-from grader.sandbox.child.adapting import Adapter
 from grader.sandbox.child.asking import Connection, Disclosed
-from grader.sandbox.child.close_up import CloseUp
-from grader.sandbox.child.clues import Detective
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.lookup import FOUND, look_up, respell_method
 from grader.sandbox.child.plain import describe_error, plain
-from grader.sandbox.child.streams import Streams
-from grader.sandbox.child.world import Batch, BatchCaller, Caller, World, unadapted
+from grader.sandbox.child.surroundings import Streams
+from grader.sandbox.child.tracing import StackSampler, Tracer
+from grader.sandbox.child.world import Adapter, Batch, BatchCaller, Caller, World, unadapted
 
 # Bound now, because student code may replace what the modules hold.
 _seed_random = random.seed
@@ -56,11 +54,11 @@ class Child:
         self._task = self._name = ""
         self._adapter: Adapter | None = None
 
-    def serve(self, last_words: int | None) -> None:
-        if last_words is not None:
+    def serve(self, crash_log: int | None) -> None:
+        if crash_log is not None:
             # Says where the student's code was when the CPU limit ended it.
-            faulthandler.register(signal.SIGPROF, last_words, all_threads=False, chain=True)
-            surroundings.own_up_to_signals(last_words)
+            faulthandler.register(signal.SIGPROF, crash_log, all_threads=False, chain=True)
+            surroundings.log_own_signals(crash_log)
         clock.install()
         self._worker.finish({"ready": True})
         files, self._rescue, self._own, self._handed_in = self._worker.receive()
@@ -120,15 +118,16 @@ class Child:
         except Exception as error:
             report = {"unreadable": describe_error(error, self._folder)}
         self._streams.after_import()
-        self._worker.finish({**report, "notes": loader.notes, "mends": loader.mends})
+        self._worker.finish({**report, "notes": loader.notes, "repairs": loader.repairs})
 
     def _find(self, caller: Caller) -> dict[str, object]:
         loader, module, name, task = self._loader, self._module, self._name, caller.task
         self._adapter = Adapter(task.adapter, module) if task.adapter else None
         if isinstance(caller, BatchCaller):
             return {"function": FOUND}
-        mendable = task.method and self._rescue
-        own = mendable and respell_method(loader, vars(module).get(name), task.method)
+        own = ""
+        if task.method and self._rescue:
+            own = respell_method(loader, vars(module).get(name), task.method)
         report = look_up(loader, module, name, caller.method, rescue=self._rescue)
         if task.method and report["function"] == FOUND and (own or "spelling" in report):
             report["spelling"] = f"{report.get('spelling', name)}.{own or task.method}"
@@ -140,17 +139,17 @@ class Child:
             return named
         return world.adapt(getattr(named(), caller.method) if caller.method else named)
 
-    def _run(self, cases: list[bytes], seconds: float, closely: bool) -> None:
+    def _run(self, cases: list[bytes], seconds: float, traced: bool) -> None:
         caller, decoded = self._callers[self._task], map(marshal.loads, cases)
         if isinstance(caller, BatchCaller):
-            caller.run_batch(self._batch([visible for visible, _ in decoded], seconds, closely))
+            caller.run_batch(self._batch([visible for visible, _ in decoded], seconds, traced))
             return
         callee = partial(self._callee, caller)
         for visible, disclosed in decoded:
             seed()
-            self._run_case(visible, disclosed, callee, seconds, closely)
+            self._run_case(visible, disclosed, callee, seconds, traced)
 
-    def _batch(self, visibles: list[Any], seconds: float, closely: bool) -> Batch:
+    def _batch(self, visibles: list[Any], seconds: float, traced: bool) -> Batch:
         pending = iter(visibles)
 
         def prepare() -> None:
@@ -160,10 +159,12 @@ class Child:
         def run_next(function: Callable[[], Any]) -> None:
             self._worker.announce(wire.CASE_BEGINS)
             self._streams.take()
-            self._run_case(next(pending), {}, lambda world: function, seconds, closely)
+            self._run_case(next(pending), {}, lambda world: function, seconds, traced)
 
-        files, ask = (self._folder, self._own, self._handed_in), partial(self._worker.ask, "")
-        return Batch(visibles, *files, self._loader, ask, prepare, run_next)
+        ask = partial(self._worker.ask, "")
+        return Batch(
+            visibles, self._folder, self._own, self._handed_in, self._loader, ask, prepare, run_next
+        )
 
     def _run_case(
         self,
@@ -171,7 +172,7 @@ class Child:
         disclosed: Disclosed,
         callee: Callable[[World], object],
         seconds: float,
-        closely: bool,
+        traced: bool,
     ) -> None:
         caller, adapter, streams = self._callers[self._task], self._adapter, self._streams
         adapt = adapter.adapt if adapter else unadapted
@@ -179,19 +180,19 @@ class Child:
         streams.before_call()
         opened: set[int] = set()
         note = partial(self._note_own, opened) if adapter else opened.add
-        asking = self._worker.begin_case(disclosed)
-        world = World(self._module, visible, *asking, adapt, streams.printed_by, note)
+        read, ask = self._worker.begin_case(disclosed)
+        world = World(self._module, visible, read, ask, adapt, streams.printed_by, note)
         message: dict[str, object] = {}
         try:
-            if closely:
-                self._call_closely(caller, callee, world, message)
+            if traced:
+                self._call_traced(caller, callee, world, message)
             else:
                 message["answer"] = plain(caller.call(callee(world), world))
         except MemoryError:
             message = {"memory": True}
         except BaseException as error:
             message["error"] = describe_error(error, self._folder)
-            message["adapter"] = adapter and adapter.failure(error)
+            message["adapter"] = adapter.failure(error) if adapter else None
         if output := streams.take():
             message["output"] = output
         if opened:
@@ -199,29 +200,28 @@ class Child:
         self._worker.finish(message)
 
     def _note_own(self, opened: set[int], position: int) -> None:
-        """What an adapter builds for the student's code is not that code's doing."""
+        """Note a move only if the student's code made it, and not an adapter on its behalf."""
         files = (frame.f_code.co_filename for frame, _ in walk_stack(sys._getframe()))
         if any(file.startswith(self._folder) for file in files):
             opened.add(position)
 
-    def _call_closely(
+    def _call_traced(
         self,
         caller: Caller,
         callee: Callable[[World], object],
         world: World,
         message: dict[str, object],
     ) -> None:
-        close_up = CloseUp(self._folder, self._streams.end, self._worker.tell)
-        detective = Detective(self._folder, world.module, caller.watched)
-        world = world._replace(read=detective.noting(world.read))
+        sampler = StackSampler(self._folder, self._streams.end, self._worker.send_sample)
+        tracer = Tracer(self._folder, world.module, caller.watched)
+        world = world._replace(read=tracer.noting(world.read))
         try:
-            with close_up, detective:
+            with sampler, tracer:
                 answer = caller.call(callee(world), world)
         except MemoryError as error:
             clear_frames(error.__traceback__)  # Their variables are what fills the memory.
-            if stack := close_up.own(walk_tb(error.__traceback__)):
-                self._worker.tell(close_up.glimpse([stack]))
+            sampler.report_error(error)
             raise
         finally:
-            message["clues"] = detective.clues()
-        message |= {"answer": plain(answer), **detective.report(answer)}
+            message["clues"] = tracer.clues()
+        message |= {"answer": plain(answer), **tracer.report(answer)}

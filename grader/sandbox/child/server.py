@@ -47,7 +47,7 @@ def main(setup: Mapping[str, Any]) -> None:
 
 
 def _forget(packages: Packages) -> None:
-    """Leave nothing of the grader importable, and its names free for students' helpers."""
+    """Make the grader's modules unimportable, which also frees their names for students' files."""
     for name in _CONFINING_LIBRARIES:
         packages.folders.pop(name, None)
     for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
@@ -83,7 +83,7 @@ def _serve_directly(scratch: str, callers: Mapping[str, Caller], confinement: Co
     os._exit(0)
 
 
-def _failure(confinement: Confinement, only: str | None) -> str:
+def _try_layers(confinement: Confinement, only: str | None) -> str:
     """Apply layers in a throwaway child. Returns what went wrong, or ""."""
     reading, writing = os.pipe()
     if (pid := os.fork()) == 0:
@@ -101,9 +101,9 @@ def _failure(confinement: Confinement, only: str | None) -> str:
 def _fork_on_request(scratch: str, callers: Mapping[str, Caller], confinement: Confinement) -> None:
     import socket
 
-    if _failure(confinement, None):
+    if _try_layers(confinement, None):
         for name in [name for name in confinement.names if name not in confinement.off]:
-            if reason := _failure(confinement, name):
+            if reason := _try_layers(confinement, name):
                 confinement.discard(name, reason)
     wire.write_all(0, wire.command(confinement.names, confinement.off))
     control = socket.socket(fileno=os.dup(0))
@@ -138,11 +138,11 @@ def _be_child(
     pipes: list[int], scratch: str, callers: Mapping[str, Caller], confinement: Confinement
 ) -> None:
     try:
-        inbox, outbox, last_words = pipes
+        inbox, outbox, crash_log = pipes
         os.setsid()
         child = Child(inbox, outbox, scratch, callers)
         confinement.apply()
-        child.serve(last_words)
+        child.serve(crash_log)
     finally:
         os._exit(1)
 

@@ -1,5 +1,8 @@
-"""Small changes to the standard library, so that habits which are harmless on a student's own
-machine do not run into the sandbox's limits. None of them is a guard: code can undo them all."""
+"""The standard streams and the standard library, as a student's code finds them.
+
+Small changes keep habits that are harmless on a student's own machine from running into the
+sandbox's limits. None of the changes is a guard: code can undo them all.
+"""
 
 from __future__ import annotations
 
@@ -17,14 +20,17 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from grader.sandbox.child import scratch_size, wire
+from grader.sandbox.child import limits
+from grader.sandbox.child.wire import EXCERPT_CHARACTERS, SENT_A_SIGNAL
 
 _LARGEST_STACK_SHARE = 8
 _MEASURE_EVERY_BYTES = 1 << 20
+_KEPT_BYTES = 4 * (EXCERPT_CHARACTERS + 1)
+_CAPTURED_BYTES = 1 << 20
 
 
 def adapt(folder: str, memory_mb: int) -> None:
-    """Once, in the server. Its children inherit the changes."""
+    """Make the changes, once, in the server. Its children inherit them."""
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     _cap_thread_stacks((memory_mb << 20) // _LARGEST_STACK_SHARE)
     _drop_writes_past_the_limits(folder)
@@ -33,6 +39,7 @@ def adapt(folder: str, memory_mb: int) -> None:
 
 
 def replace(name: str, function: Callable[..., Any], *owners: object) -> None:
+    """Set a function on each of the owners that is not None."""
     for owner in filter(None, owners):
         # Like the built-in that it replaces, it must not become a method when a class holds it.
         setattr(owner, name, staticmethod(function))
@@ -55,8 +62,9 @@ def _drop_writes_past_the_limits(folder: str) -> None:
     def write_if_there_is_room(raw: Any, data: Any) -> int:
         nonlocal unmeasured, full
         size = memoryview(data).nbytes
-        if (unmeasured := unmeasured + size) > _MEASURE_EVERY_BYTES:
-            unmeasured, full = 0, scratch_size.overflows(folder, scratch_size.LOG_BYTES - size)
+        unmeasured += size
+        if unmeasured > _MEASURE_EVERY_BYTES:
+            unmeasured, full = 0, limits.overflows(folder, limits.LOG_BYTES - size)
         try:
             return size if full else os.write(raw.fileno(), data)
         except OSError as error:
@@ -67,7 +75,8 @@ def _drop_writes_past_the_limits(folder: str) -> None:
     def forgiving_open(*arguments: Any, **named: Any) -> Any:
         file = real_open(*arguments, **named)
         buffer = getattr(file, "buffer", file)
-        if (raw := getattr(buffer, "raw", buffer)).writable():
+        raw = getattr(buffer, "raw", buffer)
+        if raw.writable():
             # A strong reference would keep a forgotten file from closing.
             weak = weakref.proxy(raw)
             raw.write = lambda data: write_if_there_is_room(weak, data)
@@ -108,23 +117,117 @@ def _copy_boards_quickly() -> None:
                     return real_deepcopy(x)
             rows[id(row)] = row.copy()
         # A row that is there twice must be one row in the copy too.
-        return [*rows.values()] if len(rows) == len(x) else real_deepcopy(x)
+        return list(rows.values()) if len(rows) == len(x) else real_deepcopy(x)
 
     vars(copy).update(deepcopy=deepcopy)
 
 
-def own_up_to_signals(last_words: int) -> None:
+def log_own_signals(crash_log: int) -> None:
     """A deadly signal is taken to come from outside, unless the code is seen to send it."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    def owning_up(send: Callable[..., None]) -> Callable[..., None]:
-        def send_and_say_so(*arguments: Any) -> None:
+    def logged(send: Callable[..., None]) -> Callable[..., None]:
+        def log_and_send(*arguments: Any) -> None:
             with contextlib.suppress(OSError):
-                os.write(last_words, wire.SENT_A_SIGNAL.encode())
+                os.write(crash_log, SENT_A_SIGNAL.encode())
             send(*arguments)
 
-        return send_and_say_so
+        return log_and_send
 
     for module, names in ((os, ("kill", "killpg")), (signal, ("raise_signal", "pthread_kill"))):
         for name in names:
-            replace(name, owning_up(getattr(module, name)), module)
+            replace(name, logged(getattr(module, name)), module)
+
+
+class _Output(io.RawIOBase):
+    """Keeps the `start` and the `end` of what is written, and more while it is `captured`."""
+
+    name = "<stdout>"
+    start = end = b""
+    captured: bytearray | None = None
+
+    def write(self, data: Any) -> int:
+        if self.captured is not None:
+            self.captured += data
+            del self.captured[:-_CAPTURED_BYTES]
+        if len(self.start) < _KEPT_BYTES:
+            self.start += bytes(data[:_KEPT_BYTES])
+        self.end = (self.end + bytes(data[-_KEPT_BYTES:]))[-_KEPT_BYTES:]
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def close(self) -> None:
+        """Stay open, as a wrapper that the student made closes this when it is collected."""
+
+
+class _Text(io.TextIOWrapper):
+    def close(self) -> None:
+        """`sys.stdout.close()` must not break the next case."""
+
+    def detach(self) -> Any:
+        return self.buffer
+
+
+class Streams:
+    """The student's standard streams: nothing to read, and output of which both ends are kept."""
+
+    def __init__(self) -> None:
+        self._output = _Output()
+        self._own = _Text(self._output, "utf-8", "backslashreplace", newline="\n")
+        self._for_calls: tuple[Any, Any] = self._own, self._own
+        # Streams such as `open(1, "w")` are kept alive, as collecting one closes the descriptor.
+        self._replacements: dict[int, Any] = {}
+
+    def before_import(self) -> None:
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
+        self._for_calls = self._own, self._own
+        self.before_call()
+
+    def after_import(self) -> None:
+        """Streams that the file put in place stay there, as they would in plain Python."""
+        self.take()
+        out, err = (self._own if _is_closed(each) else each for each in (sys.stdout, sys.stderr))
+        self._for_calls = out, err
+
+    def before_call(self) -> None:
+        sys.stdout, sys.stderr = self._for_calls
+
+    def printed_by(self, call: Callable[[], object]) -> str:
+        """Make a call, and return what it printed, or the end of that if it is very long."""
+        self._output.captured = printed = bytearray()
+        try:
+            call()
+            self._flush()
+        finally:
+            self._output.captured = None
+        return printed.decode("utf-8", "replace")
+
+    def take(self) -> str:
+        """What was printed since the last time, with one character too many if there was more."""
+        self._flush()
+        start = self._output.start
+        self._output.start = self._output.end = b""
+        return start.decode("utf-8", "replace")[: EXCERPT_CHARACTERS + 1]
+
+    def end(self) -> str:
+        """The last of what has been printed so far, with one character too many if it is cut."""
+        self._flush()
+        return self._output.end.decode("utf-8", "replace")[-EXCERPT_CHARACTERS - 1 :]
+
+    def _flush(self) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            if stream is not self._own:
+                with contextlib.suppress(Exception):
+                    stream.flush()
+                    if stream.fileno() <= 2:
+                        self._replacements[id(stream)] = stream
+        self._own.flush()
+
+
+def _is_closed(stream: Any) -> bool:
+    return getattr(stream, "closed", False) is True

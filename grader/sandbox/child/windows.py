@@ -13,7 +13,7 @@ _MEM_RELEASE = 0x8000
 
 
 def require_memory_cap(memory_mb: int) -> None:
-    """The worker has set it. Wine accepts one, and does nothing about it."""
+    """Raises unless the cap that the worker set is enforced. Wine accepts one, and ignores it."""
     kernel = ctypes.WinDLL("kernel32")
     kernel.VirtualAlloc.restype = ctypes.c_void_p
     size = ctypes.c_size_t(memory_mb << 20)

@@ -11,6 +11,9 @@ import os
 import struct
 from typing import Any
 
+from grader.sandbox.child.limits import FILE_BYTES as FILE_BYTES  # FORWARD
+from grader.sandbox.child.limits import OPEN_FILES as OPEN_FILES  # FORWARD
+
 HEADER = struct.Struct("<cI")
 LENGTH = struct.Struct("<I")
 VALUE = struct.Struct("<d")
@@ -19,24 +22,22 @@ READ = b"R"  # the number is a position in a case's `Numbers`, asked for the fir
 REREAD = b"A"  # positions that were read again or disclosed, and need no reply: an array of "I"
 QUESTION = b"Q"  # JSON: the task whose stand-in is asked, or "" for the case; and the question
 STATEMENT = b"S"  # about to run a top-level statement: file index * LINES_PER_FILE + line
-GLIMPSE = b"G"  # JSON: where a call is that is being watched closely, and what it has printed
+STACK_SAMPLE = b"G"  # JSON: where a traced call is, and what it has printed
 MESSAGE = b"M"  # JSON: how a command or a case ended
 
 # Requests to the server.
 SPAWN, REAP = b"s", b"r"
 
 LINES_PER_FILE = 1 << 20
-# In place of a statement: other work before a case, such as collecting tests; and the case itself.
+# STATEMENT numbers for other work before a case, such as collecting tests, and for the case itself.
 SETTING_UP, CASE_BEGINS = 0, (1 << 32) - 1
 MESSAGE_BYTES = 1 << 20
 QUESTION_BYTES = 1 << 12
 MOST_QUESTIONS = 50_000
 EXCERPT_CHARACTERS = 2000
-FILE_BYTES = 16 << 20
-OPEN_FILES = 1024
 _USUAL_COMMAND_BYTES = 400
 
-# Among a dead child's last words.
+# Written to the crash log when the student's code sends a signal.
 SENT_A_SIGNAL = "sent a signal\n"
 
 

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+import re
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from traceback import walk_tb
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple, Protocol
 
-from grader.core.tasks import Task
+from grader.core.case import AdapterFailure
+from grader.core.tasks import Script, Task
 from grader.sandbox.child.loader import Loader
 
 Ask = Callable[[Any], Any]
+
+_ADAPTER_MODULE, _ADAPTER_FILE = "_adapter", "<adapter>"
 
 
 def _no_oracle(question: Any) -> Any:
     raise LookupError(question)
 
 
-def _unheard(call: Callable[[], object]) -> str:
+def _cannot_capture(call: Callable[[], object]) -> str:
     raise NotImplementedError
 
 
-def _unnoted(position: int) -> None:
+def _ignore(position: int) -> None:
     pass
 
 
@@ -31,13 +39,14 @@ def unadapted(function: Any) -> Any:
 class World(NamedTuple):
     """One case, from inside the child. Every question is recorded by the grader.
 
-    module  the student's
-    read    the value at a position, where the oracle is a table of numbers
-    ask     the answer to any question; raises `LookupError` if the oracle has none
-    adapt   puts the task's adapter, if any, around a function; see `Convention.builds_class`
+    module      the student's module
+    visible     the part of the case that the child is given
+    read        gives the value at a position, where the oracle is a table of numbers
+    ask         gives the answer to any question; raises `LookupError` if the oracle has none
+    adapt       puts the task's adapter, if any, around a function; see `Convention.builds_class`
     printed_by  makes a call, and gives what it printed
-    opened  notes a position from which the code made a move. That needs no answer, so it is sent
-            along with the call's result
+    opened      notes a position from which the code made a move. That needs no answer, so it is
+                sent along with the call's result
     """
 
     module: Any
@@ -45,8 +54,8 @@ class World(NamedTuple):
     read: Callable[[int], float] = _no_oracle
     ask: Ask = _no_oracle
     adapt: Callable[[Any], Any] = unadapted
-    printed_by: Callable[[Callable[[], object]], str] = _unheard
-    opened: Callable[[int], None] = _unnoted
+    printed_by: Callable[[Callable[[], object]], str] = _cannot_capture
+    opened: Callable[[int], None] = _ignore
 
 
 class Batch(NamedTuple):
@@ -97,3 +106,69 @@ class BatchCaller(ABC):
 
     @abstractmethod
     def run_batch(self, batch: Batch) -> None: ...
+
+
+class Adapter:
+    """Calls the student's code through an instructor's adapter, and tells whose a failure is.
+
+    Each import of the student's module needs a new one, as the adapter may import that module too.
+    """
+
+    def __init__(self, script: Script, theirs: ModuleType) -> None:
+        self._script, self._theirs = script, theirs
+        self._call: Callable[..., Any] | None = None
+        self._reached = False
+
+    def adapt(self, function: Any) -> Callable[..., Any]:
+        home = sys.modules.get(getattr(function, "__module__", ""), self._theirs)
+        files = {self._theirs.__file__, getattr(home, "__file__", None)}
+        return partial(self._through, function, files)
+
+    def _through(self, function: Any, files: set[str | None], *arguments: Any) -> Any:
+        def until_reached(frame: FrameType, *_: object) -> None:
+            if frame.f_code.co_filename in files:
+                self._reached = True
+                sys.settrace(None)
+
+        self._reached = False
+        sys.settrace(until_reached)
+        try:
+            self._call = self._call or self._imported()
+            return self._call(function, *arguments)
+        finally:
+            sys.settrace(None)
+
+    def _imported(self) -> Callable[..., Any]:
+        # Dataclasses look their module up by name.
+        module = sys.modules[_ADAPTER_MODULE] = ModuleType(_ADAPTER_MODULE)
+        exec(compile(self._script.source, _ADAPTER_FILE, "exec", dont_inherit=True), vars(module))
+        call: Callable[..., Any] = module.call
+        return call
+
+    def failure(self, error: BaseException) -> AdapterFailure | None:
+        """The adapter's part in an error, or None if it has none."""
+        frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+        # Line 0 is for a `call` that was never entered, as it does not take the task's arguments.
+        lines = [0, *(line for file, line in frames if file == _ADAPTER_FILE)]
+        came_through = any(file == self._through.__code__.co_filename for file, _ in frames)
+        is_innermost = frames[-1][0] == _ADAPTER_FILE
+        if not came_through or (self._reached and not is_innermost):
+            return None
+        if is_innermost and isinstance(error, NameError):
+            return AdapterFailure(lines[-1], "own")
+        if self._reached:
+            return AdapterFailure(lines[-1], "after")
+        return AdapterFailure(lines[-1], "calling" if self._names_theirs(error) else "own")
+
+    def _names_theirs(self, error: BaseException) -> bool:
+        """Whether the error names something of the student's, as Python's errors do for a wrong
+        signature, or for a missing method or class."""
+        if not isinstance(error, TypeError | AttributeError | ImportError):
+            return False
+        module = self._theirs.__name__
+        names = {
+            getattr(value, "__name__", "")
+            for value in vars(self._theirs).values()
+            if getattr(value, "__module__", "") == module
+        }
+        return not {module, *names}.isdisjoint(re.findall(r"\w+", str(error)))

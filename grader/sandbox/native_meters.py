@@ -1,15 +1,58 @@
-"""Usage from the list of all processes, which alone says why a thread is not running.
-
-The layouts are `SYSTEM_PROCESS_INFORMATION` and `SYSTEM_THREAD_INFORMATION` of winternl.h.
-"""
+"""The meters of macOS and Windows, which call those systems' C libraries."""
 
 from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from ctypes import byref, c_int32, c_int64, c_size_t, c_uint32, sizeof
+from ctypes import byref, c_int32, c_int64, c_size_t, c_uint32, c_uint64, sizeof
 
-from grader.sandbox.meters.usage import DOUBT_SECONDS, Meter, Usage
+from grader.sandbox.meters import Meter, Usage
+
+# On these systems, a virus scanner that holds up a first import looks just like a sleep.
+GRACE_SECONDS = 5.0
+
+_PROC_PIDTASKINFO = 4
+
+
+class _TaskInfo(ctypes.Structure):
+    """`proc_taskinfo` in Apple's sys/proc_info.h."""
+
+    _fields_ = (
+        ("virtual_size", c_uint64),
+        ("resident_size", c_uint64),
+        ("total_user", c_uint64),
+        ("total_system", c_uint64),
+        ("threads_user_and_system", c_uint64 * 2),
+        ("policy_and_counters", c_int32 * 9),
+        ("threadnum", c_int32),
+        ("numrunning", c_int32),  # Includes the threads that wait for a core.
+        ("priority", c_int32),
+    )
+
+
+def macos_meter(library: str = "/usr/lib/libSystem.B.dylib") -> Meter:
+    system = ctypes.CDLL(library)
+    # Times are in the hardware's ticks, which `mach_timebase_info` misreports under Rosetta.
+    hertz = c_uint64()
+    size = c_size_t(sizeof(hertz))
+    if system.sysctlbyname(b"hw.tbfrequency", byref(hertz), byref(size), None, c_size_t(0)):
+        raise OSError("the length of a tick is not known")
+
+    def read(pid: int) -> Usage:
+        task = _TaskInfo()
+        filled = system.proc_pidinfo(pid, _PROC_PIDTASKINFO, c_uint64(0), byref(task), sizeof(task))
+        if filled != sizeof(task):
+            raise ProcessLookupError(pid)
+        return Usage(
+            # Rounded as on Linux, or else waking for an instant would hide a sleep.
+            round((task.total_user + task.total_system) / hertz.value, 2),
+            task.numrunning > 0,
+            task.resident_size / 2**20,
+            task.threadnum,
+        )
+
+    return Meter(read, grace_seconds=GRACE_SECONDS)
+
 
 _SYSTEM_PROCESS_INFORMATION = 5
 _TICKS_PER_SECOND = 10**7
@@ -21,6 +64,8 @@ _CHOSEN_WAITS = {4, 6, 11, 13, 15, 21, 37}
 
 
 class _Process(ctypes.Structure):
+    """`SYSTEM_PROCESS_INFORMATION` in winternl.h."""
+
     _fields_ = (
         ("next_entry_offset", c_uint32),
         ("threads", c_uint32),
@@ -42,6 +87,8 @@ class _Process(ctypes.Structure):
 
 
 class _Thread(ctypes.Structure):
+    """`SYSTEM_THREAD_INFORMATION` in winternl.h."""
+
     _fields_ = (
         ("times", c_int64 * 3),
         ("wait_time", c_uint32),
@@ -52,7 +99,8 @@ class _Thread(ctypes.Structure):
     )
 
 
-def meter() -> Meter:
+def windows_meter() -> Meter:
+    """Reads the list of all processes, as nothing else says why a thread is not running."""
     query = vars(ctypes)["WinDLL"]("ntdll").NtQuerySystemInformation
     needed = c_uint32(1 << 16)
 
@@ -61,13 +109,13 @@ def meter() -> Meter:
         for _ in range(3):
             listing = ctypes.create_string_buffer(2 * needed.value)
             if query(_SYSTEM_PROCESS_INFORMATION, listing, len(listing), byref(needed)) == 0:
-                return usage_in(listing, pid)
+                return windows_usage(listing, pid)
         raise OSError("the processes could not be listed")
 
-    return Meter(read, _PAUSE_SECONDS, DOUBT_SECONDS)
+    return Meter(read, _PAUSE_SECONDS, GRACE_SECONDS)
 
 
-def usage_in(listing: ctypes.Array[ctypes.c_char], pid: int) -> Usage:
+def windows_usage(listing: ctypes.Array[ctypes.c_char], pid: int) -> Usage:
     offset = 0
     while (process := _Process.from_buffer(listing, offset)).id != pid:
         if not process.next_entry_offset:

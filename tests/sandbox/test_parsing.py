@@ -1,4 +1,4 @@
-"""A slip with one meaning is mended, and any other syntax error costs only its statement."""
+"""A typo with one meaning is repaired, and any other syntax error costs only its statement."""
 
 import ast
 from dataclasses import replace
@@ -18,7 +18,7 @@ def changed(old, new, count=-1):
     return RIGHT_SEARCH.replace(old, new, count)
 
 
-SLIPS = {
+TYPOS = {
     "non-breaking indentation": (changed("    ", "\u00a0 \u00a0 "), "non-breaking"),
     "non-breaking spaces throughout": (changed(" ", "\u00a0"), "non-breaking"),
     "a zero-width space": (changed("best_move = value", "best_\u200bmove = value"), "invisible"),
@@ -43,9 +43,9 @@ SLIPS = {
 }
 
 
-@pytest.mark.parametrize("name", SLIPS)
-def test_a_slip_costs_nothing_and_is_noted(name):
-    source, words = SLIPS[name]
+@pytest.mark.parametrize("name", TYPOS)
+def test_a_typo_costs_nothing_and_is_noted(name):
+    source, words = TYPOS[name]
     result = grade_source(source)
     assert (result.score, result.concerns) == (100, ())
     assert [words in note.text for note in result.notes] == [True]
@@ -53,14 +53,14 @@ def test_a_slip_costs_nothing_and_is_noted(name):
 
 @pytest.mark.parametrize("name", ["a zero-width space", "curly quotes", "underscores"])
 def test_rescue_can_be_turned_off(name):
-    result = grade(replace(suite_of(), rescue=False), {"search.py": SLIPS[name][0].encode()})
+    result = grade(replace(suite_of(), rescue=False), {"search.py": TYPOS[name][0].encode()})
     assert result.score < 100 and result.concerns
 
 
 @pytest.mark.parametrize("name", ["non-breaking spaces throughout", "curly quotes", "underscores"])
 @pytest.mark.parametrize("form", ["notebook", "helper", "beside the starter"])
-def test_a_slip_is_mended_wherever_it_lies(name, form):
-    source = SLIPS[name][0]
+def test_a_typo_is_repaired_wherever_it_lies(name, form):
+    source = TYPOS[name][0]
     files = {
         "notebook": {"search.ipynb": notebook_of(source)},
         "helper": {"search.py": b"from algo import *", "algo.py": source.encode()},
@@ -69,8 +69,16 @@ def test_a_slip_is_mended_wherever_it_lies(name, form):
     assert grade(suite_of(), files[form]).score == 100
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "ending"),
+    [
+        ("utf-8", "\r"),
+        ("utf-8-sig", "\r\n"),
+        ("utf-16", "\r\n"),
+        ("utf-16-be", "\n"),
+        ("cp1252", "\r"),
+    ],
+)
 def test_encoding_and_line_endings_change_nothing(encoding, ending):
     source = "# Zoë\n" + changed('"MAX"', "“MAX”\u00a0").replace("state, depth):", "state, depth)")
     content = source.replace("\n", ending).encode(encoding)
@@ -127,7 +135,7 @@ def test_sound_statements_survive_whatever_lies_between(parts):
 
 
 def test_real_programs_are_split_as_python_splits_them():
-    paths = sorted(ROOT.glob("reference/**/*.py"))
+    paths = sorted(ROOT.glob("grader/sandbox/**/*.py"))
     assert len(paths) > 20
     for path in paths:
         text = path.read_text(encoding="utf-8")

@@ -1,10 +1,11 @@
-import os
-from dataclasses import replace
+"""Importing a student's file, one top-level statement at a time."""
 
 import pytest
 
+from grader.assignment.loading import load_assignment
 from grader.grading.runner import grade
-from tests.support import RIGHT_SEARCH, grade_source, suite_of, task_of, write_files
+from tests.sandbox.programs import SPIN, grade_with_limits
+from tests.support import RIGHT_SEARCH, grade_source, suite_of, task_of
 
 BOUNDED_LOOP = "while __import__('time').process_time() < 20: pass"
 
@@ -21,7 +22,7 @@ BOUNDED_LOOP = "while __import__('time').process_time() < 20: pass"
     ],
 )
 def test_a_bad_top_level_line_is_skipped_and_named(line, words):
-    result = grade_source(f"# demo\n{line}\n{RIGHT_SEARCH}")
+    result = grade_with_limits(f"# demo\n{line}\n{RIGHT_SEARCH}", load_cpu_seconds=0.3)
     (note,) = result.notes
     assert (result.score, note.where.line, note.where.text) == (100, 2, line)
     assert words in note.text
@@ -31,12 +32,6 @@ def test_a_helper_is_loaded_as_tolerantly():
     files = {"search.py": b"from algo import *", "algo.py": f"input()\n{RIGHT_SEARCH}".encode()}
     result = grade(suite_of(), files)
     assert (result.score, result.notes[0].where.file) == (100, "algo.py")
-
-
-@pytest.mark.parametrize("name", ["random", "queue", "grader", "json", "reference", "numpy"])
-def test_a_helper_may_take_any_name(name):
-    files = {"search.py": f"from {name} import *".encode(), f"{name}.py": RIGHT_SEARCH.encode()}
-    assert grade(suite_of(), files).score == 100
 
 
 def test_a_type_hint_that_names_something_absent_costs_nothing():
@@ -71,35 +66,27 @@ def minimax(game, state):
     assert "0.84442" in first.evidence[0] and first == second
 
 
-@pytest.mark.parametrize("mode", [0o755, 0o700], ids=["public", "private"])
-@pytest.mark.parametrize("file", ["{}.py", "{}/__init__.py"])
-def test_a_promised_package_is_found_wherever_it_is_installed(file, mode, tmp_path, monkeypatch):
-    name = tmp_path.name  # A name of its own, as servers are kept by their packages' names.
-    write_files(tmp_path, {file.format(name): "from math import inf", "unlisted.py": ""})
-    tmp_path.chmod(mode)
-    monkeypatch.syspath_prepend(tmp_path)
-    using = f"import unlisted\nimport {name}\n" + RIGHT_SEARCH.replace("math.inf", f"{name}.inf")
-    result = grade(replace(suite_of(), packages=(name,)), {"search.py": using.encode()})
-    assert (result.score, [note.where.line for note in result.notes]) == (100, [1])
-    assert ("user" in result.sandbox) == (os.geteuid() == 0 and mode == 0o755)
+def test_several_slow_demos_cost_only_themselves():
+    demos = "spin(5)\n" * 8
+    source = SPIN + demos + RIGHT_SEARCH.replace("import math", "if True:\n    import math")
+    result = grade_with_limits(source, load_cpu_seconds=0.2)
+    assert (result.score, len(result.notes)) == (100, 8)
 
 
-@pytest.mark.parametrize(
-    "line", ["import importlib; importlib.invalidate_caches()", "import os; os.mkdir('numpy')"]
-)
-def test_a_promised_package_is_found_whatever_came_before(line):
-    using = f"{line}\nimport numpy\n" + RIGHT_SEARCH.replace("math.inf", "numpy.inf")
-    assert grade_source(using).score == 100
+def test_a_table_may_be_built_at_import_in_the_time_of_one_call_and_is_built_once():
+    source = f"""{SPIN}
+import os
+ONCE = not os.path.exists("built") and not open("built", "w").close()
+WINNERS = spin(2.3) or {{}}
+def initial_state(): return ONCE and WINNERS == {{}} and [[None] * 3 for _ in range(3)]
+def player(board): return ONCE and "OX"[sum(row.count(None) for row in board) % 2]
+"""
+    assert grade_source(source, "cs50-tictactoe").score == 10
 
 
-def test_a_promised_package_that_is_absent_is_our_fault():
-    suite = replace(suite_of(), packages=("not_installed",))
-    using = "import not_installed\n" + RIGHT_SEARCH.replace("math.inf", "not_installed.inf")
-    result = grade(suite, {"search.py": using.encode()})
-    assert (result.status, result.score) == ("error", None)
-    assert "not_installed" in result.reason
-
-
-def test_a_student_cannot_blame_a_package_that_works():
-    result = grade_source("def minimax(game, state): raise ModuleNotFoundError('numpy')")
-    assert (result.status, result.score) == ("graded", 0)
+def test_a_time_to_load_that_is_set_is_kept(tmp_path):
+    task = '[[tasks]]\nname = "f"\nkind = "queens"\nfile = "f.py"\npoints = { board = 1 }\n'
+    (tmp_path / "assignment.toml").write_text(
+        f"{task}limits = {{ cpu_seconds = 9, load_cpu_seconds = 3 }}"
+    )
+    assert load_assignment(tmp_path).kinds()[0].task.limits.load_cpu_seconds == 3

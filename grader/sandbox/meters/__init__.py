@@ -1,1 +1,0 @@
-"""Asking each system what a process has used, with nothing but the standard library."""
