@@ -14,8 +14,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.files import file_stem, write_atomically
-from grader.core.privacy import ignore_in_git, make_private_folder
+from grader.core.files import file_stem, ignore_in_git, make_private_folder, write_atomically
 from grader.core.results import Entry
 from grader.core.tables import csv_for_spreadsheets
 from grader.core.tasks import About

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.files import replacing
-from grader.core.privacy import ignore_in_git
+from grader.core.files import ignore_in_git, replacing
 from grader.core.results import Entry
 from grader.core.tasks import About
 from grader.core.text import plural

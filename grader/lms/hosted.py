@@ -23,7 +23,7 @@ from grader.core.files import write_atomically
 from grader.core.results import Result, Student
 from grader.core.text import printable
 from grader.grading.runner import grade
-from grader.kit.frozen import CONFINING_FOLDER, Cargo, load_cargo, with_cases
+from grader.kit.frozen import CONFINING_FOLDER, KitData, load_kit_data, with_cases
 from grader.sandbox.child.confine import NOBODY
 from grader.sandbox.servers import discard_server, server_for
 from grader.submission.reading import read_submission
@@ -74,13 +74,13 @@ def grade_folder(suite: Suite, folder: Path, clock_seconds: float | None = None)
         return fault_result(suite.about.max_score, error)
 
 
-def grade_hidden(cargo: Cargo, folder: Path, *, root: Path) -> Result:
+def grade_hidden(kit_data: KitData, folder: Path, *, root: Path) -> Result:
     """`root` holds all that is not the student's to read or write, the archive included."""
     try:
-        suite = hidden_suite(cargo, root)
+        suite = hidden_suite(kit_data, root)
     except Exception as error:
-        return fault_result(cargo.suite.about.max_score, error)
-    result = grade_folder(suite, folder, seconds_left(cargo.time_limit))
+        return fault_result(kit_data.suite.about.max_score, error)
+    result = grade_folder(suite, folder, seconds_left(kit_data.time_limit))
     # A platform would post the score at once, before staff could confirm it.
     if doubt := next((each for each in result.concerns if each.unconfirmed), None):
         reason = f"`{doubt.task}` {doubt.cause}. Hand in a faster one, or ask staff for a score"
@@ -89,7 +89,7 @@ def grade_hidden(cargo: Cargo, folder: Path, *, root: Path) -> Result:
 
 
 def write_results(
-    arguments: Sequence[str], results: Callable[[Cargo, Path], tuple[Result, str]]
+    arguments: Sequence[str], results: Callable[[KitData, Path], tuple[Result, str]]
 ) -> Result:
     """For a platform that names a root folder, and reads results/results.json in it. `results`
     gives the result that counts, and that file's text."""
@@ -98,7 +98,7 @@ def write_results(
     output.parent.mkdir(exist_ok=True)
     output.unlink(missing_ok=True)
     with confining_libraries():
-        result, text = results(load_cargo(), root)
+        result, text = results(load_kit_data(), root)
     write_atomically(output, text)
     # Only staff see what is printed.
     if log := fault_log(result):
@@ -106,14 +106,14 @@ def write_results(
     return result
 
 
-def hidden_suite(cargo: Cargo, root: Path) -> Suite:
+def hidden_suite(kit_data: KitData, root: Path) -> Suite:
     """Call this before any of the student's code runs: it puts the cases out of its reach."""
     file = Path(sys.argv[0]).with_name(HIDDEN_FILE)
-    suite = with_cases(cargo.suite, file.read_bytes())
+    suite = with_cases(kit_data.suite, file.read_bytes())
     left_open = [path for path in (root, file.parent, file) if not _close(path)]
     off = server_for(needs_of(suite)).layers.off
     if "landlock" in off and ("user" in off or left_open):
-        if not cargo.allow_unconfined:
+        if not kit_data.allow_unconfined:
             other_user = "there is none" if "user" in off else f"{left_open[0]} is open to it"
             raise GraderFault(
                 "nothing was run, as this server cannot keep students' code from the hidden "
@@ -163,7 +163,7 @@ def check_repository(out: Path) -> tuple[Suite, Result]:
     from grader.pages.page import render_page
 
     sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    suite = load_cargo().suite
+    suite = load_kit_data().suite
     with confining_libraries():
         result = grade_folder(suite, Path())
     out.mkdir(parents=True, exist_ok=True)

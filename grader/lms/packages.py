@@ -19,17 +19,14 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from grader.assignment.building import build_suite, staff_remarks
+from grader.assignment.building import build_suite, manual_marking_notes
 from grader.assignment.handout import HANDOUT_FILE, render_handout
 from grader.assignment.loading import Assignment
 from grader.contract.suite import Suite
 from grader.core.text import listing, number, plural
-from grader.kit.archive import archive_members, as_archive, refuse_seeds
-from grader.kit.behaviour_table import tabulate
-from grader.kit.building import known_seeds
-from grader.kit.contents import distribution_files
-from grader.kit.freezing import Freezer
-from grader.kit.frozen import Cargo
+from grader.kit.archive import archive_members, as_archive, distribution_files, refuse_seeds
+from grader.kit.building import known_seeds, tabulate
+from grader.kit.frozen import Freezer, KitData
 from grader.kit.writing import File, zipped
 from grader.lms.hosted import ARCHIVE_FILE, HIDDEN_FILE
 from grader.sandbox.child.imports import plain_name
@@ -106,13 +103,13 @@ class Recipe:
         freezer, files = Freezer(), {}
         if self.seed is not None:
             hidden = build_suite(self.assignment, self.seed)
-            cases = freezer.cases(replace(hidden, remarks=staff_remarks(hidden.about)))
+            cases = freezer.cases(replace(hidden, remarks=manual_marking_notes(hidden.about)))
             files[folder + HIDDEN_FILE] = File(cases, built=True, private=True)
         time_limit = None if self.seed is None else self.time_limit
-        cargo = Cargo(self.public_suite, None, self.allow_unconfined, time_limit)
+        kit_data = KitData(self.public_suite, None, self.allow_unconfined, time_limit)
         members = archive_members(
             f"grader.lms.{module}",
-            cargo,
+            kit_data,
             tabulate(self.assignment),
             self.assignment.scripts,
             confining=True,

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.core.results import Result
 from grader.core.tasks import About
-from grader.kit.frozen import Cargo
+from grader.kit.frozen import KitData
 from grader.lms import hosted
 from grader.lms.checks import Check, checks, notes_text
 from grader.lms.exports.drawings import figure_of
@@ -24,9 +24,9 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _results_file(cargo: Cargo, root: Path) -> tuple[Result, str]:
-    result = hosted.grade_hidden(cargo, root / "student", root=root)
-    return result, json.dumps(results(cargo.suite.about, result), ensure_ascii=False)
+def _results_file(kit_data: KitData, root: Path) -> tuple[Result, str]:
+    result = hosted.grade_hidden(kit_data, root / "student", root=root)
+    return result, json.dumps(results(kit_data.suite.about, result), ensure_ascii=False)
 
 
 def results(about: About, result: Result) -> dict[str, Any]:

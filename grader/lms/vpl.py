@@ -17,7 +17,7 @@ from grader.core.faults import fault_result
 from grader.core.results import Result
 from grader.core.tasks import About
 from grader.core.text import number
-from grader.kit.frozen import load_cargo
+from grader.kit.frozen import load_kit_data
 from grader.lms import hosted
 from grader.pages.terminal import render_text
 
@@ -28,20 +28,20 @@ _EXPORT = re.compile(r"""^export (\w+)=(?:"(.*)"|((?:'[^']*'|\\'|"'"|[\w.-])+))$
 
 
 def main(arguments: Sequence[str]) -> int:
-    root, cargo = Path(sys.argv[0]).parent, load_cargo()
-    scale = 0.0, cargo.suite.about.max_score
+    root, kit_data = Path(sys.argv[0]).parent, load_kit_data()
+    scale = 0.0, kit_data.suite.about.max_score
     try:
         script = os.fsdecode(Path("vpl_environment.sh").read_bytes())
         variables = os.environ | exported(script)
         scale = _grade_scale(variables, scale)
         if (allowed := variables.get("VPL_MAXTIME", "")).isdecimal() and int(allowed):
-            cargo = replace(cargo, time_limit=int(allowed))
+            kit_data = replace(kit_data, time_limit=int(allowed))
         submission = _gather(_file_names(script, variables), root / "submission")
         with hosted.confining_libraries():
-            result = hosted.grade_hidden(cargo, submission, root=root)
+            result = hosted.grade_hidden(kit_data, submission, root=root)
     except Exception as error:
-        result = fault_result(cargo.suite.about.max_score, error)
-    sys.stdout.buffer.write(report(cargo.suite.about, result, scale).encode())
+        result = fault_result(kit_data.suite.about.max_score, error)
+    sys.stdout.buffer.write(report(kit_data.suite.about, result, scale).encode())
     return 0
 
 

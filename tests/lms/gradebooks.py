@@ -4,10 +4,10 @@ import csv
 import io
 from dataclasses import replace
 
-from grader.core.lateness import LatePolicy
 from grader.core.results import Entry, Marking, Result, Student
 from grader.core.tasks import About
-from grader.course.decisions.applying import Decision, Terms, ruled
+from grader.core.times import LatePolicy
+from grader.course.decisions.scores import Decision, Terms, apply_decisions
 from tests.downloads import CLASS, NOOR
 
 ABOUT = About("game-search", "Game search", 100)
@@ -23,7 +23,7 @@ def penalised(entry):
     """By 10 points, for lateness."""
     policy = LatePolicy("2026-03-02T23:59:00+00:00", "UTC", 0, 10, 10)
     decision = Terms(Decision(submitted="2026-03-04T21:00:00+00:00"))
-    ruling = ruled(entry.student, entry.result, decision, Marking(), policy)
+    ruling = apply_decisions(entry.student, entry.result, decision, Marking(), policy)
     return replace(entry, score=ruling.score, adjustment=ruling.adjustment)
 
 

@@ -37,8 +37,10 @@ def test_a_drawn_seed_is_kept_beside_the_package_and_used_again(tmp_path, capsys
 
 
 def test_a_chosen_seed_wins(tmp_path):
-    write_files(tmp_path, {"a.zip.seed.txt": "drawn", "small/seed.txt": "\ufeffin the folder\r\n"})
-    assert packaged_boards() == boards("in the folder")
+    write_files(
+        tmp_path, {"a.zip.seed.txt": "drawn", "small/seed.txt": "\ufefffrom-seed-txt-81\r\n"}
+    )
+    assert packaged_boards() == boards("from-seed-txt-81")
     assert packaged_boards("--seed", "given") == boards("given")
     assert (tmp_path / "a.zip.seed.txt").read_text() == "drawn"
 

@@ -9,7 +9,7 @@ import typer
 from grader.cli import GRADER_FAULT
 from grader.cli.arguments import ResultsFolder
 from grader.core.errors import InputError
-from grader.course.reports.publishing import catch_up, entries
+from grader.course.publishing import catch_up, entries
 from grader.course.store.folder import OutputFolder
 from grader.lms.canvas.address import TOKEN_VARIABLE, parse_address, read_token
 from grader.lms.canvas.pull import pull

@@ -11,7 +11,7 @@ from grader.core.progress import progress
 from grader.core.results import Entry
 from grader.core.tasks import About
 from grader.core.text import plural
-from grader.course.reports.publishing import catch_up, entries
+from grader.course.publishing import catch_up, entries
 from grader.course.store.folder import OutputFolder
 from grader.lms import blackboard, brightspace, moodle
 from grader.lms.canvas import exports as canvas

@@ -4,14 +4,12 @@ from typing import Annotated
 
 import typer
 
-from grader.assignment.complaints import suggestion
-from grader.assignment.loading import load_assignment
-from grader.assignment.seeds import chosen_seed, new_seed
+from grader.assignment.loading import chosen_seed, load_assignment, new_seed
+from grader.assignment.settings import suggestion
 from grader.cli.arguments import AssignmentName, Seed
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
-from grader.core.files import write_atomically
-from grader.core.privacy import ignore_in_git
+from grader.core.files import ignore_in_git, write_atomically
 from grader.core.progress import progress
 from grader.core.text import listing, printable
 from grader.kit.building import WAIT, check_destination, python_version

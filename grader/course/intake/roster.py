@@ -117,7 +117,7 @@ def read_roster(path: Path) -> list[Enrolled]:
 def _cell(table: Table, row: Row, column: int | None) -> str:
     text = " ".join(unicodedata.normalize("NFC", row.text(column)).split())
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text):
-        raise table.complaint(
+        raise table.problem(
             row, f"a spreadsheet has rounded an identifier to `{text}`; use the original export"
         )
     text = re.sub(r"^(\d+)[.,]0+$", r"\1", text)

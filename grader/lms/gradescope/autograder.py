@@ -11,7 +11,7 @@ from grader.core.faults import fault_result
 from grader.core.results import Result
 from grader.core.tasks import About
 from grader.core.text import number
-from grader.kit.frozen import Cargo
+from grader.kit.frozen import KitData
 from grader.lms import hosted
 from grader.lms.gradescope.results import gradescope_results, gradescope_tests
 
@@ -27,9 +27,9 @@ def main(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _results_file(cargo: Cargo, root: Path) -> tuple[Result, str]:
-    public, hidden = _grade(cargo, root)
-    return hidden, json.dumps(_results(cargo.suite.about, public, hidden), indent=1)
+def _results_file(kit_data: KitData, root: Path) -> tuple[Result, str]:
+    public, hidden = _grade(kit_data, root)
+    return hidden, json.dumps(_results(kit_data.suite.about, public, hidden), indent=1)
 
 
 def _results(about: About, public: Result, hidden: Result) -> dict[str, Any]:
@@ -52,16 +52,18 @@ def _results(about: About, public: Result, hidden: Result) -> dict[str, Any]:
     }
 
 
-def _grade(cargo: Cargo, root: Path) -> tuple[Result, Result]:
+def _grade(kit_data: KitData, root: Path) -> tuple[Result, Result]:
     """The public run is first, so that code which has seen a hidden case cannot show it there."""
     try:
-        hidden_suite = hosted.hidden_suite(cargo, root)
+        hidden_suite = hosted.hidden_suite(kit_data, root)
     except Exception as error:
-        fault = fault_result(cargo.suite.about.max_score, error)
+        fault = fault_result(kit_data.suite.about.max_score, error)
         return fault, fault
-    folder, seconds = root / "submission", hosted.seconds_left(cargo.time_limit)
+    folder, seconds = root / "submission", hosted.seconds_left(kit_data.time_limit)
     public_seconds = None if seconds is None else _PUBLIC_SHARE * seconds
-    public = hosted.grade_folder(cargo.suite, folder, public_seconds)
+    public = hosted.grade_folder(kit_data.suite, folder, public_seconds)
     if public.status != "graded":
         return public, public
-    return public, hosted.grade_folder(hidden_suite, folder, hosted.seconds_left(cargo.time_limit))
+    return public, hosted.grade_folder(
+        hidden_suite, folder, hosted.seconds_left(kit_data.time_limit)
+    )
