@@ -73,12 +73,11 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """`above` is the text before the header, as saved. `rows` leaves out the blank ones."""
+    """`rows` are those below the header, without the blank ones."""
 
     path: Path
     header: tuple[str, ...]
     rows: tuple[Row, ...]
-    above: str = ""
     style: Dialect = Dialect()
 
     @property
@@ -100,19 +99,6 @@ class Table:
         return InputError(f"{self.path}, line {row.line}: {cause}")
 
     complaint = problem  # FORWARD
-
-    def number(self, row: Row, column: int | None) -> float | None:
-        """None for an empty cell."""
-        if column is None or not (text := row.text(column)):
-            return None
-        try:
-            return parse_number(text, self.decimal_mark)
-        except ValueError as error:
-            raise self.problem(row, f"in `{self.header[column].strip()}`, {error}") from None
-
-    def render(self, rows: Iterable[Iterable[str]]) -> bytes:
-        """A file saved as this one was. `rows` starts with the header."""
-        return self.style.encode(self.above + "".join(map(self.style.line, rows)))
 
 
 def csv_for_spreadsheets(rows: Iterable[Iterable[str]]) -> bytes:
@@ -182,7 +168,7 @@ def parse_table(
     ending = lines[start][len(lines[start].rstrip("\r\n")) :] or "\r\n"
     quoting = _quoting(lines, [first, *others], delimiter)
     style = Dialect(encoding, has_mark, delimiter, ending, quoting)
-    return Table(path, first.cells, tuple(rows), "".join(lines[:start]), style)
+    return Table(path, first.cells, tuple(rows), style)
 
 
 def _from_workbook(
@@ -195,7 +181,7 @@ def _from_workbook(
         for position, row in enumerate(rows[:_ROWS_SEARCHED_FOR_A_HEADER]):
             if is_header([cell.strip() for cell in row.cells]):
                 below = tuple(rows[position + 1 :])
-                tables[title] = Table(path, row.cells, below, style=Dialect(bom=True))
+                tables[title] = Table(path, row.cells, below, Dialect(bom=True))
                 break
     if not tables:
         raise InputError(f"no sheet of {path} has a header row with {wanted or 'known headings'}")

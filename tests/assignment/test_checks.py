@@ -7,11 +7,10 @@ from grader.assignment.copying import copy_assignments
 from grader.assignment.handout import render_handout
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.support import (
     assignment_of,
     grade_files,
-    run_grader,
     write_files,
 )
 
@@ -61,8 +60,8 @@ points = { count = 5 }
 )
 @pytest.mark.slow
 def test_verify_runs_solutions_under_the_real_limits(more, files, status, words, tmp_path):
-    done = run_grader("verify", assignment_of(tmp_path, SMALL + more, files).folder)
-    assert done.returncode == status and words in done.stdout
+    done = run("verify", assignment_of(tmp_path, SMALL + more, files).folder)
+    assert done.status == status and words in done.out
 
 
 def test_verify_says_when_it_had_nothing_to_check_or_no_solution_to_read(tmp_path):
@@ -70,7 +69,7 @@ def test_verify_says_when_it_had_nothing_to_check_or_no_solution_to_read(tmp_pat
     write_files(
         tmp_path, {"assignment.toml": toml + "own_cases = [{ arguments = [], expected = 1 }]"}
     )
-    assert "warning: solve has no models" in run_grader("verify", tmp_path).stdout
+    assert "warning: solve has no models" in run("verify", tmp_path).out
     done = run("verify", tmp_path, "--solution", tmp_path / "gone.py")
     assert done.status == 2 and "gone.py" in done.err
 

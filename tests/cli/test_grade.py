@@ -12,7 +12,7 @@ import time
 import pytest
 
 from tests.course.store.course import SETTINGS
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.support import RIGHT_SEARCH, ROOT, UNCONFINED, linux_only, run_grader
 
 WRONG_SEARCH = RIGHT_SEARCH.replace("value < best", "value > best")

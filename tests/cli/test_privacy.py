@@ -8,7 +8,7 @@ import pytest
 
 from tests.course.store.course import Course
 from tests.kit.tools import small_assignment
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.support import posix_only, require
 
 pytestmark = posix_only

@@ -15,7 +15,7 @@ import pytest
 from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from tests.desk.conftest import Staff
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.support import UNCONFINED
 
 STORED = Path(__file__).parent / "desk-1"

@@ -16,8 +16,8 @@ from grader.assignment.loading import load_assignment
 from grader.cli import main
 from grader.course.publishing import entries, publish
 from grader.course.store.folder import OutputFolder
-from grader.lms.canvas.references import reference_to
-from tests.lms.exports.commands import run
+from grader.lms.canvas.push import reference_to
+from tests.lms.commands import run
 from tests.support import run_grader
 
 STORED = Path(__file__).parent / "format-1"

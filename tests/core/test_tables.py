@@ -38,13 +38,19 @@ def table_of(content):
     return parse_table(content, Path("t.csv"), has_heading("id"), "`id`")
 
 
-@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
-def test_each_way_of_saving_reads_alike_and_is_written_back_alike(content):
-    table = table_of(content)
+def written_back(table):
+    rows = [table.header, *(row.cells for row in table.rows)]
+    return table.style.encode("".join(map(table.style.line, rows)))
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_each_way_of_saving_reads_alike_and_is_written_back_alike(way):
+    table = table_of(SAVED[way])
     (row,) = table.rows
     assert (row.text(table.column("id")), row.text(table.column("full name"))) == ("007", "Núñez")
-    assert table.number(row, table.column("score")) == 87.5
-    assert table.render([table.header, row.cells]) == content
+    assert parse_number(row.text(table.column("score")), table.decimal_mark) == 87.5
+    above = {"sep": b"sep=;\n", "title": b'Marks, "spring" term\n\n'}.get(way, b"")
+    assert above + written_back(table) == SAVED[way]
 
 
 def test_rows_know_their_lines_past_blank_and_broken_ones():
@@ -127,7 +133,7 @@ def test_a_file_that_is_not_unicode_is_noted_and_its_bytes_are_written_back():
     content = "id,name\r\n1,Ђорђе Ќосе\r\n".encode("cp1251")
     table = table_of(content)
     assert "read as Windows-1252" in encoding_notes.pop(Path("t.csv"))
-    assert table.render([table.header, table.rows[0].cells]) == content
+    assert written_back(table) == content
     assert table.rows[0].text(1).encode()
 
 
@@ -171,4 +177,4 @@ def test_a_file_is_written_back_in_its_own_byte_order(encoding):
     content = "\ufeffid,name\r\n1,Núñez\r\n".encode(encoding)
     table = table_of(content)
     assert table.rows[0].cells == ("1", "Núñez")
-    assert table.render([table.header, table.rows[0].cells]) == content
+    assert written_back(table) == content

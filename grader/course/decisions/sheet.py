@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from difflib import get_close_matches
 from pathlib import Path
-
-from anyascii import anyascii
 
 from grader.core.errors import InputError
 from grader.core.results import Student
@@ -28,6 +24,7 @@ from grader.core.text import clip, listing, number
 from grader.core.times import LatePolicy, moment_text, parse_duration, parse_moment
 from grader.course.decisions.facts import name_of
 from grader.course.decisions.scores import WAIVED, Decision
+from grader.lms.people import Index, Key, name_key, typed_key
 
 _WHO = ("id", "student id", "user id", "sis id", "login", "username", "email", "student", "name")
 _COLUMNS = {
@@ -208,11 +205,12 @@ def match_rows(
     rows: Sequence[SheetRow], students: Mapping[str, Student]
 ) -> tuple[dict[str, SheetRow], list[str]]:
     """Each student's decisions, by id, and notes on rows whose student has yet to appear."""
-    directory = _Directory(students if rows else {})
+    directory = Index(students.values() if rows else (), _keys_of)
     matched: dict[str, SheetRow] = {}
     notes = []
     for row in rows:
-        if (found := directory.find(row)) is not None:
+        found = row.who if row.who in students else _find_student(row, directory)
+        if found is not None:
             matched[found] = _merged(matched[found], row) if found in matched else row
             continue
         close = get_close_matches(row.who, students, n=1)
@@ -229,55 +227,35 @@ def match_rows(
     return matched, notes
 
 
-class _Directory:
-    def __init__(self, students: Mapping[str, Student]) -> None:
-        self._students = students
-        self._ids: dict[str, set[str]] = defaultdict(set)
-        self._aliases: dict[str, set[str]] = defaultdict(set)
-        self._groups: dict[str, set[str]] = defaultdict(set)
-        for student in students.values():
-            self._ids[_key(student.id)].add(student.id)
-            for alias in _aliases(student):
-                self._aliases[alias].add(student.id)
-            for member in student.members:
-                for alias in _aliases(member):
-                    index = self._groups if len(student.members) > 1 else self._aliases
-                    index[alias].add(student.id)
+def _keys_of(student: Student) -> Iterator[Key]:
+    yield "id", typed_key(student.id)
+    yield from (("alias", alias) for alias in _aliases(student))
+    kind = "group" if len(student.members) > 1 else "alias"
+    for member in student.members:
+        yield from ((kind, alias) for alias in _aliases(member))
 
-    def find(self, row: SheetRow) -> str | None:
-        if row.who in self._students:
-            return row.who
-        key = _key(row.who)
-        if not (key in self._ids or key in self._aliases or key in self._groups):
-            key = name_key(row.who)
-        found = sorted(self._ids.get(key) or self._aliases.get(key, set()))
-        if len(found) > 1:
-            choices = listing([f"`{each}`" for each in found[:5]], "or")
+
+def _aliases(student: Student) -> list[str]:
+    names = student.id, student.sis_id, student.login, student.email, student.name
+    return [*map(typed_key, names), name_key(student.name)]
+
+
+def _find_student(row: SheetRow, directory: Index[Student]) -> str | None:
+    """An id comes before any other identifier, and those before a name in another spelling."""
+    for key in (typed_key(row.who), name_key(row.who)):
+        students = directory.find(("id", key)) or directory.find(("alias", key))
+        ids = sorted(student.id for student in students)
+        if len(ids) > 1:
+            choices = listing([f"`{each}`" for each in ids[:5]], "or")
             raise InputError(f"{row.where}: `{row.who}` could be {choices}; write the exact id")
-        if not found and (groups := self._groups.get(key)):
+        if ids:
+            return ids[0]
+        if groups := directory.find(("group", key)):
             raise InputError(
                 f"{row.where}: `{row.who}` is in a group, which shares one grade; "
-                f"to decide for all of it, write `{min(groups)}`"
+                f"to decide for all of it, write `{min(group.id for group in groups)}`"
             )
-        return found[0] if found else None
-
-
-def _aliases(student: Student) -> set[str]:
-    names = student.id, student.sis_id, student.login, student.email, student.name
-    return {_key(name) for name in names if name} | {name_key(student.name)} - {""}
-
-
-def name_key(name: str) -> str:
-    """The same for `Núñez, Ada` and `ada nunez`. One word is not a full name, and gives ""."""
-    words = re.findall(r"[a-z]+|\d+", anyascii(name).lower().replace("'", ""))
-    return ", ".join(sorted(words)) if len(name.replace(",", " ").split()) > 1 else ""
-
-
-def _key(text: str) -> str:
-    """Undoes what a spreadsheet does to an id: 007 becomes 7, 7.0 or '007."""
-    text = " ".join(unicodedata.normalize("NFKC", text).casefold().lstrip("'").split())
-    digits = re.fullmatch(r"0*(\d+)(?:[.,]0+)?", text)
-    return digits[1] if digits else text
+    return None
 
 
 def _merged(first: SheetRow, second: SheetRow) -> SheetRow:

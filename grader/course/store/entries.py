@@ -162,6 +162,7 @@ def _final_score_flags(own: Standing, decision: Decision, earned: float | None) 
 def _unapplied_decision_flags(record: Record, desk: Values, applied: Fix | None) -> Iterator[Flag]:
     fix = Fix.among(desk)
     if fix and fix.code != record.code:
+        # Staff may have settled this flag by these exact words.
         cause = "The files have changed since they were mended or chosen, so that no longer counts."
         yield Flag("code", cause, facts=record.code)
     elif (fix or record.mend) and not applied:

@@ -14,7 +14,7 @@ from grader.core.results import Student
 from grader.core.times import parse_recorded
 from grader.course.decisions.facts import ABSENT, NO_UPLOAD, Facts
 from grader.course.store.records import KeptUpload, PendingRecord, Record, RunSettings
-from grader.lms.layouts import canvas
+from grader.lms.canvas import download as canvas
 from grader.submission.reading import is_built, is_code, may_be_written_work
 
 # These come with the kit, or from its self-check, and hold no answer.

@@ -15,9 +15,9 @@ from grader.core.faults import fault_log
 from grader.core.results import Student
 from grader.core.text import listing
 from grader.course.intake.discovery import Submission
-from grader.course.intake.enrolment import identities
 from grader.course.store.history import came_before, graded_upload, is_older
 from grader.course.store.records import PendingRecord, Record, RejectedAttempt
+from grader.lms.people import identities
 
 _IDENTITY = ("name", "email", "sis_id", "login", "lms", "members")
 _TIMING = ("submitted_at", "late")

@@ -9,10 +9,10 @@ import time
 
 import pytest
 
-from tests.support import RIGHT_SEARCH, run_grader
+from tests.course.store.course import SETTINGS
+from tests.support import RIGHT_SEARCH, run_grader, write_files
 
 distributed = pytest.importorskip("distributed")
-SLOW = "import time\ntime.sleep(0.05)\n"
 
 
 class Cluster:
@@ -55,10 +55,11 @@ def cluster(tmp_path):
 
 def make_class(folder, size):
     folder.mkdir()
-    wrong = RIGHT_SEARCH.replace("value > best if", "value >= best if")
+    wrong = RIGHT_SEARCH.replace("value < best", "value > best")
     for n in range(size):
-        (folder / f"s{n:02}.py").write_text(f"# {n}\n{SLOW}{wrong if n % 3 else RIGHT_SEARCH}")
-    return "grade", "game-search", str(folder), "--seed", "s", "--out"
+        (folder / f"s{n:02}.py").write_text(f"# {n}\n{RIGHT_SEARCH if n % 3 else wrong}")
+    assignment = write_files(folder.with_name("hw"), {"assignment.toml": SETTINGS})
+    return "grade", str(assignment), str(folder), "--seed", "s", "--out"
 
 
 def results(folder):

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from grader.core.errors import InputError
+from grader.core.results import Student
 from grader.course.decisions.adjustments import Replacement
 from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
@@ -137,6 +138,20 @@ def test_a_faulty_file_is_refused_and_changes_nothing(course, text, message):
     with pytest.raises(InputError, match=message):
         course.grade(details=namesakes)
     assert course.snapshot() == before
+
+
+def test_a_member_stands_for_a_group_of_one_and_not_for_a_larger_one(course):
+    course.download(solo=50, pair=60)
+    groups = {
+        "solo": {"members": (Student("1", "Ada Núñez"),)},
+        "pair": {"members": (Student("2", "Bo Li"), Student("3", "Cy Young"))},
+    }
+    course.adjust('name,score\n"Nunez, Ada",85\n')
+    course.grade(details=groups)
+    assert course.scores == {"solo": 85, "pair": 60}
+    course.adjust("name,score\nLi Bo,85\n")
+    with pytest.raises(InputError, match=r"is in a group.* write `pair`"):
+        course.grade(details=groups)
 
 
 def test_a_faulty_file_leaves_no_new_folder(course):

@@ -8,7 +8,7 @@ from grader.core.errors import InputError
 from grader.course.decisions.ledger import Conflict, Ledger
 from grader.course.publishing import catch_up
 from grader.course.store.folder import OutputFolder
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 
 
 @pytest.fixture
