@@ -74,7 +74,7 @@ def best_move_over_deals(game: Game, deals: Sequence[tuple[float, State]]) -> An
 
 
 class UpToChance:
-    """The game as a search for two players can take it: a chance node looks like a leaf, whose
+    """Presents a game of chance to a search for two players. A chance node looks like a leaf, whose
     value comes from running `search` afresh on each outcome. So no bound crosses it."""
 
     def __init__(

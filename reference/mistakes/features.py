@@ -1,4 +1,4 @@
-"""What a task can have, in the words that mistakes and families of trees use for what they need."""
+"""What a tree task can have. Each mistake, and each family of trees, names one that it needs."""
 
 from enum import Flag, auto
 
@@ -18,7 +18,7 @@ class Feature(Flag):
     SHARED_ROOT_WINDOW = auto()
     PRUNED_TIES = auto()  # a search may cut on a tie, and must still return a best move
     TIES_KEPT = auto()  # it must not cut on one
-    TIES_PRUNED = auto()  # it must
+    TIES_PRUNED = auto()  # it must cut on one
 
     # The trees.
     DEPTH = auto()

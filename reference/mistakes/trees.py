@@ -1,4 +1,4 @@
-"""The catalogue: each named tree-search mistake, in the forms in which students make it."""
+"""The mistakes of a search for two players, each in the forms in which students make it."""
 
 from __future__ import annotations
 
@@ -10,13 +10,11 @@ from itertools import product
 from typing import Any
 
 from reference.game import Game, State
-from reference.mistakes import choosing, depth, pruning
-from reference.mistakes.engine import Rules, Style, Where
+from reference.mistakes import trees_rules as faulty
+from reference.mistakes.engine import Fault, Form, Parts, Rules, Style, Where, around, negamax
 from reference.mistakes.features import Feature
-from reference.mistakes.negamax import negamax
-from reference.mistakes.parts import Form, Parts, Slip, around
 
-__all__ = ["MISTAKES", "Form", "Mistake", "at", "right", "styles"]
+__all__ = ["Form"]  # FORWARD
 
 PLACES: dict[str, Where] = {
     "all": lambda node: True,
@@ -29,6 +27,17 @@ PLACES: dict[str, Where] = {
 }
 ANYWHERE = " ".join(PLACES)
 ONE_SIDE = "max min inner-max"
+_NARROW_WINDOWS = [
+    (0, math.inf),
+    (-math.inf, 0),
+    (0, 0),
+    (-1, 1),
+    (0, 1),
+    (-10, 10),
+    (0, 100),
+    (-100, 100),
+    (math.inf, -math.inf),
+]
 
 
 @dataclass(frozen=True)
@@ -41,14 +50,19 @@ class Mistake:
 
 
 def at(places: str, rules: type[Rules], *arguments: Any) -> list[Form]:
-    return [Parts((Slip(rules, arguments, PLACES[place]),)) for place in places.split()]
+    """A form for each of these `PLACES`, which follows the faulty rules only there."""
+    return [Parts((Fault(rules, arguments, PLACES[place]),)) for place in places.split()]
 
 
 right: Form = Parts()
 
 
 def _returning(reshape: Callable[[Game, State, float, Any], Any]) -> list[Form]:
-    return [around(right, lambda form, game, root, *r: reshape(game, root, *form(game, root, *r)))]
+    def run(form: Form, game: Game, root: State, depth: float, style: Style) -> Any:
+        value, move = form(game, root, depth, style)
+        return reshape(game, root, value, move)
+
+    return [around(right, run)]
 
 
 def _index(game: Game, state: State, value: float, move: Any) -> Any:
@@ -57,16 +71,16 @@ def _index(game: Game, state: State, value: float, move: Any) -> Any:
 
 
 MISTAKES = [
-    Mistake("return-inside-loop", at(ANYWHERE, choosing.ReturnInsideLoop)),
-    Mistake("last-child-wins", at(ANYWHERE, choosing.LastChildWins)),
-    Mistake("move-not-tracked", at("all", choosing.MoveNotTracked)),
-    Mistake("compare-with-previous", at(ANYWHERE, choosing.CompareWithPrevious)),
-    Mistake("same-player-twice", at("all", choosing.SamePlayerTwice)),
+    Mistake("return-inside-loop", at(ANYWHERE, faulty.ReturnInsideLoop)),
+    Mistake("last-child-wins", at(ANYWHERE, faulty.LastChildWins)),
+    Mistake("move-not-tracked", at("all", faulty.MoveNotTracked)),
+    Mistake("compare-with-previous", at(ANYWHERE, faulty.CompareWithPrevious)),
+    Mistake("same-player-twice", at("all", faulty.SamePlayerTwice)),
     Mistake(
         "always-maximise",
-        at("all", choosing.AlwaysMaximise) + at("min", choosing.MinKeepsLargest),
+        at("all", faulty.AlwaysMaximise) + at("min", faulty.MinKeepsLargest),
     ),
-    Mistake("min-max-swapped", at("all", choosing.MinMaxSwapped)),
+    Mistake("min-max-swapped", at("all", faulty.MinMaxSwapped)),
     Mistake(
         "negamax-sign",
         [
@@ -77,11 +91,11 @@ MISTAKES = [
             partial(negamax, root_negates=False),
         ],
     ),
-    Mistake("best-starts-at-zero", at(ANYWHERE, choosing.StartsAt, 0)),
-    Mistake("zero-is-falsy", at(ANYWHERE, choosing.ZeroIsFalsy)),
+    Mistake("best-starts-at-zero", at(ANYWHERE, faulty.StartsAt, 0)),
+    Mistake("zero-is-falsy", at(ANYWHERE, faulty.ZeroIsFalsy)),
     Mistake(
         "sentinel-too-small",
-        [form for size in (999_999, 999) for form in at("all", choosing.StartsAt, size)],
+        [form for size in (999_999, 999) for form in at("all", faulty.StartsAt, size)],
         Feature.HUGE_VALUES,
     ),
     Mistake(
@@ -89,11 +103,11 @@ MISTAKES = [
         [
             form
             for convert in (int, round, math.floor, *(partial(round, ndigits=n) for n in (1, 2, 3)))
-            for form in at("all", choosing.Truncates, convert)
+            for form in at("all", faulty.Truncates, convert)
         ],
         Feature.FRACTIONS,
     ),
-    Mistake("deep-move-returned", at("all", choosing.DeepMoveReturned), Feature.MOVE),
+    Mistake("deep-move-returned", at("all", faulty.DeepMoveReturned), Feature.MOVE),
     Mistake(
         "pair-swapped", _returning(lambda game, state, value, move: (move, value)), Feature.PAIR
     ),
@@ -102,68 +116,54 @@ MISTAKES = [
     Mistake("move-only", _returning(lambda game, state, value, move: move), Feature.PAIR),
     Mistake(
         "root-assumed-max",
-        at("all", choosing.RootAssumedMax) + at("all", choosing.OnlyRootAssumedMax),
+        at("all", faulty.RootAssumedMax) + at("all", faulty.OnlyRootAssumedMax),
         Feature.MIN_ROOT,
     ),
-    Mistake("assumes-alternation", at("all", choosing.AssumesAlternation), Feature.REPEATED_TURNS),
-    Mistake("never-prunes", at("all", pruning.NeverCuts), Feature.PRUNING),
+    Mistake("assumes-alternation", at("all", faulty.AssumesAlternation), Feature.REPEATED_TURNS),
+    Mistake("never-prunes", at("all", faulty.NeverCuts), Feature.PRUNING),
     Mistake(
         "one-sided-pruning",
-        at("max min", pruning.NeverCuts) + at(ONE_SIDE, pruning.NeverNarrows),
+        at("max min", faulty.NeverCuts) + at(ONE_SIDE, faulty.NeverNarrows),
         Feature.PRUNING,
     ),
-    Mistake("root-bound-not-passed", at("root", pruning.NeverNarrows), Feature.SHARED_ROOT_WINDOW),
+    Mistake("root-bound-not-passed", at("root", faulty.NeverNarrows), Feature.SHARED_ROOT_WINDOW),
     Mistake(
         "no-deep-cutoff",
-        at("all", pruning.OnlyParentsBound)
-        + at("all max min", pruning.DropsOpponentsBound)
-        + at("all max min", pruning.OverwritesBound),
+        at("all", faulty.OnlyParentsBound)
+        + at("all max min", faulty.DropsOpponentsBound)
+        + at("all max min", faulty.OverwritesBound),
         Feature.PRUNING,
     ),
-    Mistake("tie-takes-pruned-move", at("root", pruning.TieTakesPrunedMove), Feature.PRUNED_TIES),
+    Mistake("tie-takes-pruned-move", at("root", faulty.TieTakesPrunedMove), Feature.PRUNED_TIES),
     Mistake(
         "shared-alpha-beta",
-        at("all inner", pruning.SharedBounds) + at("all inner", pruning.SharedBoundsCutFirst),
+        at("all inner", faulty.SharedBounds) + at("all inner", faulty.SharedBoundsCutFirst),
         Feature.PRUNING,
     ),
-    Mistake("bounds-swapped", at(ANYWHERE, pruning.BoundsSwapped), Feature.PRUNING),
+    Mistake("bounds-swapped", at(ANYWHERE, faulty.BoundsSwapped), Feature.PRUNING),
     Mistake(
         "cut-against-own-bound",
-        at(f"all inner {ONE_SIDE}", pruning.CutAgainstOwnOldBound)
-        + at(f"all inner {ONE_SIDE}", pruning.CutAgainstOwnBound),
+        at(f"all inner {ONE_SIDE}", faulty.CutAgainstOwnOldBound)
+        + at(f"all inner {ONE_SIDE}", faulty.CutAgainstOwnBound),
         Feature.PRUNING,
     ),
     Mistake(
         "bound-from-other-bound",
-        at("min max all", pruning.NarrowsFromOtherBoundAndCuts)
-        + at("min max", pruning.NarrowsFromOtherBound),
+        at("min max all", faulty.NarrowsFromOtherBoundAndCuts)
+        + at("min max", faulty.NarrowsFromOtherBound),
         Feature.PRUNING,
     ),
-    Mistake("returns-wrong-bound", at("all max min", pruning.ReturnsWrongBound), Feature.PRUNING),
+    Mistake("returns-wrong-bound", at("all max min", faulty.ReturnsWrongBound), Feature.PRUNING),
     Mistake(
         "bad-initial-window",
-        [
-            form
-            for alpha, beta in [
-                (0, math.inf),
-                (-math.inf, 0),
-                (0, 0),
-                (-1, 1),
-                (0, 1),
-                (-10, 10),
-                (0, 100),
-                (-100, 100),
-                (math.inf, -math.inf),
-            ]
-            for form in at("all", pruning.NarrowWindow, alpha, beta)
-        ],
+        [form for window in _NARROW_WINDOWS for form in at("all", faulty.NarrowWindow, *window)],
         Feature.PRUNING,
     ),
     Mistake(
         "root-updates-wrong-bound",
-        at("root", pruning.UpdatesWrongBound)
-        + at("root", pruning.UpdatesWrongBoundFromChild)
-        + at("root", pruning.AssignsWrongBound),
+        at("root", faulty.UpdatesWrongBound)
+        + at("root", faulty.UpdatesWrongBoundFromChild)
+        + at("root", faulty.AssignsWrongBound),
         Feature.PRUNING,
     ),
     Mistake(
@@ -177,22 +177,22 @@ MISTAKES = [
     ),
     Mistake(
         "depth-off-by-one",
-        at("root", depth.DepthStep, 0)
-        + at("root", depth.DepthStep, 2)
-        + at("all", depth.StopsOnePlyEarly)
-        + at("all inner", depth.StopsOnlyAtOne),
+        at("root", faulty.DepthStep, 0)
+        + at("root", faulty.DepthStep, 2)
+        + at("all", faulty.StopsOnePlyEarly)
+        + at("all inner", faulty.StopsOnlyAtOne),
         Feature.DEPTH,
     ),
-    Mistake("depth-in-rounds", at(ONE_SIDE, depth.DepthStep, 0), Feature.DEPTH),
+    Mistake("depth-in-rounds", at(ONE_SIDE, faulty.DepthStep, 0), Feature.DEPTH),
     Mistake(
         "depth-counted-twice",
-        at(f"all inner {ONE_SIDE}", depth.DepthStep, 2)
-        + at("all inner", depth.DepthStepPastZero, 2),
+        at(f"all inner {ONE_SIDE}", faulty.DepthStep, 2)
+        + at("all inner", faulty.DepthStepPastZero, 2),
         Feature.DEPTH,
     ),
-    Mistake("depth-ignored", at("all", depth.DepthIgnored), Feature.DEPTH),
-    Mistake("no-terminal-test", at("all max min", depth.NoTerminalTest), Feature.DEPTH),
-    Mistake("utility-at-cutoff", at("all", depth.UtilityAtCutoff), Feature.DEPTH),
+    Mistake("depth-ignored", at("all", faulty.DepthIgnored), Feature.DEPTH),
+    Mistake("no-terminal-test", at("all max min", faulty.NoTerminalTest), Feature.DEPTH),
+    Mistake("utility-at-cutoff", at("all", faulty.UtilityAtCutoff), Feature.DEPTH),
 ]
 
 

@@ -8,7 +8,7 @@ TASK: dict[str, Any] = {}
 
 
 class View(NamedTuple):
-    """Each takes a node. `mover` takes its ply too, and `odds` a move."""
+    """Any tree, as functions of a node. `mover` also takes the node's ply, and `odds` a move."""
 
     root: Any
     children: Callable[[Any], dict[Any, Any]]
@@ -64,8 +64,8 @@ def search(view: View, limit: Callable[[Any, int], bool]) -> dict[str, Any]:
 
     def size(node: Any, ply: int) -> int:
         children = below(node, ply).values() if TASK["counts"] != "branches" else ()
-        counted = TASK["counts"] != "leaves" or not children
-        return counted + sum(size(child, ply + 1) for child in children)
+        own = 0 if TASK["counts"] == "leaves" and children else 1
+        return own + sum(size(child, ply + 1) for child in children)
 
     def best(node: Any, ply: int, alpha: float, beta: float) -> tuple[float, Any]:
         nonlocal pruned
@@ -83,7 +83,8 @@ def search(view: View, limit: Callable[[Any, int], bool]) -> dict[str, Any]:
                 value, choice = found, move
             alpha, beta = (max(alpha, value), beta) if sign > 0 else (alpha, min(beta, value))
             if alpha > beta or (alpha == beta and TASK["prunes_ties"]):
-                pruned += sum(size(skipped, ply + 1) for _, skipped in options[tried:] if COUNTS)
+                if "pruned" in TASK.get("returns", ()):
+                    pruned += sum(size(skipped, ply + 1) for _, skipped in options[tried:])
                 break
         return value, choice
 
@@ -110,7 +111,7 @@ def function(*arguments: Any) -> Any:
     else:
         found = search(of_nodes(given["node"]) if "node" in given else of_sequence(given), limit)
     parts = tuple(found[part] for part in TASK["returns"])
-    return parts if parts[1:] else parts[0]
+    return parts if len(parts) > 1 else parts[0]
 
 
 class Agent:
@@ -139,5 +140,4 @@ class Agent:
         return search(view, lambda node, ply: ply == self.depth * agents)["move"]
 
 
-COUNTS = "pruned" in TASK.get("returns", ())
 right = function if TASK.get("arguments") else Agent

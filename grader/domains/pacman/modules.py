@@ -1,4 +1,4 @@
-"""Offering `util`, `game` and `pacman` in the child."""
+"""Makes `util`, `game` and `pacman` importable in the child."""
 
 from __future__ import annotations
 
@@ -29,6 +29,6 @@ class _Finder:
 
 
 def install_modules(state_class: type) -> None:
-    """They come before the student's folder, whose copies may need the rest of the project."""
+    """These modules take precedence over a student's copies, which may need the whole project."""
     if not any(isinstance(finder, _Finder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _Finder(state_class))

@@ -1,3 +1,3 @@
 """Searches of generated game trees, judged by what the leaves that they read prove."""
 
-KINDS = {"tree": "authoring.domain:GameTrees"}
+KINDS = {"tree": "authoring.kind:GameTrees"}

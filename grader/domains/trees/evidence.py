@@ -8,59 +8,55 @@ from collections.abc import Iterator, Sequence
 from grader.core.results import Finding
 from grader.core.text import clip, listing, plural, shown
 from grader.domains.trees import proof
-from grader.domains.trees.convention import TreeConvention
-from grader.domains.trees.proof import Breach, Knowledge
+from grader.domains.trees.proof import Breach
 from grader.domains.trees.search import Search
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.steps import brief, named, why_closed
 from grader.domains.trees.worlds.notation import CHANCE, MAX
 
 _UNITS = {"nodes": ("node", ""), "leaves": ("leaf", "leaves"), "branches": ("branch", "branches")}
-# As the worlds' own objects print.
+# The `repr` of a state or a node that students' code is handed.
 _A_STATE = re.compile(r"<(state|node) [^<>]*>")
 
 
-def finding(search: Search, criterion: str, reason: str) -> Finding:
+def finding(search: Search, criterion: str) -> Finding:
+    reason = search.verdict.marks[criterion].reason
     if reason == "form":
-        return Finding(*_misshapen(search, criterion))
+        return Finding(*_wrong_form(search, criterion))
     problem, evidence = _problem(search, criterion, reason)
     return Finding(problem, (*_legend(search), *evidence))
 
 
 def _problem(search: Search, criterion: str, reason: str) -> tuple[str, tuple[str, ...]]:
-    convention, expected, answer, reads, *_ = search
-    task, tree, name = convention.task, search.tree, _name(search)
-    if criterion == "pruning" and (breach := search.first_breach):
-        return _broken_policy(search, breach)
+    expected, answer, tree, name = search.expected, search.answer, search.tree, _name(search)
+    if criterion == "pruning" and search.first_breach:
+        return _broken_policy(search, search.first_breach)
     if criterion == "count" and reason == "wrong":
         return _miscounted(search)
-    if reason == "unearned" and not convention.sees_reads:
+    if reason == "unearned" and not search.convention.sees_reads:
         return f"{name} gave a wrong answer, so its count earns nothing.", ()
     if reason in ("unproven", "unearned"):
-        what = "move" if criterion == "move" or "value" not in task.points else "value"
+        what = "move" if criterion == "move" or "value" not in search.task.points else "value"
         problem = f"{name} answered without reading enough of the tree to know the {what}."
-        return problem, (*_off_limit(tree, reads), *_skipped(tree, reads))
+        return problem, tuple(_faulty_reads(search))
     values = proof.backed_up_values(tree)
-    choices = (*_under_its_move(search, values), *_choices(tree, values))
-    evidence = (*choices, *_off_limit(tree, reads), *_skipped(tree, reads))
+    evidence = (*_under_its_move(search, values), *_choices(tree, values), *_faulty_reads(search))
     if criterion == "value":
         at_depth = f" at depth {tree.depth}" if tree.depth else ""
         problem = (
             f"{name} returned the value {shown(answer.value)}, "
             f"but this tree is worth {brief(expected.value)}{at_depth}."
         )
-        return problem, evidence
-    chosen, best = (_move(convention, tree, move) for move in (answer.move, expected.move))
-    child = tree.moves[0][str(answer.move)]
-    if reason == "tie-break":
+    elif reason == "tie-break":
         problem = (
-            f"{name} chose {chosen}, but among equally good moves this assignment "
-            f"asks for the {convention.settings.tie_break}."
+            f"{name} chose {_move(search, answer.move)}, but among equally good moves this "
+            f"assignment asks for the {search.settings.tie_break}."
         )
     else:
+        worth = values[tree.moves[0][str(answer.move)]]
         problem = (
-            f"{name} chose {chosen}, which is worth {brief(values[child])}, "
-            f"but {best} is worth {brief(expected.value)}."
+            f"{name} chose {_move(search, answer.move)}, which is worth {brief(worth)}, "
+            f"but {_move(search, expected.move)} is worth {brief(expected.value)}."
         )
     return problem, evidence
 
@@ -82,7 +78,7 @@ def breach_sentence(tree: Tree, breach: Breach) -> str:
 
 
 def own_variables(search: Search) -> dict[int, list[tuple[str, str]]]:
-    """At each state that it read, the names and values of what seem to be its α and β."""
+    """At each state that was read, the names and values of what seem to be the code's α and β."""
     return {
         sighting.position: [(clip(name, 30), _as_written(n)) for name, n in sighting.variables]
         for sighting in search.run.sightings
@@ -93,28 +89,18 @@ def _as_written(value: float) -> str:
     return brief(value) if isinstance(value, float) else shown(value, 24)
 
 
-def needed_but_unread(tree: Tree, reads: tuple[int, ...]) -> list[int]:
-    """The unread leaves that might still change the root's value."""
-    known = Knowledge(tree, reads)
-    if known.proves_value:
-        return []
-    unread = [leaf for leaf in tree.leaves_in_order() if leaf not in reads]
-    windows = {leaf: known.narrowest_window(leaf) for leaf in unread}
-    return [leaf for leaf, window in windows.items() if window.alpha < window.beta]
-
-
-def _move(convention: TreeConvention, tree: Tree, move: object) -> str:
-    if not convention.names_moves:
-        return f"position {convention.move(tree, move)} (`{move}`)"
+def _move(search: Search, move: object) -> str:
+    if not search.convention.names_moves:
+        return f"position {search.convention.move(search.tree, move)} (`{move}`)"
     return f"`{move}`"
 
 
 def _name(search: Search) -> str:
-    return f"`{search.convention.task.function}`"
+    return f"`{search.task.function}`"
 
 
 def _legend(search: Search) -> Iterator[str]:
-    """What a reader must know to take the tree as the search met it."""
+    """What the drawing of the tree does not show, and a reader needs to know."""
     tree = search.tree
     if tree.agents and tree.depth:
         yield (
@@ -126,17 +112,17 @@ def _legend(search: Search) -> Iterator[str]:
             "The numbers are what `self.evaluationFunction` says. In this game `getScore` says 0 "
             "until the game is over."
         )
-    if search.convention.settings.deals:
+    if search.settings.deals:
         yield "In this tree, each move leads to a chance node with one branch for each deal."
-    for state in sorted({state for node, state in enumerate(tree.states) if state != node}):
-        copies = [node for node, same in enumerate(tree.states) if same == state]
+    for state in tree.shared_states():
+        copies = tree.unfolded([state])
         routes = {tree.states[tree.parents[node]] for node in copies}
         siblings = len({tree.parents[node] for node in copies}) < len(copies)
         if len(routes) > 1 or siblings:
             yield f"{listing([tree.labels[node] for node in copies])} are one and the same state."
 
 
-def _misshapen(search: Search, criterion: str) -> tuple[str, tuple[str, ...]]:
+def _wrong_form(search: Search, criterion: str) -> tuple[str, tuple[str, ...]]:
     tree, convention, name = search.tree, search.convention, _name(search)
     returned = f"It returned `{search.run.as_returned}`."
     if state := _A_STATE.search(returned):
@@ -152,22 +138,21 @@ def _misshapen(search: Search, criterion: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _miscounted(search: Search) -> tuple[str, tuple[str, ...]]:
-    tree, unit, counts = search.tree, search.convention.settings.counts, search.right_counts
+    tree, unit, counts = search.tree, search.settings.counts, search.right_counts
     who, reads = "it pruned", search.reads
     if search.expected.counts:
         who, reads = "alpha-beta prunes", search.expected.reads
-    least = f"{counts[0]} to " if counts[1:] else ""
+    least = f"{counts[0]} to " if len(counts) > 1 else ""
     problem = (
         f"{_name(search)} reported {shown(search.answer.pruned)}, "
         f"but {who} {least}{plural(counts[-1], *_UNITS[unit])}."
     )
     reached = tree.reached(reads)
     skipped = [node for node in range(tree.size) if node not in reached]
-    if unit != "nodes":
-        counted = (
-            tree.leaves if unit == "leaves" else {c for n in reached for c in tree.branches[n]}
-        )
-        skipped = [node for node in skipped if node in counted]
+    if unit == "leaves":
+        skipped = [node for node in skipped if node in tree.leaves]
+    elif unit == "branches":
+        skipped = [node for node in skipped if tree.parents[node] in reached]
     names = listing([tree.labels[node] for node in skipped]) or "nothing"
     return problem, (f"What counts as pruned here: {names}.",)
 
@@ -187,10 +172,14 @@ def _broken_policy(search: Search, breach: Breach) -> tuple[str, tuple[str, ...]
         f"It pruned {plural(tree.pruned(reads), 'node')} of {tree.size}; "
         f"the reference prunes {tree.pruned(expected.reads)}."
     )
-    return problem, (breach_sentence(tree, breach), *_beside_its_own(search, breach), counts)
+    return problem, (
+        breach_sentence(tree, breach),
+        *_bounds_beside_variables(search, breach),
+        counts,
+    )
 
 
-def _beside_its_own(search: Search, breach: Breach) -> Iterator[str]:
+def _bounds_beside_variables(search: Search, breach: Breach) -> Iterator[str]:
     tree, (alpha, beta, *_) = search.tree, breach.window
     if breach.reason == "wasted" and (own := own_variables(search).get(tree.states[breach.node])):
         held = listing([f"`{name}` = {value}" for name, value in own])
@@ -207,10 +196,10 @@ def _choices(tree: Tree, values: Sequence[float]) -> list[str]:
 
 def _under_its_move(search: Search, values: Sequence[float]) -> list[str]:
     """An average, or a value that is never returned, cannot be read off the leaves at a glance."""
-    tree, task, child = search.tree, search.convention.task, search.chosen
+    tree, child = search.tree, search.chosen
     if child is None or values[child] == values[0]:
         return []
-    hard_to_see = tree.tolerance or "value" not in task.points
+    hard_to_see = tree.tolerance or "value" not in search.task.points
     return _along_best_play(tree, values, child)[0] if hard_to_see else []
 
 
@@ -233,25 +222,21 @@ def _decision(tree: Tree, values: Sequence[float], node: int) -> str:
         terms = " + ".join(f"{tree.weights[c]:.4g} × {brief(values[c])}" for c in below)
         return f"At {at}, luck decides, and the average is {terms} = {worth}."
     options = listing([brief(values[child]) for child in below])
-    takes = "larger" if tree.players[node] == MAX else "smaller"
-    takes = takes if len(below) == 2 else takes[:-1] + "st"
-    return (
-        f"At {at}, {tree.players[node]} chooses between {options}, and takes the {takes}, {worth}."
-    )
+    player = tree.players[node]
+    if len(below) == 2:
+        takes = "larger" if player == MAX else "smaller"
+    else:
+        takes = "largest" if player == MAX else "smallest"
+    return f"At {at}, {player} chooses between {options}, and takes the {takes}, {worth}."
 
 
-def _off_limit(tree: Tree, reads: tuple[int, ...]) -> list[str]:
-    if tree.depth is None:
-        return []
-    if beyond := [node for node in reads if tree.plies[node] > tree.depth]:
-        return [f"Your search read {named(tree, beyond[0])}, which lies below the depth limit."]
-    if reads and not tree.leaves.intersection(reads):
-        return [f"Your search stopped at {named(tree, reads[0])}, above the depth limit."]
-    return []
-
-
-def _skipped(tree: Tree, reads: tuple[int, ...]) -> tuple[str, ...]:
-    leaves = [named(tree, leaf) for leaf in needed_but_unread(tree, reads)[:4]]
-    if not leaves:
-        return ()
-    return (f"Your search never read {listing(leaves, 'or')}, which could change the answer.",)
+def _faulty_reads(search: Search) -> Iterator[str]:
+    """Reads on the wrong side of the depth limit, and leaves that should have been read."""
+    tree, reads = search.tree, search.reads
+    if tree.depth is not None:
+        if beyond := [node for node in reads if tree.plies[node] > tree.depth]:
+            yield f"Your search read {named(tree, beyond[0])}, which lies below the depth limit."
+        elif reads and not tree.leaves.intersection(reads):
+            yield f"Your search stopped at {named(tree, reads[0])}, above the depth limit."
+    if leaves := [named(tree, leaf) for leaf in search.needed_but_unread[:4]]:
+        yield f"Your search never read {listing(leaves, 'or')}, which could change the answer."

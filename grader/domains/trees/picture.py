@@ -1,51 +1,55 @@
-"""A tree and the searches made of it, as data for the tree painter."""
+"""A tree and the searches made of it, as the data of a `Picture`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 from grader.core.results import Picture
-from grader.core.scoring import PASS, Mark
+from grader.core.scoring import PASS
 from grader.core.text import shown
 from grader.domains.trees import proof
-from grader.domains.trees.evidence import breach_sentence, needed_but_unread, own_variables
+from grader.domains.trees.evidence import breach_sentence, own_variables
 from grader.domains.trees.search import Search
 from grader.domains.trees.shape import Expected, Tree
 from grader.domains.trees.steps import Fault, Story, backed_up, brief, named, steps_of
-from grader.domains.trees.windows import add_windows
+from grader.domains.trees.worlds.notation import CHANCE, MAX
 
 # In a larger tree, what lies below the depth limit is drawn only where it was read.
 _DRAWN_WHOLE = 24
 
 
-def draw(search: Search, marks: Mapping[str, Mark]) -> Picture:
-    stories = [solved("Reference search", search.expected)]
+def draw(search: Search) -> Picture:
+    stories = [_reference_story("Reference search", search.expected)]
     if search.convention.sees_reads:
-        stories.insert(0, _students(search, marks))
-    points = search.convention.task.points
-    return draw_searches(search.tree, stories, prunes="pruning" in points or "count" in points)
+        stories.insert(0, _students_story(search))
+    prunes = "pruning" in search.task.points or "count" in search.task.points
+    return _picture(search.tree, stories, prunes=prunes)
 
 
-def solved(title: str, expected: Expected) -> Story:
+def draw_lecture(solution: Expected) -> Picture:
+    picture = _picture(solution.tree, [_reference_story("Alpha-beta", solution)], prunes=True)
+    _add_windows(solution.tree, solution.reads, picture.data["searches"][0]["steps"])
+    return Picture("tree", picture.data | {"lecture": True})
+
+
+def _reference_story(title: str, expected: Expected) -> Story:
     move = f" and the move {expected.move}" if expected.move else ""
     ending = f"Return the value {brief(expected.value)}{move}."
     return Story(title, expected.reads, ending, expected.move)
 
 
-def draw_searches(tree: Tree, searches: Sequence[Story], *, prunes: bool) -> Picture:
+def _picture(tree: Tree, stories: Sequence[Story], *, prunes: bool) -> Picture:
     values = [*proof.backed_up_values(tree), *tree.values[tree.size :]]
-    drawn = _drawn(tree, searches)
-    read = {node for search in searches for node in search.reads}
+    read = {node for story in stories for node in story.reads}
+    if len(tree.labels) <= _DRAWN_WHOLE:
+        drawn = set(range(len(tree.labels)))
+    else:
+        drawn = set(range(tree.size)).union(*map(tree.path, read))
     nodes = [_node(tree, node, values[node], drawn, node in read) for node in sorted(drawn)]
-    walks = [steps_of(tree, search, prunes=prunes) for search in searches]
-    return Picture("tree", {"nodes": nodes, "depth": tree.depth, "searches": walks})
-
-
-def draw_lecture(solution: Expected) -> Picture:
-    picture = draw_searches(solution.tree, [solved("Alpha-beta", solution)], prunes=True)
-    add_windows(solution.tree, solution.reads, picture.data["searches"][0]["steps"])
-    return Picture("tree", picture.data | {"lecture": True})
+    searches = [steps_of(tree, story, prunes=prunes) for story in stories]
+    return Picture("tree", {"nodes": nodes, "depth": tree.depth, "searches": searches})
 
 
 def _node(tree: Tree, node: int, value: float, drawn: set[int], is_read: bool) -> dict[str, Any]:
@@ -65,19 +69,7 @@ def _node(tree: Tree, node: int, value: float, drawn: set[int], is_read: bool) -
     return data
 
 
-def _drawn(tree: Tree, searches: Sequence[Story]) -> set[int]:
-    if len(tree.labels) <= _DRAWN_WHOLE:
-        return set(range(len(tree.labels)))
-    drawn = set(range(tree.size))
-    for search in searches:
-        for node in search.reads:
-            while node not in drawn:
-                drawn.add(node)
-                node = tree.parents[node]
-    return drawn
-
-
-def _students(search: Search, marks: Mapping[str, Mark]) -> Story:
+def _students_story(search: Search) -> Story:
     tree, reads, run, title = search.tree, search.reads, search.run, "Your search"
     faults = {
         node: Fault("too deep", f"Read {named(tree, node)}, which lies below the depth limit.")
@@ -88,15 +80,23 @@ def _students(search: Search, marks: Mapping[str, Mark]) -> Story:
     if not run.returned:
         ending = f"Raise {run.error_type}" if run.error_type else "Stop"
         ending += ", with no answer."
-        return Story(title, reads, ending, None, False, True, faults, variables=variables)
+        return Story(
+            title,
+            reads,
+            ending,
+            faults=faults,
+            variables=variables,
+            finished=False,
+            ends_wrongly=True,
+        )
 
-    points, complaint = search.convention.task.points, _complaint(search, marks)
-    if complaint or "value" in points or not marks["move"].passed:
-        for leaf in needed_but_unread(tree, reads):
+    points, problem = search.task.points, _what_is_wrong(search)
+    if problem or "value" in points or not search.verdict.marks["move"].passed:
+        for leaf in search.needed_but_unread:
             sentence = f"Skip {named(tree, leaf)}, though it could change the answer."
             faults[leaf] = Fault("skipped", sentence)
     faults |= _stopped_short(tree, reads, faults)
-    if "pruning" in points and not (complaint or faults):
+    if "pruning" in points and not (problem or faults):
         faults = _breaches(search)
     move = None if search.chosen is None else str(search.answer.move)
     value, returned = search.answer.value, run.as_returned
@@ -106,22 +106,23 @@ def _students(search: Search, marks: Mapping[str, Mark]) -> Story:
     elif move and move == run.answer:
         returned = f"the move {move}"
     wrong_value = "" if value in (None, search.expected.value) else shown(value, 30)
-    ending = f"Return {returned}{complaint}."
-    return Story(title, reads, ending, move, True, bool(complaint), faults, wrong_value, variables)
+    ending = f"Return {returned}{problem}."
+    return Story(title, reads, ending, move, True, bool(problem), faults, wrong_value, variables)
 
 
-def _complaint(search: Search, marks: Mapping[str, Mark]) -> str:
-    tree, settings = search.tree, search.convention.settings
-    value, move = (marks.get(name, PASS).reason for name in ("value", "move"))
-    of_its_type = {"value": value != "form", "move": type(search.run.answer) is str}
-    is_odd = len(settings.returns) == 1 and not of_its_type.get(settings.returns[0])
-    if search.answer.form != "whole" or is_odd:
+def _what_is_wrong(search: Search) -> str:
+    """The end of the sentence that says what was returned. Empty for a right answer."""
+    tree, settings = search.tree, search.settings
+    value, move = (search.verdict.marks.get(name, PASS).reason for name in ("value", "move"))
+    has_its_type = {"value": value != "form", "move": type(search.run.answer) is str}
+    has_wrong_type = len(settings.returns) == 1 and not has_its_type.get(settings.returns[0])
+    if search.answer.form != "whole" or has_wrong_type:
         return f", but the answer must be {search.convention.shape.replace('`', '')}"
     if value in ("form", "wrong"):
         return f", but the tree is worth {brief(search.expected.value)}"
     if move == "wrong":
         return f", but that move is worth {brief(proof.backed_up_values(tree)[search.chosen or 0])}"
-    if move == "unproven" and not needed_but_unread(tree, search.reads):
+    if move == "unproven" and not search.needed_but_unread:
         return ", but what it read does not show that no other move is better"
     if move == "tie-break":
         return f", but the {settings.tie_break} of the equally good moves was asked for"
@@ -130,10 +131,7 @@ def _complaint(search: Search, marks: Mapping[str, Mark]) -> str:
 
 def _stopped_short(tree: Tree, reads: Sequence[int], faults: dict[int, Fault]) -> dict[int, Fault]:
     """Estimating an inner node is free, unless the estimate stood in for a needed search."""
-    passed_through = set()
-    for node in reads:
-        while (node := tree.parents[node]) >= 0:
-            passed_through.add(node)
+    passed_through = {above for node in reads for above in tree.path(node)[1:]}
     return {
         node: Fault(
             "too shallow", f"Take the estimate of {named(tree, node)}, and search no deeper."
@@ -145,7 +143,7 @@ def _stopped_short(tree: Tree, reads: Sequence[int], faults: dict[int, Fault]) -
 
 
 def _breaches(search: Search) -> dict[int, Fault]:
-    """The judge stops at the first; every later waste is marked as well."""
+    """The judge needs only the first breach, but the picture marks every wasted leaf."""
     tree, first = search.tree, search.first_breach
     if first and first.reason == "walked":
         leaf = tree.leaves_in_order(first.node)[0]
@@ -155,5 +153,38 @@ def _breaches(search: Search) -> dict[int, Fault]:
         return {first.node: Fault(mark, breach_sentence(tree, first))}
     return {
         each.node: Fault("wasted", f"Read {named(tree, each.node)}. {breach_sentence(tree, each)}")
-        for each in search.wastes
+        for each in search.wastes()
     }
+
+
+def _add_windows(tree: Tree, reads: Sequence[int], steps: Sequence[dict[str, Any]]) -> None:
+    """Gives each step of a left-to-right search `windows`: the α and β that it sets, by node, as on
+    a blackboard. A node inherits both from its parent, and tightens one as each child returns."""
+    step_of = {label: step for step in reversed(steps) for label in step["nodes"]}
+    reached = tree.reached(reads)
+
+    def write(node: int, alpha: float, beta: float, at: int) -> None:
+        windows = step_of[tree.labels[at]].setdefault("windows", {})
+        windows[tree.labels[node]] = [backed_up(tree, alpha), backed_up(tree, beta)]
+
+    def visit(node: int, alpha: float, beta: float) -> tuple[float, int]:
+        """The node's value, and the node at whose step that value is returned."""
+        if node in tree.leaves:
+            return tree.values[node], node
+        if tree.players[node] == CHANCE:
+            outcomes = [visit(child, -inf, inf) for child in tree.branches[node]]
+            return proof.average(tree, node, [value for value, _ in outcomes]), outcomes[-1][1]
+        maximising, values = tree.players[node] == MAX, []
+        at = tree.leaves_in_order(node)[0]
+        write(node, alpha, beta, at)
+        for child in tree.branches[node]:
+            if child not in reached:
+                at = child
+                break
+            value, at = visit(child, alpha, beta)
+            values.append(value)
+            alpha, beta = (max(alpha, value), beta) if maximising else (alpha, min(beta, value))
+            write(node, alpha, beta, at)
+        return max(values) if maximising else min(values), at
+
+    visit(0, -inf, inf)

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from grader.domains.trees.settings import PruningPolicy
 from grader.domains.trees.shape import Tree
-from grader.domains.trees.worlds.notation import CHANCE, MAX
+from grader.domains.trees.worlds.notation import CHANCE, MAX, MIN
 
-# With so many inner nodes, iterative deepening prunes some of them in every round.
+# In a tree with this many inner nodes, iterative deepening prunes some of them in every round.
 _TOO_MANY_TO_OPEN = 60
 
 
@@ -132,14 +132,14 @@ class Breach(NamedTuple):
 
 
 def wastes(
-    tree: Tree, reads: Sequence[int], policy: PruningPolicy, ordering: Collection[str] = ()
+    tree: Tree, reads: Sequence[int], policy: PruningPolicy, sorting: Collection[str]
 ) -> Iterator[Breach]:
-    """Each leaf that was read although it could not matter. Where a player in `ordering` moves,
+    """Each leaf that was read although it could not matter. Where a player in `sorting` moves,
     all the children are read to sort them, so it is their parent that must have mattered."""
     known = Knowledge(tree)
     for leaf in leaf_reads(tree, reads):
         parent = tree.parents[leaf]
-        node = parent if parent >= 0 and tree.players[parent] in ordering else leaf
+        node = parent if parent >= 0 and tree.players[parent] in sorting else leaf
         window = known.window(node, use_root=policy.root_window == "shared")
         crossed = window.alpha > window.beta + tree.tolerance
         if crossed or (policy.ties == "prune" and window.alpha == window.beta):
@@ -150,8 +150,9 @@ def wastes(
 def walked(tree: Tree, reads: Sequence[int], opened: Collection[int]) -> list[int]:
     """The nodes from which the search made a move, though it read nothing there or below.
 
-    An estimate of the node itself counts, as an early round of iterative deepening may make a
-    node's children before it sees that it has to stop. But not if it opened all of a large tree.
+    An estimate of the node itself counts as a read, since an early round of iterative deepening
+    may make a node's children before it sees that it has to stop. That excuse does not hold for a
+    search that opened every node of a large tree.
     """
     if not opened:
         return []
@@ -172,7 +173,7 @@ def first_walk(tree: Tree, reads: Sequence[int], opened: Collection[int]) -> Bre
     return Breach("walked", nodes[0], Knowledge(tree, reads).window(nodes[0]))
 
 
-def first_liberty(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> Breach | None:
+def first_forbidden_skip(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> Breach | None:
     """A leaf read out of turn or skipped, where the policy leaves no such freedom."""
     in_turn, ties_kept = policy.order == "given", policy.ties == "keep"
     if not (in_turn or ties_kept):
@@ -196,7 +197,7 @@ def first_liberty(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> Br
 
 def within_clamped_replay(tree: Tree, reads: Sequence[int], policy: PruningPolicy) -> bool:
     """Whether the weakest permitted search, taking moves in the student's own order, would read
-    all that the student read. Clamping to the window hides from it some cuts that exist."""
+    all that the student read. It clamps values to the window, and so misses some cuts."""
     read = leaf_reads(tree, reads)
     rank: dict[int, int] = {}
     for position, node in enumerate(read):
@@ -223,3 +224,50 @@ def within_clamped_replay(tree: Tree, reads: Sequence[int], policy: PruningPolic
 
     replay(0, -inf, inf)
     return not unexplained
+
+
+def players_that_sort(searches: Iterable[tuple[Tree, Sequence[int]]]) -> frozenset[str]:
+    """The players at whose inner nodes every child is estimated before any is searched, given each
+    tree with its reads. The root often has a loop of its own, and does not count.
+
+    To sort a node's children a search reads them all, and at the last ply those are leaves. On one
+    small tree that looks just like a missing cut. So look further up, and on all of the trees.
+    """
+    possible, shown = {MAX, MIN}, set()
+    for tree, reads in searches:
+        for player, is_ordered in _choices(tree, reads):
+            if is_ordered:
+                shown.add(player)
+            else:
+                possible.discard(player)
+        if not possible:
+            break
+    return frozenset(possible & shown)
+
+
+def _choices(tree: Tree, reads: Sequence[int]) -> Iterator[tuple[str, bool]]:
+    """For each node with several inner children, its player, and whether all of those children had
+    been estimated when the search first read below one of them."""
+    known: set[int] = set()
+    searched: set[int] = set()
+    for read in reads:
+        node = tree.parents[max(tree.parents[read], 0)]
+        while node > 0 and node not in searched:
+            searched.add(node)
+            children = tree.branches[node] if node < tree.size else range(0)
+            inner = [child for child in children if child not in tree.leaves]
+            if len(inner) > 1:
+                yield tree.players[node], known.issuperset(inner)
+            node = tree.parents[node]
+        known.add(read)
+
+
+def after_sorting(tree: Tree, trace: Sequence[int], sorting: Collection[str]) -> tuple[int, ...]:
+    """The reads that are left once each first look at a node, made to sort it, is set aside."""
+    looked_at: set[int] = set()
+    reads: dict[int, None] = {}
+    for node in trace:
+        if node in looked_at or tree.players[tree.parents[node]] not in sorting:
+            reads[node] = None
+        looked_at.add(node)
+    return tuple(reads)

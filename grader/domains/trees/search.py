@@ -1,60 +1,94 @@
-"""One student's search of one tree, as the judge and everything that explains it see it."""
+"""What one run on one tree returned, read and proved. Marks and feedback both start from this."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, cast
 
-from grader.core.case import Run
+from grader.contract.judge import Assessment, Judge
+from grader.core.case import Case, Run
 from grader.domains.trees import proof
-from grader.domains.trees.convention import Answer, TreeConvention
-from grader.domains.trees.proof import Breach
-from grader.domains.trees.shape import Expected, Tree
+from grader.domains.trees.conventions.base import Answer, TreeConvention
+from grader.domains.trees.proof import Breach, Knowledge
+from grader.domains.trees.shape import Expected
+
+TreeCase = Case[dict[str, Any], Expected]
 
 
-class Search(NamedTuple):
-    """`reads` are the nodes whose values it knew, and `run` is how it really ended. `ordering` has
-    the players whose moves the code sorts by their estimates."""
+class Search(Assessment[TreeConvention, TreeCase]):
+    """The analysis of a run. `judge.TreeAssessment` adds the marks and the feedback."""
 
-    convention: TreeConvention
-    expected: Expected
-    answer: Answer
-    reads: tuple[int, ...]
-    run: Run
-    ordering: frozenset[str] = frozenset()
+    def __init__(self, judge: Judge[TreeConvention], case: TreeCase, run: Run) -> None:
+        super().__init__(judge, case, run)
+        self.expected, self.tree = case.expected, case.expected.tree
+        self.settings = self.convention.settings
+        # The players whose moves the code sorts by their estimates. See `TreeJudge.fitted`.
+        self.sorting_players = cast("frozenset[str]", judge.style)
+
+    @cached_property
+    def answer(self) -> Answer:
+        if not self.run.returned:
+            return Answer("other")
+        return self.convention.decode(self.run.answer, self.expected)
+
+    @cached_property
+    def reads(self) -> tuple[int, ...]:
+        """The nodes whose values the search knew, in the order in which it learnt them."""
+        return self.convention.reads(self.tree, self.run.trace)
+
+    @cached_property
+    def known(self) -> Knowledge:
+        return Knowledge(self.tree, self.reads)
 
     @property
-    def tree(self) -> Tree:
-        return self.expected.tree
+    def opened(self) -> frozenset[int]:
+        """The nodes from which the search made a move. Empty unless that is judged."""
+        is_judged = self.run.returned and self.convention.judges_walking
+        return self.run.opened if is_judged else frozenset()
 
     @property
     def chosen(self) -> int | None:
-        """The child of the root that its move leads to, if that move is one of the root's."""
+        """The child of the root that the returned move leads to, if it is a move of the root."""
         move = self.answer.move
         return self.tree.moves[0].get(move) if isinstance(move, str) else None
 
-    @property
+    @cached_property
     def chose_a_best_move(self) -> bool:
         return self.chosen in proof.best_children(self.tree)
 
     @property
+    def has_right_value(self) -> bool:
+        return self.answer.value == self.expected.value
+
+    @cached_property
+    def needed_but_unread(self) -> list[int]:
+        """The unread leaves that might still change the root's value."""
+        if self.known.proves_value:
+            return []
+        unread = [leaf for leaf in self.tree.leaves_in_order() if leaf not in self.reads]
+        windows = {leaf: self.known.narrowest_window(leaf) for leaf in unread}
+        return [leaf for leaf, window in windows.items() if window.alpha < window.beta]
+
     def wastes(self) -> Iterator[Breach]:
-        return proof.wastes(self.tree, self.reads, self.convention.settings.pruning, self.ordering)
+        return proof.wastes(self.tree, self.reads, self.settings.pruning, self.sorting_players)
 
-    @property
-    def first_liberty(self) -> Breach | None:
-        return proof.first_liberty(self.tree, self.reads, self.convention.settings.pruning)
+    @cached_property
+    def first_forbidden_step(self) -> Breach | None:
+        """A leaf skipped or read out of turn, or else a walk into a pruned subtree."""
+        skip = proof.first_forbidden_skip(self.tree, self.reads, self.settings.pruning)
+        return skip or self.first_walk
 
-    @property
+    @cached_property
     def first_walk(self) -> Breach | None:
-        return proof.first_walk(self.tree, self.reads, self.answer.opened)
+        return proof.first_walk(self.tree, self.reads, self.opened)
 
-    @property
+    @cached_property
     def first_breach(self) -> Breach | None:
-        return next(self.wastes, None) or self.first_liberty or self.first_walk
+        return next(self.wastes(), None) or self.first_forbidden_step
 
     @property
     def right_counts(self) -> range:
-        """What it may report as pruned."""
-        measured = self.tree.pruned(self.reads, self.convention.settings.counts)
+        """The numbers that the search may report as pruned."""
+        measured = self.tree.pruned(self.reads, self.settings.counts)
         return self.expected.counts or range(measured, measured + 1)

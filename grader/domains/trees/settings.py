@@ -4,25 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from typing import Annotated, Any, Literal
 
 from grader.core.tasks import RANDOM_CASES, Between, Settings
 from grader.core.text import listing
 
-MOST_FLAT_LEAVES = 256
-_CONVENTIONS = "grader.domains.trees.conventions"
+INTERFACES = ("aima", "berkeley", "flat", "game", "list", "node")
+# Berkeley solutions often write 9999 for infinity.
+LARGEST_BERKELEY_VALUE = 9998
 
 
-def convention_named(interface: Any) -> Any:
-    """The class. Raises `ValueError` if no file of that name defines one."""
-    import pkgutil  # Only here, as the child imports this module too.
-
-    known = [each.name for each in pkgutil.iter_modules(import_module(_CONVENTIONS).__path__)]
-    if (name := str(interface).strip().lower()) not in known:
-        choices = listing([repr(each) for each in known], "or")
-        raise ValueError(f"`interface` cannot be {interface!r}; it should be {choices}")
-    return import_module(f"{_CONVENTIONS}.{name}").CONVENTION
+def interface_named(written: Any) -> str:
+    """Raises `ValueError` unless it is one of `INTERFACES`, in any case."""
+    if (name := str(written).strip().lower()) not in INTERFACES:
+        choices = listing([repr(each) for each in INTERFACES], "or")
+        raise ValueError(f"`interface` cannot be {written!r}; it should be {choices}")
+    return name
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class PruningPolicy:
 
 @dataclass(frozen=True)
 class NodeNames:
-    """One that ends in "()" is a method."""
+    """The names of a node's attributes. A name that ends in "()" is a method."""
 
     children: str = "children"
     value: str = "value"
@@ -63,12 +60,31 @@ class TreeSettings(Settings):
     largest_value: Annotated[int, Between(200, 999_999_999)] = 999_999_999
     whole_numbers: bool = False
     pruning: PruningPolicy = PruningPolicy()
-    # These belong to one interface each.
+    # Only for the "node" interface.
     names: NodeNames = NodeNames()
+    # Only for the "flat" interface.
     branching: Annotated[int, Between(2, 16)] = 2
     height: Annotated[int, Between(1, 8)] | None = None
 
     @classmethod
     def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
-        usual: Mapping[str, Any] = convention_named(table.get("interface", "game")).defaults(table)
-        return usual
+        """The signature that is usual for the interface."""
+        is_limited, points = table.get("depth_limited") is True, table.get("points")
+        depth = ["depth"] if is_limited else []
+        asks_for_move = isinstance(points, dict) and "move" in map(str.lower, points)
+        returns = ["value", "move"] if asks_for_move else ["value"]
+        start = "deals" if table.get("deals") is True else "state"
+        stopping = ["depth", "cutoff_test", "eval_fn"] if is_limited else []
+        by_interface: dict[str, dict[str, Any]] = {
+            "game": {"arguments": ["game", start, *depth]},
+            "aima": {"arguments": ["state", "game", *stopping], "returns": ["move"]},
+            "list": {"arguments": ["tree"]},
+            "node": {"arguments": ["node", *depth], "returns": returns},
+            "flat": {"arguments": ["leaves"], "returns": returns},
+            "berkeley": {
+                "returns": ["move"],
+                "depth_limited": True,
+                "largest_value": LARGEST_BERKELEY_VALUE,
+            },
+        }
+        return by_interface[interface_named(table.get("interface", "game"))]

@@ -1,4 +1,4 @@
-"""A tree as the judge sees it, and what the reference made of it."""
+"""A tree as the judge sees it, and the reference's solution of it."""
 
 from __future__ import annotations
 
@@ -59,6 +59,17 @@ class Tree(NodeTable):
                 for child, weight in zip(children, node.odds, strict=False):
                     self.weights[child] = weight
 
+    def path(self, node: int) -> list[int]:
+        """The node and its ancestors, up to the root."""
+        path = [node]
+        while path[-1] > 0:
+            path.append(self.parents[path[-1]])
+        return path
+
+    def shared_states(self) -> list[int]:
+        """The states that stand at more than one node."""
+        return sorted({state for node, state in enumerate(self.states) if state != node})
+
     def unfolded(self, reads: Iterable[int]) -> tuple[int, ...]:
         """Every node at which a state that was read stands."""
         copies: dict[int, list[int]] = {}
@@ -102,7 +113,8 @@ class Tree(NodeTable):
 
 
 class Expected(NamedTuple):
-    """What the reference made of a tree. The weakest is the least pruning search permitted."""
+    """The reference's solution of a tree. `weakest_reads` are the leaves read by the searches that
+    prune least, among those that the task permits."""
 
     tree: Tree
     value: float

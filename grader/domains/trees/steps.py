@@ -15,8 +15,12 @@ from grader.core.text import listing, number
 from grader.domains.trees.proof import Knowledge, Window
 from grader.domains.trees.shape import Tree
 
+_AFTER_ALL_READS = -1
+
 
 class Fault(NamedTuple):
+    """A wrong step: the word that marks its node, and the sentence that explains it."""
+
     mark: str
     sentence: str
 
@@ -43,12 +47,12 @@ class Story:
 
 
 def brief(value: float) -> str:
-    """Without the noise that sums of fractions leave in the last digits."""
+    """The number, without the noise that sums of fractions leave in the last digits."""
     return number(float(f"{value:.14g}"))
 
 
 def backed_up(tree: Tree, value: float) -> str:
-    """An average can run to more digits than a drawing has room for."""
+    """An inner node's value. An average can have more digits than a drawing has room for."""
     exact = brief(value)
     return f"≈{value:.4f}" if tree.tolerance and len(exact.partition(".")[2]) > 8 else exact
 
@@ -58,28 +62,26 @@ def named(tree: Tree, node: int) -> str:
 
 
 def steps_of(tree: Tree, story: Story, *, prunes: bool) -> dict[str, Any]:
-    """Nodes go by their labels. Each step has `text` and `nodes`, and may have `wrong`, `window`
-    (α and β), `variables` (the search's own) and `learnt` (what is now known of inner nodes)."""
-    return _Walk(tree, story, prunes).data()
+    """Each step has `text` and the labels of its `nodes`. It may have `wrong`, `window` (α and β),
+    `variables` (the search's own) and `learnt` (what is now known of inner nodes)."""
+    return _Narrator(tree, story, prunes).data()
 
 
-class _Walk:
+class _Narrator:
     def __init__(self, tree: Tree, story: Story, prunes: bool) -> None:
-        self._tree, self._search, self._prunes = tree, story, prunes
+        self._tree, self._story, self._prunes = tree, story, prunes
         self._known = Knowledge(tree)
         self._steps: list[dict[str, Any]] = []
         self._marks: dict[int, str] = {}
         self._bounds: dict[int, str] = {}
 
     def data(self) -> dict[str, Any]:
-        tree, story = self._tree, self._search
+        tree, story = self._tree, self._story
         # Each state that was read, with every node at which it stands.
-        reads = {
-            state: tree.unfolded([state]) if tree.shared else (state,)
-            for state in (tree.states[node] for node in story.reads)
-        }
+        states = (tree.states[node] for node in story.reads)
+        reads = {state: tree.unfolded([state]) if tree.shared else (state,) for state in states}
         last_read = self._last_reads(reads)
-        for state in (*reads, -1):
+        for state in (*reads, _AFTER_ALL_READS):
             if state in reads:
                 self._read(reads[state])
             done = [node for node, last in last_read.items() if last == state and story.finished]
@@ -100,21 +102,14 @@ class _Walk:
     def _last_reads(self, reads: Mapping[int, Sequence[int]]) -> dict[int, int]:
         """For each node that the search entered, the read after which it was done with it. A free
         estimate enters nothing, as a search may look at a node and then prune it."""
-        tree, last = self._tree, {0: -1}
+        tree, last = self._tree, {0: _AFTER_ALL_READS}
         for state, copies in reads.items():
             for node in copies:
-                enters = node in tree.leaves or node in self._search.faults
-                for above in self._path(node):
+                enters = node in tree.leaves or node in self._story.faults
+                for above in tree.path(node):
                     if above < tree.size and (enters or above in last):
                         last[above] = state
         return last
-
-    def _path(self, node: int) -> list[int]:
-        """From the node up to the root."""
-        path = [node]
-        while path[-1] > 0:
-            path.append(self._tree.parents[path[-1]])
-        return path
 
     def _read(self, copies: Sequence[int]) -> None:
         tree, node = self._tree, copies[0]
@@ -123,34 +118,34 @@ class _Walk:
         else:
             usual = "estimated", f"Look at the estimate of {named(tree, node)}, which is free."
         self._marks |= dict.fromkeys(copies, "known")
-        self._marks[node], sentence = self._search.faults.get(node, usual)
-        if copies[1:]:
+        self._marks[node], sentence = self._story.faults.get(node, usual)
+        if len(copies) > 1:
             sentence += f" It is the same state as {listing([tree.labels[n] for n in copies[1:]])}."
-        window = self._known.window(next(n for n in self._path(node) if n < tree.size))
+        window = self._known.window(next(n for n in tree.path(node) if n < tree.size))
         learnt = self._learn(copies) if node in tree.leaves else {}
-        wrong = node in self._search.faults
+        wrong = node in self._story.faults
         if learnt and not wrong:
             sentence += f" Now {listing([_in_words(*fact) for fact in learnt.items()][:3])}."
         self._step(sentence, copies, wrong=wrong, window=window)
         if learnt:
             self._steps[-1]["learnt"] = learnt
-        if own := self._search.variables.get(tree.states[node]):
+        if own := self._story.variables.get(tree.states[node]):
             self._steps[-1]["variables"] = list(map(list, own))
 
     def _learn(self, leaves: Sequence[int]) -> dict[str, str]:
-        """What these leaves change in what is known of the inner nodes."""
-        known, learnt = self._known, {}
+        """Learns these leaves, and returns the bounds of the inner nodes that this changes."""
+        tree, known, learnt = self._tree, self._known, {}
         for leaf in leaves:
             known.learn(leaf)
-            for node in self._path(leaf)[1:]:
-                bound = _bound(self._tree, known.low[node], known.high[node])
+            for node in tree.path(leaf)[1:]:
+                bound = _bound(tree, known.low[node], known.high[node])
                 if bound != self._bounds.get(node, ""):
-                    learnt[self._tree.labels[node]] = self._bounds[node] = bound
+                    learnt[tree.labels[node]] = self._bounds[node] = bound
         return learnt
 
     def _pass_over(self, branches: list[int]) -> None:
-        """The children of one node under which no leaf was read."""
-        tree, faults, harmless = self._tree, self._search.faults, []
+        """Adds the steps for those children of one node under which no leaf was read."""
+        tree, faults, harmless = self._tree, self._story.faults, []
         for branch in branches:
             leaves = tree.leaves_in_order(branch)
             if not (skipped := [leaf for leaf in leaves if leaf in faults]):
@@ -160,7 +155,7 @@ class _Walk:
                 leaf: faults[leaf].mark if leaf in faults else "unread" for leaf in leaves
             }
             sentence = faults[skipped[0]].sentence
-            if skipped[1:]:
+            if len(skipped) > 1:
                 below = f"the leaves under {tree.labels[branch]}"
                 sentence = f"Skip {below}, though they could change the answer."
             nodes = list(dict.fromkeys([*skipped, *leaves]))

@@ -2,34 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import deepcopy
-from functools import lru_cache, partial
+from dataclasses import asdict, replace
+from functools import cached_property, lru_cache, partial
+from itertools import product
 from math import inf
 from typing import Any, NamedTuple, cast
 
-from grader.contract.models import Model
+from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
-from grader.domains.trees.convention import TreeConvention
+from grader.core.dice import Dice
+from grader.domains.trees.authoring.cases import CaseMaker
+from grader.domains.trees.settings import TreeSettings
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.game import Game
 from reference.chance import WeightedTreeGame, best_move_over_deals, expectiminimax
-from reference.mistakes import chance, conventions
-from reference.mistakes.catalogue import must_fail, possible_mistakes, right_search
-from reference.mistakes.engine import Style
+from reference.mistakes.catalogue import RoundsGame, must_fail, possible_mistakes, right_search
+from reference.mistakes.engine import Form, Style, negamax, through_chance, together
 from reference.mistakes.features import Feature
-from reference.mistakes.negamax import negamax
-from reference.mistakes.parts import Form, together
 from reference.mistakes.trees import styles
 from reference.ordering import BestFirst
+from reference.programs import program
 from reference.transpositions import alphabeta_with_table
 
 # What the function returns, given the tree, its reads, and the value and move that it found.
 Writer = Callable[[Tree, tuple[int, ...], Any, Any], Any]
 
+# How many complete trees are tried on a mistake, before it is taken to be harmless on that shape.
+_TRIES = 400
+_KEYS_OF_A_PROGRAM = ("arguments", "returns", "counts", "branching", "chance")
+
 
 class _Code(NamedTuple):
-    """A model but for its style. `write` is None for the task's own way of answering, and
+    """A model without its style. `write` is None for the task's own way of answering, and
     `builds_tree` is whether it makes every state before it searches."""
 
     search: Form
@@ -37,8 +43,8 @@ class _Code(NamedTuple):
     builds_tree: bool = False
 
 
-class _Consulted:
-    """Stands in for a style. Its `vars` are the choices that have been looked at."""
+class _RecordingStyle:
+    """Stands in for a style. Its `vars` are the choices that a search has looked at."""
 
     __slots__ = ("__dict__", "_style")
 
@@ -49,65 +55,81 @@ class _Consulted:
         return vars(self).setdefault(choice, getattr(self._style, choice))
 
 
-class Models:
-    def __init__(self, convention: TreeConvention, features: Feature) -> None:
-        self._convention, self._settings, self._features = convention, convention.settings, features
-        self._right = right_search(features)
+class TreeModels(Models[TreeSettings]):
+    def __init__(self, maker: CaseMaker) -> None:
+        super().__init__(maker.convention.task)
+        self._maker, self._convention, self._features = maker, maker.convention, maker.features
+        self._right = right_search(maker.features)
 
-    def right_styles(self) -> list[Model]:
+    def right_program(self) -> str:
+        settings, ties = self.settings, self.settings.pruning.ties
+        # The last best move is the first from the right, or the last to tie where ties are kept.
+        wants_last = settings.tie_break == "last"
+        backwards = wants_last and self._judges_cuts and ties == "prune"
+        return program(
+            "trees",
+            **{key: getattr(settings, key) for key in _KEYS_OF_A_PROGRAM},
+            names=asdict(settings.names),
+            prunes_ties=backwards or not (wants_last or ties == "keep"),
+            takes_ties=wants_last and not backwards,
+            backwards=backwards,
+        )
+
+    def right(self) -> list[Model]:
         permitted = self._permitted_styles()
         models = [self._model(str(style), _Code(self._right), style) for style in permitted]
         others: dict[str, Form] = {}
         if Feature.ROUNDS not in self._features and Feature.DICE not in self._features:
-            others["negamax"] = (
-                chance.through_chance(negamax) if Feature.DEALS in self._features else negamax
-            )
-        if self._settings.tie_break != "last":
+            others["negamax"] = through_chance(negamax) if self.settings.deals else negamax
+        if self.settings.tie_break != "last":
             if Feature.SHARED_STATES in self._features:
                 others["a table of bounds"] = lambda g, s, d, _: alphabeta_with_table(g, s, d)
             if Feature.CHANCE in self._features and Feature.PRUNING not in self._features:
                 others["one recursion"] = lambda g, s, d, _: expectiminimax(g, s, d)  # type: ignore[arg-type]
-        if self._convention.allows_ordering and self._settings.tie_break == "any":
+        if self._convention.allows_ordering and self.settings.tie_break == "any":
             others["ordered by estimates"] = partial(_ordered, self._right)
         models += [self._model(name, _Code(form), permitted[0]) for name, form in others.items()]
         if Feature.DEALS in self._features:
             models.append(Model("deal by deal", self._over_deals))
         return models
 
-    def mistakes(self) -> list[Model]:
-        # Only in permitted styles. Were cuts on ties forbidden, a model that cut on them would fail
-        # for that alone, and a student who did the same would be given that model's name.
-        permitted = self._permitted_styles()
-        textbook = permitted[0]
-        models = [
-            self._model(
-                mistake.name,
-                _Code(form),
-                style,
-                (form, style) == (mistake.forms[0], textbook)
-                and must_fail(mistake, self._features, style),
-            )
-            for mistake in possible_mistakes(self._features)
-            for form in mistake.forms
-            for style in permitted
-        ]
-        for name, writers in self._misshapen().items():
-            models += [
-                self._model(
-                    name, _Code(self._right, write), style, (write, style) == (writers[0], textbook)
-                )
-                for write in writers
-                for style in permitted
-            ]
-        if self._convention.judges_walking:
-            builder = _Code(self._right, builds_tree=True)
-            models += [
-                self._model("builds-whole-tree", builder, s, s == textbook) for s in permitted
-            ]
-        return models
+    def wrong(self) -> list[Model]:
+        return self._wrong
 
-    def _misshapen(self) -> dict[str, list[Writer]]:
-        parts, unit = self._settings.returns, self._settings.counts
+    def combined(self, first: Model, second: Model) -> Callable[[Case], Run] | None:
+        code = _together(first.form, second.form)
+        return partial(self._run, code, cast(Style, first.style)) if code else None
+
+    @cached_property
+    def _wrong(self) -> list[Model]:
+        # Only in permitted styles. If cuts on ties were forbidden, a model that cut on them would
+        # fail for that alone, and a student who did the same would be given that model's name.
+        permitted = self._permitted_styles()
+        textbook, models = permitted[0], []
+        for name, codes, is_caught in self._mistakes(textbook):
+            for code, style in product(codes, permitted):
+                is_usual = is_caught and code is codes[0] and style is textbook
+                models.append(self._model(name, code, style, is_usual))
+        if not self._convention.complete_trees:
+            return models
+        sample = list(self._maker.sample(Dice("sample"), _TRIES))
+        return [
+            replace(model, usual=model.usual and bool(self._maker.first_failed(model, sample)))
+            for model in models
+        ]
+
+    def _mistakes(self, textbook: Style) -> Iterator[tuple[str, list[_Code], bool]]:
+        """Each mistake's name, its forms, and whether the cases must catch the first form."""
+        for mistake in possible_mistakes(self._features):
+            codes = [_Code(form) for form in mistake.forms]
+            yield mistake.name, codes, must_fail(mistake, self._features, textbook)
+        for name, writers in self._wrong_writers().items():
+            yield name, [_Code(self._right, write) for write in writers], True
+        if self._convention.judges_walking:
+            yield "builds-whole-tree", [_Code(self._right, builds_tree=True)], True
+
+    def _wrong_writers(self) -> dict[str, list[Writer]]:
+        parts, unit = self.settings.returns, self.settings.counts
         writers: dict[str, list[Writer]] = {}
         if parts == ("move",):
             writers["value-for-move"] = [lambda tree, reads, value, move: value]
@@ -118,54 +140,47 @@ class Models:
             writers["count-wrong-unit"] = [partial(self._write, unit=other) for other in units]
         return writers
 
-    def _styles(self) -> list[Style]:
-        """Where cuts are not judged, a search may still make them."""
-        features = self._features
-        if Feature.UNSEEN_CUTS in features:
-            return [
-                *styles(prunes=True),
-                *(() if Feature.COUNT in features else styles(prunes=False)),
-            ]
-        return list(styles(prunes=Feature.PRUNING in features))
+    @property
+    def _judges_cuts(self) -> bool:
+        return bool(self._features & (Feature.PRUNING | Feature.COUNT))
 
     def _permitted_styles(self) -> list[Style]:
-        policy, tie_break = self._settings.pruning, self._settings.tie_break
-        judged = Feature.PRUNING in self._features or Feature.COUNT in self._features
+        """The textbook's style comes first."""
+        candidates = list(styles(prunes=Feature.CUTS in self._features))
+        if Feature.UNSEEN_CUTS in self._features and Feature.COUNT not in self._features:
+            # A search is free to cut or not, and cuts can change its answer.
+            candidates += styles(prunes=False)
+        return list(filter(self._is_permitted, candidates))
 
-        def permitted(style: Style) -> bool:
-            keeps = "last" if style.right_to_left != style.last_best else "first"
-            ties = "keep" if style.keeps_ties else "prune"
-            return tie_break in ("any", keeps) and (
-                not judged
-                or (
-                    policy.ties in ("either", ties)
-                    and (policy.order == "any" or not style.right_to_left)
-                )
-            )
-
-        return list(filter(permitted, self._styles()))
+    def _is_permitted(self, style: Style) -> bool:
+        policy = self.settings.pruning
+        tie_break = "last" if style.right_to_left != style.last_best else "first"
+        if self.settings.tie_break not in ("any", tie_break):
+            return False
+        if not self._judges_cuts:
+            return True
+        ties = "keep" if style.keeps_ties else "prune"
+        keeps_the_order = policy.order == "any" or not style.right_to_left
+        return policy.ties in ("either", ties) and keeps_the_order
 
     def _model(self, name: str, code: _Code, style: Style, usual: bool = True) -> Model:
         return Model(name, partial(self._run, code, style), usual, code, style)
 
-    def together(self, first: Model, second: Model) -> Callable[[Case], Run] | None:
-        code = _together(first.form, second.form)
-        return code and partial(self._run, code, cast(Style, first.style))
-
     def _write(
         self, tree: Tree, reads: tuple[int, ...], value: Any, move: Any, unit: str = ""
     ) -> Any:
-        if "pruned" not in self._settings.returns:
+        if "pruned" not in self.settings.returns:
             return self._convention.encode(tree, value, move, 0)
         if unit == "cuts":
             reached = tree.reached(reads)
             count = sum(not reached.issuperset(tree.branches[node]) for node in reached)
         else:
-            count = tree.pruned(reads, unit or self._settings.counts)
+            count = tree.pruned(reads, unit or self.settings.counts)
         return self._convention.encode(tree, value, move, count)
 
     def _run(self, code: _Code, style: Style, case: Case) -> Run:
-        """A mistake's styles are run one after another, and most of them make no difference."""
+        """Reuses an earlier run of this code if the style agrees on every choice that the run
+        looked at. A mistake's styles are run one after another, and most make no difference."""
         latest, runs = case.memo.get("model", (None, ()))
         if latest != code:
             _, runs = case.memo["model"] = code, []
@@ -173,24 +188,23 @@ class Models:
         for consulted, run in runs:
             if consulted <= choices:
                 return cast(Run, run)
-        stand_in = _Consulted(style)
-        run = self._run_afresh(code.search, cast(Style, stand_in), code.write or self._write, case)
-        if code.builds_tree:
-            tree: Tree = case.expected.tree
-            run = run._replace(opened=frozenset(range(tree.size)) - tree.leaves)
-        runs.append((vars(stand_in).items(), run))
+        recording = _RecordingStyle(style)
+        run = self._run_afresh(code, cast(Style, recording), case)
+        runs.append((vars(recording).items(), run))
         return run
 
-    def _run_afresh(self, form: Form, style: Style, write: Writer, case: Case) -> Run:
+    def _run_afresh(self, code: _Code, style: Style, case: Case) -> Run:
         tree: Tree = case.expected.tree
         game = _game(case)
+        opened = frozenset(range(tree.size)) - tree.leaves if code.builds_tree else frozenset()
         try:
-            answer = form(game, 0, tree.depth or inf, style)
+            answer = code.search(game, 0, tree.depth or inf, style)
         except ValueError as error:
-            return Run(Outcome.RAISED, None, game.reads, error_type=type(error).__name__)
+            name = type(error).__name__
+            return Run(Outcome.RAISED, None, game.reads, error_type=name, opened=opened)
         if type(answer) is tuple:
-            answer = write(tree, game.reads, *answer)
-        return Run(Outcome.RETURNED, answer, game.reads)
+            answer = (code.write or self._write)(tree, game.reads, *answer)
+        return Run(Outcome.RETURNED, answer, game.reads, opened=opened)
 
     def _over_deals(self, case: Case) -> Run:
         game = _game(case)
@@ -201,6 +215,7 @@ class Models:
 
 @lru_cache(maxsize=4096)
 def _together(first: _Code, second: _Code) -> _Code | None:
+    """Cached so that every style of a pair has the same code, and can share runs."""
     if first.builds_tree or second.builds_tree:
         return (second if first.builds_tree else first)._replace(builds_tree=True)
     search = None if first.write and second.write else together(first.search, second.search)
@@ -217,7 +232,7 @@ def _game(case: Case) -> WeightedTreeGame:
     moves = case.visible.get("moves", tree.moves)
     tables = case.visible["players"], moves, tree.values, tree.weights
     if tree.agents:
-        return conventions.RoundsGame(
+        return RoundsGame(
             *tables, plies=tree.plies, agents=tree.agents, flat_scores=case.expected.flat_scores
         )
     return WeightedTreeGame(*tables)

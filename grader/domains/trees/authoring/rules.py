@@ -1,11 +1,11 @@
-"""The handout's statement of what a tree task's cases test."""
+"""A tree task's rules: as the handout states them, and the settings that cannot go together."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from grader.domains.trees.authoring.families import MOST_MOVES, MOST_PLIES
-from grader.domains.trees.convention import TreeConvention
+from grader.domains.trees.conventions.base import TreeConvention
 
 _TIES = {
     "either": "When α equals β you may cut or go on.",
@@ -31,9 +31,22 @@ _COUNTED = {
     "branches": "every move that a cut leaves untried, and nothing below those moves",
 }
 
+_TURNS = ("min_root", "finished_root", "repeated_turns")
+# For each key that is true, the keys that must then be false.
+_EXCLUDES = {
+    "deals": (*_TURNS, "depth_limited", "chance", "shared_states"),
+    "chance": ("shared_states",),
+}
+_NO_TIE_RULES = "averages that tie differ in their last digits, so use"
 
-def rules(convention: TreeConvention) -> Iterator[str]:
-    settings, points = convention.settings, convention.task.points
+
+def for_the_handout(convention: TreeConvention) -> Iterator[str]:
+    yield from _about_the_trees(convention)
+    yield from _about_the_answer(convention)
+
+
+def _about_the_trees(convention: TreeConvention) -> Iterator[str]:
+    settings = convention.settings
     largest = f"{settings.largest_value:,}"
     numbers = "whole numbers" if settings.whole_numbers else "whole numbers or fractions"
     lengths = "" if convention.in_rounds else f", after up to {MOST_PLIES} moves"
@@ -58,13 +71,16 @@ def rules(convention: TreeConvention) -> Iterator[str]:
             "you use again must be true wherever you use it. A leaf that you have read once "
             "counts as read on every route."
         )
+
+
+def _about_the_answer(convention: TreeConvention) -> Iterator[str]:
+    settings, points = convention.settings, convention.task.points
     if not convention.returns_pair:
         yield f"Return {convention.shape}."
     proven = convention.sees_reads
     if "value" in points:
-        yield (
-            f"**Value.** It must be exact{', and the leaves that you read must prove it' * proven}."
-        )
+        proof = ", and the leaves that you read must prove it" if proven else ""
+        yield f"**Value.** It must be exact{proof}."
     if "move" in points:
         best = "the leaves that you read must prove that none is" if proven else "no other may be"
         yield (
@@ -98,9 +114,61 @@ def rules(convention: TreeConvention) -> Iterator[str]:
     elif "count" not in points and not (settings.chance or settings.deals):
         yield "Pruning is allowed, and not needed."
     if "count" in points:
-        within = ", down to the depth limit" * settings.depth_limited
-        which = "The count must match what your own search left unread."
+        within = ", down to the depth limit" if settings.depth_limited else ""
+        if proven:
+            which = "The count must match what your own search left unread."
+        else:
+            which = f"Cut wherever α and β allow. {policy}"
         yield (
             f"**Count.** `pruned` counts {_COUNTED[settings.counts]}{within}. These points need a "
-            f"right answer. {which if proven else f'Cut wherever α and β allow. {policy}'}"
+            f"right answer. {which}"
         )
+
+
+def problems(convention: TreeConvention) -> Iterator[str]:
+    settings, points = convention.settings, convention.task.points
+    chosen = {f'interface = "{settings.interface}"': convention.excludes}
+    chosen |= {f"{key} = true": off for key, off in _EXCLUDES.items() if getattr(settings, key)}
+    for setting, excluded in chosen.items():
+        for key in excluded:
+            if getattr(settings, key):
+                yield f"`{key}` does not go with `{setting}`; remove one of them"
+    for key in ("names", "branching", "height"):
+        if key not in convention.keys and getattr(settings, key) != getattr(type(settings), key):
+            yield f'`{key}` does not go with `interface = "{settings.interface}"`; remove it'
+    if not all(isinstance(argument, str | int) for argument in settings.arguments):
+        yield "in `arguments`, list only names in quotes, whole numbers, true and false"
+    if len(set(settings.returns)) < len(settings.returns):
+        yield "`returns` names a part twice; remove one"
+    for criterion, part in (("value", "value"), ("move", "move"), ("count", "pruned")):
+        if criterion in points and part not in settings.returns:
+            yield f'`{criterion}` has points, but `returns` has no "{part}"; change one of them'
+    yield from convention.problems()
+    yield from _unfair(convention)
+
+
+def _unfair(convention: TreeConvention) -> Iterator[str]:
+    """Settings under which right code could lose points, or wrong code earn them."""
+    settings, points = convention.settings, convention.task.points
+    policy = settings.pruning
+    if not {"value", "move"} & set(points):
+        yield "give `value` or `move` some points, as pruning alone proves nothing"
+    if "pruning" in points:
+        if settings.shared_states:
+            yield "remove the points for `pruning`, as a shared state has no single α and β"
+        if settings.deals:
+            yield "remove the points for `pruning`, as every deal's exact value is needed"
+        if settings.chance and policy.ties != "either":
+            yield f'{_NO_TIE_RULES} ties = "either"'
+    prunes_ties_in_order = policy.order == "given" and policy.ties == "prune"
+    if {"pruning", "count"} & set(points) and settings.tie_break == "last" and prunes_ties_in_order:
+        yield (
+            "a search that prunes ties in the given order cannot know the last best move; "
+            'use tie_break = "first"'
+        )
+    if (settings.chance or settings.deals) and settings.tie_break != "any":
+        yield f'{_NO_TIE_RULES} tie_break = "any"'
+    if settings.deals and "value" not in points:
+        yield "give `value` some points, as a move alone says too little about the deals"
+    if "count" in points and convention.sees_reads and "pruning" not in points:
+        yield "give `pruning` some points too, or a search that prunes nothing earns them all"

@@ -12,6 +12,7 @@ Candidate = tuple[Node, int | None]
 
 
 def complexity(root: Node, depth: int | None) -> tuple[float, ...]:
+    """A sort key by which simpler trees come first."""
     nodes = list(root.walk())
     return (
         sum(not node.children for node in nodes),
@@ -28,14 +29,14 @@ def candidates(root: Node, depth: int | None) -> Iterator[Candidate]:
         if depth is None or depth > plies:
             for deeper in _below(root, plies):
                 if deeper.children and deeper.player == root.player:
-                    yield deeper, depth and depth - plies
+                    yield deeper, _less(depth, plies)
     for smaller in _without_a_child(root):
         yield smaller, depth
     if depth is not None:
         yield cut(root, depth), depth
         if depth > 1:
             yield cut(root, depth - 1), depth - 1
-            yield settle(root, depth - 1, depth), depth - 1
+            yield with_exact_estimates(root, depth - 1, depth), depth - 1
             yield root, depth - 1
     for smaller in _with_a_shortcut(root, depth):
         yield smaller, depth
@@ -43,6 +44,10 @@ def candidates(root: Node, depth: int | None) -> Iterator[Candidate]:
         yield plainer, depth
     for fairer in _with_even_odds(root):
         yield fairer, depth
+
+
+def _less(depth: int | None, plies: int) -> int | None:
+    return depth - plies if depth else depth
 
 
 def _below(node: Node, plies: int) -> list[Node]:
@@ -88,8 +93,8 @@ def _without_a_child(node: Node) -> Iterator[Node]:
 
 
 def _with_a_shortcut(node: Node, depth: int | None) -> Iterator[Node]:
-    """One subtree gives way to its value, to an outcome, or to a subtree two plies further down."""
-    below = depth and depth - 1
+    """Replaces one subtree by its value, by an outcome, or by a subtree two plies further down."""
+    below = _less(depth, 1)
     for position, child in enumerate(node.children):
         if child.children:
             yield _replacing(node, position, Node(opponent(node.player), value_of(child, below)))
@@ -106,17 +111,19 @@ def _with_a_shortcut(node: Node, depth: int | None) -> Iterator[Node]:
 def value_of(node: Node, depth: int | None) -> float:
     if depth == 0 or not node.children:
         return node.value
-    values = [value_of(child, depth and depth - 1) for child in node.children]
+    values = [value_of(child, _less(depth, 1)) for child in node.children]
     if node.player == CHANCE:
         return _tidy(fsum(odds * value for odds, value in zip(node.odds, values, strict=True)), 9)
     return max(values) if node.player == MAX else min(values)
 
 
-def settle(node: Node, plies: int, depth: int) -> Node:
+def with_exact_estimates(node: Node, plies: int, depth: int) -> Node:
     """Nodes `plies` down take their backed-up values as their estimates."""
     if not plies:
         return node._replace(value=value_of(node, depth))
-    return node._replace(children=tuple(settle(c, plies - 1, depth - 1) for c in node.children))
+    return node._replace(
+        children=tuple(with_exact_estimates(c, plies - 1, depth - 1) for c in node.children)
+    )
 
 
 def cut(node: Node, plies: int) -> Node:
@@ -125,24 +132,25 @@ def cut(node: Node, plies: int) -> Node:
     return node._replace(children=tuple(cut(child, plies - 1) for child in node.children))
 
 
-def without_estimates(node: Node, kept_plies: Collection[int], ply: int = 0) -> Node:
+def without_estimates(node: Node, kept_plies: Collection[int] = (), ply: int = 0) -> Node:
     children = tuple(without_estimates(child, kept_plies, ply + 1) for child in node.children)
     value = 0 if children and ply not in kept_plies else node.value
     return Node(node.player, value, children, node.odds)
 
 
 def _translated(node: Node, values: Mapping[float, float]) -> Node:
-    """An estimate of 0 is one that the notation leaves out, so it stays."""
+    """An estimate of 0 stays 0, so that the notation can still leave it out."""
     children = tuple(_translated(child, values) for child in node.children)
     value = 0 if children and not node.value else values[node.value]
     return Node(node.player, value, children, node.odds)
 
 
 def _plainer(root: Node, depth: int | None) -> Iterator[Node]:
-    """Values keep their order throughout: new ties would blur what the tree shows."""
+    """The tree with simpler numbers. They keep their order, as new ties would blur the example."""
     yield without_estimates(root, () if depth is None else (depth,))
     for ply in range(root.height()):
-        yield without_estimates(root, {*range(root.height())} - ({ply} - {depth}))
+        if ply != depth:
+            yield without_estimates(root, set(range(root.height())) - {ply})
     values = sorted({node.value for node in root.walk() if node.value or not node.children})
     below, above = [v for v in values if v < 0], [v for v in values if v > 0]
     if any(node.odds for node in root.walk()) and all(type(value) is int for value in values):
@@ -165,7 +173,7 @@ def _tidy(value: float, digits: int = 6) -> float:
     return int(value) if value == int(value) else round(value, digits)
 
 
-def against_the_answer(tree: Tree, reads: tuple[int, ...], largest: int) -> Iterator[Tree]:
+def with_extreme_unread_leaves(tree: Tree, reads: tuple[int, ...], largest: int) -> Iterator[Tree]:
     """The tree with its unread leaves set above all the others, and then below them."""
     unread = tree.leaves.difference(reads)
 

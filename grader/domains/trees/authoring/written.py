@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from grader.core.text import clip, listing
@@ -12,18 +13,18 @@ from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.notation import CHANCE, MIN
 
 MOST_NODES = 1000
-MOST_PLIES = 40
+_MOST_PLIES = 40
 _LARGEST = 10**15
 _KEYS = ("children", "player", "estimate", "chance")
 
 
 def checked_tree(written: Any) -> Any:
-    """In the notation of `from_notation`. Raises `ValueError`."""
-    return _Checker().checked(written, ())
+    """The tree, ready for `from_notation`. Raises `ValueError` with the fix."""
+    return _checked(written, (), count(1))
 
 
-def broken_promises(tree: Tree, settings: TreeSettings) -> Iterator[str]:
-    """Whatever the handout says cannot happen, so that right code may fail on it."""
+def broken_rules(tree: Tree, settings: TreeSettings) -> Iterator[str]:
+    """Whatever the tree has that the handout rules out. Right code could fail on such a tree."""
     choices = [node for node, children in enumerate(tree.children) if children and node]
     turns = ((tree.players[node], tree.players[tree.parents[node]]) for node in choices)
     has = {
@@ -33,8 +34,9 @@ def broken_promises(tree: Tree, settings: TreeSettings) -> Iterator[str]:
         "chance": CHANCE in tree.players and not settings.deals,
         "depth_limited": tree.depth is not None,
     }
-    for key in (key for key, present in has.items() if present and not getattr(settings, key)):
-        yield f"this tree needs `{key} = true`; set that, or change the tree"
+    for key, present in has.items():
+        if present and not getattr(settings, key):
+            yield f"this tree needs `{key} = true`; set that, or change the tree"
     if tree.root.player == CHANCE:
         yield "a player must be to move at the root; put the chance node below a choice"
     if max(map(abs, tree.values)) > settings.largest_value:
@@ -47,31 +49,25 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) <= _LARGEST
 
 
-class _Checker:
-    def __init__(self) -> None:
-        self._nodes = 0
-
-    def checked(self, written: Any, path: tuple[int, ...]) -> Any:
-        where = " of ".join([*(f"child {turn}" for turn in reversed(path)), "the root"])
-        self._nodes += 1
-        if self._nodes > MOST_NODES or len(path) > MOST_PLIES:
-            raise ValueError(
-                f"the tree is too large to draw; the limit is {MOST_NODES} nodes "
-                f"and {MOST_PLIES} plies"
-            )
-        if _is_number(written):
-            return written
-        if not isinstance(written, list | tuple | dict):
-            raise ValueError(
-                f"{where} is {clip(repr(written), 30)}; "
-                "it must be a list, or a number between -1e15 and 1e15"
-            )
-        keys = dict(written) if isinstance(written, dict) else {"children": written}
-        _check_keys(keys, where)
-        keys["children"] = [
-            self.checked(child, (*path, turn)) for turn, child in enumerate(keys["children"], 1)
-        ]
-        return keys
+def _checked(written: Any, path: tuple[int, ...], node_numbers: Iterator[int]) -> Any:
+    where = " of ".join([*(f"child {turn}" for turn in reversed(path)), "the root"])
+    if next(node_numbers) > MOST_NODES or len(path) > _MOST_PLIES:
+        raise ValueError(
+            f"the tree is too large to draw; the limit is {MOST_NODES} nodes "
+            f"and {_MOST_PLIES} plies"
+        )
+    if _is_number(written):
+        return written
+    if not isinstance(written, list | tuple | dict):
+        raise ValueError(
+            f"{where} is {clip(repr(written), 30)}; "
+            "it must be a list, or a number between -1e15 and 1e15"
+        )
+    keys = dict(written) if isinstance(written, dict) else {"children": written}
+    _check_keys(keys, where)
+    children = enumerate(keys["children"], 1)
+    keys["children"] = [_checked(child, (*path, turn), node_numbers) for turn, child in children]
+    return keys
 
 
 def _check_keys(keys: dict[Any, Any], where: str) -> None:
@@ -92,10 +88,10 @@ def _check_keys(keys: dict[Any, Any], where: str) -> None:
         )
 
 
-def _are_odds(odds: Any, count: int) -> bool:
+def _are_odds(odds: Any, outcomes: int) -> bool:
     return (
         isinstance(odds, list | tuple)
-        and len(odds) == count
+        and len(odds) == outcomes
         and all(_is_number(each) and each > 0 for each in odds)
         and math.isclose(sum(odds), 1, abs_tol=1e-6)
     )

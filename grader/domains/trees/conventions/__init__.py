@@ -1,1 +1,1 @@
-"""A file for each `interface` in assignment.toml, which defines `CONVENTION`."""
+"""How a search is called under each `interface` of assignment.toml."""

@@ -8,16 +8,14 @@ from typing import Any
 
 from grader.contract.convention import Source
 from grader.core.case import Case
-from grader.core.results import Lesson
 from grader.domains.pacman.modules import SUPPORT, install_modules
-from grader.domains.trees.convention import HINTS_WITHOUT_A_GAME, TreeConvention
+from grader.domains.trees.conventions.base import HINTS_WITHOUT_A_GAME, TreeConvention
+from grader.domains.trees.settings import LARGEST_BERKELEY_VALUE
 from grader.domains.trees.shape import Expected, Tree, without_players
 from grader.domains.trees.worlds.berkeley import TreeState
 from grader.domains.trees.worlds.tree_game import TreeGame
 from grader.sandbox.child.world import World
 
-# Berkeley solutions often write 9999 for infinity.
-_LARGEST_VALUE = 9998
 _DEFAULT_EVALUATION = "scoreEvaluationFunction"
 
 
@@ -26,18 +24,18 @@ class BerkeleyConvention(TreeConvention):
     support: Mapping[str, str] = {"treegame.py": TreeState.__module__, **SUPPORT}
     project_files = ("multiAgents.py", "game.py", "pacman.py", "util.py")
     excludes = ("min_root", "finished_root", "repeated_turns", "deals", "shared_states")
-    hints = HINTS_WITHOUT_A_GAME
-    lessons: Mapping[str, Lesson] = {
-        "depth-off-by-one": Lesson(
-            "The depth is off by one",
-            "Your search stops a round, or part of a round, away from where it was asked to.",
-            "At depth 1, every agent moves once and the state is then scored. Trace that by hand.",
+    hints: Mapping[str, str] = {
+        **HINTS_WITHOUT_A_GAME,
+        "depth-off-by-one": (
+            "At depth 1, every agent moves once and the state is then scored. Trace that by hand."
         ),
-        "depth-in-rounds": Lesson(
-            "Depth is counted in the wrong unit",
-            "Your depth changes with single moves, but here it counts whole rounds.",
-            "After which agent's move is a round complete?",
+        "depth-in-rounds": "After which agent's move is a round complete?",
+    }
+    explanations: Mapping[str, str] = {
+        "depth-off-by-one": (
+            "Your search stops a round, or part of a round, away from where it was asked to."
         ),
+        "depth-in-rounds": "Your depth changes with single moves, but here it counts whole rounds.",
     }
     in_rounds = True
     reads_in_a_snippet, opened_in_a_snippet = "state.read", "state.opened"
@@ -47,20 +45,16 @@ class BerkeleyConvention(TreeConvention):
         "reached, even to print it."
     )
 
-    @classmethod
-    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
-        return {"returns": ["move"], "depth_limited": True, "largest_value": _LARGEST_VALUE}
-
-    def conflicts(self) -> Iterator[str]:
+    def problems(self) -> Iterator[str]:
         settings = self.settings
         if settings.arguments or settings.returns != ("move",) or not settings.depth_limited:
             yield (
                 "a Berkeley agent always has a depth, takes a state and returns a move; "
                 "remove `arguments`, `returns` and `depth_limited`"
             )
-        if settings.largest_value > _LARGEST_VALUE:
+        if settings.largest_value > LARGEST_BERKELEY_VALUE:
             yield (
-                f"set `largest_value` to at most {_LARGEST_VALUE}, "
+                f"set `largest_value` to at most {LARGEST_BERKELEY_VALUE}, "
                 "as Berkeley solutions often write 9999 for infinity"
             )
         if settings.chance and "pruning" in self.task.points:
@@ -131,6 +125,3 @@ class BerkeleyConvention(TreeConvention):
             "family it differs from `getScore` until the game is over. A game can end after any "
             "move."
         )
-
-
-CONVENTION = BerkeleyConvention

@@ -7,17 +7,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from grader.contract.convention import Convention, Source
-from grader.core.case import Case, Trace, first_asked
-from grader.core.results import Lesson
+from grader.contract.convention import Convention
+from grader.core.case import Trace, first_asked
 from grader.core.text import listing
 from grader.domains.trees.settings import TreeSettings
-from grader.domains.trees.shape import Expected, Tree, to_notation
+from grader.domains.trees.shape import Expected, Tree
 from grader.domains.trees.worlds.notation import MAX
 
-# Stands for a state, say, returned for the move. That is not the same mistake as None.
-NOT_A_MOVE = ""
-# The usual hints name the methods of our own game.
+# The move of an answer that holds something else there, such as a state. None is another mistake.
+_NOT_A_MOVE = ""
+# The usual hints name the methods of our own game, which other conventions lack.
 HINTS_WITHOUT_A_GAME = {
     "index-for-move": "The move should be one of the items in the list of legal moves.",
     "min-max-swapped": "Check your test of whose turn it is against what each branch then does.",
@@ -32,14 +31,12 @@ class Answer(NamedTuple):
     value   None if it is no number
     move    the name of a move, or a number where one was returned in its place
     pruned  the count that the search reports
-    opened  the nodes from which it made a move, where that is judged
     """
 
     form: str
     value: float | None = None
     move: str | int | None = None
     pruned: float | None = None
-    opened: frozenset[int] = frozenset()
 
 
 class TreeConvention(Convention[TreeSettings]):
@@ -50,12 +47,12 @@ class TreeConvention(Convention[TreeSettings]):
         "maximizing": "{maximizing}",
     }
     watched = ("(?i).*alph?a.*|alfa|al?|α|lo|low|lower", "(?i).*beta.*|be?|β|hi|high|upper")
-    # The switches in assignment.toml that this convention has no room for.
+    # The true-or-false keys in assignment.toml that must be false under this convention.
     excludes: Sequence[str] = ()
     # The keys that only this convention takes.
     keys: Sequence[str] = ()
-    # Lessons that need other words under this convention, and those that need only another hint.
-    lessons: Mapping[str, Lesson] = {}
+    # By mistake, the parts of its lesson that need other words under this convention.
+    explanations: Mapping[str, str] = {}
     hints: Mapping[str, str] = {}
     # Whether the search has to ask for values, and so shows what it prunes.
     sees_reads = True
@@ -77,21 +74,19 @@ class TreeConvention(Convention[TreeSettings]):
         "estimating a leaf reads it, even to print it."
     )
 
-    @classmethod
     @abstractmethod
-    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
-        """The usual `arguments` and `returns`, for a table that has not been checked yet."""
-
-    @abstractmethod
-    def conflicts(self) -> Iterator[str]:
+    def problems(self) -> Iterator[str]:
         """Why the task's settings do not fit this convention, each with its fix."""
 
-    def _misfits(self, needed: Sequence[str], offered: Collection[str]) -> Iterator[str]:
+    def _argument_problems(self, needed: Sequence[str], offered: Collection[str]) -> Iterator[str]:
         names = [name for name in self.settings.arguments if isinstance(name, str)]
-        for name in (name for name in names if name not in offered):
-            choices = listing([f'"{each}"' for each in offered], "or")
-            yield f"`arguments` cannot hold {name!r} here; use {choices}"
-        yield from (f'add "{name}" to `arguments`' for name in needed if name not in names)
+        for name in names:
+            if name not in offered:
+                choices = listing([f'"{each}"' for each in offered], "or")
+                yield f"`arguments` cannot hold {name!r} here; use {choices}"
+        for name in needed:
+            if name not in names:
+                yield f'add "{name}" to `arguments`'
         if self.settings.depth_limited != bool({"depth", "cutoff_test"} & set(names)):
             yield (
                 '`depth_limited = true` and "depth" or "cutoff_test" in `arguments` go together; '
@@ -103,24 +98,16 @@ class TreeConvention(Convention[TreeSettings]):
         return expected.tree.without_values() | {"depth": expected.tree.depth}
 
     def _call_with(self, function: Any, visible: Mapping[str, Any], **names: Any) -> Any:
-        return eval(
-            _compiled(self, visible["depth"], visible["players"][0]), {"f": function, **names}
-        )
+        call = _compiled(self, visible["depth"], visible["players"][0])
+        return eval(call, {"f": function, **names})
+
+    def call_text(self, tree: Tree) -> str:
+        return self._call_text(self.task.callee, tree.depth, tree.root.player)
 
     def _call_text(self, function: str, depth: int | None, mover: str) -> str:
         facts = {"depth": depth, "maximizing": mover == MAX, "sign": "" if mover == MAX else "-"}
         texts = (self.expressions.get(each, str(each)) for each in self.settings.arguments)
         return f"{function}({', '.join(texts)})".format_map(facts)
-
-    def _game_source(self, case: Case, flags: str = "") -> Source:
-        tree: Tree = case.expected.tree
-        flags = ", shared=True" * tree.shared + flags
-        return Source(
-            self._call_text(self.task.callee, tree.depth, tree.root.player),
-            [f"game = Game({to_notation(tree.root)!r}{flags})"],
-            ["from game import Game"],
-            f'answer, "after reading", {self.reads_in_a_snippet}',
-        )
 
     @property
     def shape(self) -> str:
@@ -128,9 +115,8 @@ class TreeConvention(Convention[TreeSettings]):
         parts = self.settings.returns
         if len(parts) == 1:
             return f"the {parts[0]} alone"
-        return (
-            f"{'a pair' if len(parts) == 2 else 'a tuple'}, `({', '.join(parts)})`, in that order"
-        )
+        kind = "a pair" if len(parts) == 2 else "a tuple"
+        return f"{kind}, `({', '.join(parts)})`, in that order"
 
     @property
     def returns_pair(self) -> bool:
@@ -139,7 +125,7 @@ class TreeConvention(Convention[TreeSettings]):
 
     @property
     def judges_walking(self) -> bool:
-        """Whether making moves inside a pruned subtree is waste. To count one, a search has to."""
+        """Whether making moves in a pruned subtree is waste. A search that counts it must do so."""
         is_counted = "pruned" in self.settings.returns
         return self.makes_states and "pruning" in self.task.points and not is_counted
 
@@ -162,39 +148,43 @@ class TreeConvention(Convention[TreeSettings]):
         """The reverse of `decode`, for models."""
         known = {"value": value, "move": self.move(tree, move), "pruned": pruned}
         parts = [known[part] for part in self.settings.returns]
-        return parts if parts[1:] else parts[0]
+        return parts if len(parts) > 1 else parts[0]
 
-    def decode(self, raw: Any, case: Case) -> Answer:
+    def decode(self, raw: Any, expected: Expected) -> Answer:
         """A value within the tolerance of the right one is taken to be the right one."""
-        answer, expected = self._parts_of(raw), case.expected
-        close = answer.value is not None and abs(answer.value - expected.value)
-        return (
-            answer._replace(value=expected.value)
-            if 0 < close <= expected.tree.tolerance
-            else answer
-        )
+        answer = self._parts_of(raw)
+        error = 0 if answer.value is None else abs(answer.value - expected.value)
+        if 0 < error <= expected.tree.tolerance:
+            return answer._replace(value=expected.value)
+        return answer
 
     def _parts_of(self, raw: Any) -> Answer:
         names: Sequence[str] = self.settings.returns
-        if type(raw) is not list:
-            if len(names) > 1:
-                form = "value" if _is_number(raw) else "move" if type(raw) is str else "other"
-                return Answer(form, *_value_and_move(raw, raw if form == "move" else None))
+        if len(names) == 1:
+            if type(raw) is list:
+                return Answer("other")
             raw = [raw]
-        elif len(names) == 1:
+        elif _is_number(raw):
+            return Answer("value", value=raw)
+        elif type(raw) is str:
+            return Answer("move", move=raw)
+        elif type(raw) is not list:
             return Answer("other")
-        elif len(raw) == len(names) - 1 > 1:
+        if len(names) == 3 and len(raw) == 2:
             # Where the count alone is missing, the rest still earns its points.
             names = [name for name in names if name != "pruned"]
         if len(raw) != len(names):
             return Answer("other")
-        value, move, pruned = map(
-            dict(zip(names, raw, strict=True)).get, ("value", "move", "pruned")
-        )
+        parts = dict(zip(names, raw, strict=True))
+        value, move, pruned = parts.get("value"), parts.get("move"), parts.get("pruned")
         if type(value) is str and _is_number(move):
             return Answer("swapped", move, value)
-        pruned = pruned if type(pruned) in (int, float) else None
-        return Answer("whole", *_value_and_move(value, move), pruned)
+        return Answer(
+            "whole",
+            value if _is_number(value) else None,
+            move if move is None or type(move) in (str, int) else _NOT_A_MOVE,
+            pruned if type(pruned) in (int, float) else None,
+        )
 
     def rules(self) -> Iterator[str]:
         settings, arguments = self.settings, self.settings.arguments
@@ -240,9 +230,5 @@ def _compiled(convention: TreeConvention, depth: int | None, mover: str) -> Any:
 
 
 def _is_number(value: Any) -> bool:
+    """NaN is not one."""
     return type(value) in (int, float) and value == value
-
-
-def _value_and_move(value: Any, move: Any) -> tuple[float | None, str | int | None]:
-    is_move = move is None or type(move) in (str, int)
-    return value if _is_number(value) else None, move if is_move else NOT_A_MOVE
