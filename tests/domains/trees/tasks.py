@@ -42,6 +42,11 @@ TASKS = {
     "aima without eval_fn": 'interface = "aima"\npoints = { move = 10 }\ndepth_limited = true\n'
     'arguments = ["state", "game", "depth"]',
 }
+# These have no game object, so `solver_for` cannot write their searches.
+OTHER_TASKS = {
+    "nodes": PAIR + 'interface = "node"',
+    "flat leaves": 'interface = "flat"\npoints = { value = 5, pruning = 5 }',
+}
 
 
 def assignment_with(keys):
@@ -57,7 +62,8 @@ def assignment_with(keys):
 
 @cache
 def assignment_of(name):
-    return assignment_with(TASKS[name]) if name in TASKS else load_assignment(name)
+    keys = TASKS.get(name) or OTHER_TASKS.get(name)
+    return assignment_with(keys) if keys else load_assignment(name)
 
 
 @cache
@@ -65,8 +71,8 @@ def suite_of(name):
     return build_suite(assignment_of(name), "test")
 
 
-def graded(name, source):
+def graded(name, source, explain=True):
     suite = suite_of(name)
-    result = grade(suite, {suite.tasks[0].task.file: source.encode()})
+    result = grade(suite, {suite.tasks[0].task.file: source.encode()}, explain=explain)
     assert result.status == "graded", result.reason
     return result

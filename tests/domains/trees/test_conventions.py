@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import tomli
 
 from grader.core.case import Outcome, Run
 from grader.core.program import Program
@@ -99,8 +100,6 @@ def test_a_mistake_costs_its_criteria_and_is_shown(name, change, lost, diagnosis
 
 
 def wrong_samples():
-    import tomli
-
     for name in RIGHT_SAMPLES:
         table = tomli.loads((ROOT / f"submissions/{name}.expected.toml").read_text("utf-8"))
         yield from ((name, student) for student in table if table[student]["loses"])
@@ -119,7 +118,7 @@ def test_every_sample_counterexample_repeats(name, student, tmp_path):
         assert_repeats(name, task.finding, wrong, right, tmp_path / task.name)
 
 
-@pytest.mark.parametrize("name", RIGHT_SAMPLES)
+@pytest.mark.parametrize("name", ["game-search", *RIGHT_SAMPLES])
 def test_the_starter_is_not_attempted(name):
     result = grade(suite_of(name), assignment_of(name).starter)
     assert {task.state for task in result.tasks} == {"not attempted"}
@@ -128,7 +127,7 @@ def test_the_starter_is_not_attempted(name):
 
 def test_a_guessed_move_earns_nothing():
     guess = "def minmax_decision(state, game):\n    return game.actions(state)[0]\n"
-    assert graded("aima-games", guess).score == 0
+    assert graded("aima-games", guess, explain=False).score == 0
 
 
 def test_utility_estimates_where_there_is_no_eval_fn():
@@ -138,10 +137,10 @@ def test_utility_estimates_where_there_is_no_eval_fn():
 
 
 def test_a_lucky_answer_gets_a_snippet_that_checks_what_was_read(tmp_path):
-    (domain,) = assignment_of("move first").kinds()
-    case = domain.case(Tree(from_notation([2, 1])))
+    (kind,) = assignment_of("move first").kinds()
+    case = kind.case(Tree(from_notation([2, 1])))
     run = Run(Outcome.RETURNED, ["A-B", 2], (1,))
-    failure = failure_of(domain.judge().assess(case, run), "value")
+    failure = failure_of(kind.judge().assess(case, run), "value")
     script = snippet(failure, [], Program({"mine.py": b""}), Loaded())
     lucky = 'def solve(state, game):\n    return "A-B", game.utility(game.result(state, "A-B"))\n'
 
@@ -156,3 +155,33 @@ def test_a_students_own_support_modules_are_not_imported():
     result = grade(suite_of("berkeley-multiagent"), files)
     (note,) = result.notes
     assert result.score == 100 and "course's own `game.py`, `pacman.py` and `util.py`" in note.text
+
+
+@pytest.mark.parametrize("move", ["best", "best.name", "root.children.index(best)"])
+def test_a_move_among_nodes_is_the_child_its_name_or_its_position(move):
+    source = f"""\
+import copy
+def worth(node):
+    return (max if node.is_max else min)(map(worth, node.children)) if node.children else node.value
+def solve(root):
+    root = copy.deepcopy(root)
+    best = max(root.children, key=worth)
+    return worth(best), {move}
+"""
+    assert graded("nodes", source).score == 10
+
+
+def test_slicing_flat_leaves_reads_nothing():
+    source = """\
+def solve(leaves, alpha=-1e99, beta=1e99, sign=1):
+    if len(leaves) == 1:
+        return sign * leaves[-1]
+    for half in leaves[: len(leaves) // 2], leaves[len(leaves) // 2 :]:
+        alpha = max(alpha, -solve(half, -beta, -alpha, -sign))
+        if alpha >= beta:
+            break
+    return alpha
+"""
+    assert graded("flat leaves", source).score == 10
+    copies = source.replace("in leaves[", "in list(leaves)[")
+    assert graded("flat leaves", copies, explain=False).score < 10

@@ -3,9 +3,11 @@
 import pytest
 
 from benchmarks.accuracy import CORPUS
+from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
+from grader.grading.runner import grade
 from tests.pages.agreement import disagreements_in
-from tests.support import assignment_of, grade_files, grade_source, run_snippet, task_of
+from tests.support import assignment_of, grade_source, run_snippet, score_source, task_of
 
 SORTS = (CORPUS / "game-search/right/sorts-at-every-ply.py").read_text(encoding="utf-8")
 BUILDS = (CORPUS / "game-search/wrong/builds-whole-tree.1.py").read_text(encoding="utf-8")
@@ -46,8 +48,17 @@ def edited(source, edits):
     return source
 
 
-def losing(result):
+def passes(assignment, source):
+    return grade(build_suite(assignment, "test"), {"hw.py": source.encode()}, explain=False).passed
+
+
+def explained(source):
+    result = grade_source(source)
     assert disagreements_in(result) == []
+    return result
+
+
+def losing(result):
     assert all(name == "pruning" for task in result.tasks for name, _ in task.losses)
     return {task.name for task in result.tasks if not task.passed}
 
@@ -60,14 +71,14 @@ def test_a_search_that_sorts_is_right(edits, seed):
     assert grade_source(edited(SORTS, edits), seed=seed).score == 100
 
 
-@pytest.mark.parametrize("seed", [None, "test"])
 @pytest.mark.parametrize("edits", [NO_CUT_FOR_MIN, NO_CUT_FOR_MAX, FRESH_WINDOWS])
-def test_sorting_excuses_no_cut_further_up(edits, seed):
-    assert losing(grade_source(edited(SORTS, edits), seed=seed)) == PRUNING_TASKS
+def test_sorting_excuses_no_cut_further_up(edits):
+    source = edited(SORTS, edits)
+    assert losing(explained(source)) == losing(score_source(source, seed=None)) == PRUNING_TASKS
 
 
 def test_minimax_that_sorts_earns_nothing_for_pruning():
-    result = grade_source(edited(SORTS, NO_CUT_FOR_MIN + NO_CUT_FOR_MAX))
+    result = score_source(edited(SORTS, NO_CUT_FOR_MIN + NO_CUT_FOR_MAX))
     assert [task_of(result, name).criteria["pruning"].score for name in PRUNING_TASKS] == [0, 0]
 
 
@@ -75,11 +86,11 @@ def test_minimax_that_sorts_earns_nothing_for_pruning():
 def test_unordered_code_needs_its_cut_at_the_last_ply(edits):
     assert grade_source(edited(SORTS, edits)).score == 100
     source = edited(SORTS, edits + NO_CUT_AT_THE_LAST_PLY)
-    assert losing(grade_source(source)) == {"alphabeta_cutoff"}
+    assert losing(score_source(source)) == {"alphabeta_cutoff"}
 
 
 def test_sorting_only_leaves_is_not_ordering():
-    assert "alphabeta" in losing(grade_source(edited(SORTS, SORTS_ONLY_LEAVES)))
+    assert "alphabeta" in losing(score_source(edited(SORTS, SORTS_ONLY_LEAVES)))
 
 
 def test_the_example_for_a_search_that_sorts_is_one_that_it_could_have_pruned(tmp_path):
@@ -98,7 +109,7 @@ file = "hw.py"
 points = { value = 1, pruning = 1 }
 pruning = { order = "given" }
 """
-    assert not grade_files(assignment_of(tmp_path, toml), {"hw.py": SORTS}).passed
+    assert not passes(assignment_of(tmp_path, toml), SORTS)
 
 
 ESTIMATES_AS_IT_BUILDS = [
@@ -111,7 +122,7 @@ ESTIMATES_AS_IT_BUILDS = [
 
 @pytest.mark.parametrize("edits", [[], ESTIMATES_AS_IT_BUILDS])
 def test_building_the_whole_tree_loses_pruning(edits):
-    assert losing(grade_source(edited(BUILDS, edits))) == PRUNING_TASKS
+    assert losing(explained(edited(BUILDS, edits))) == PRUNING_TASKS
 
 
 def test_a_walk_is_named_and_repeated(tmp_path):
@@ -147,5 +158,5 @@ def call(function, game, state):
     return function(game, state)
 """
     assignment = assignment_of(tmp_path, toml, {"adapter.py": adapter})
-    assert grade_files(assignment, {"hw.py": DEEPENS}).passed
-    assert not grade_files(assignment, {"hw.py": BUILDS}).passed
+    assert passes(assignment, DEEPENS)
+    assert not passes(assignment, BUILDS)
