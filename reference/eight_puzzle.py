@@ -17,7 +17,7 @@ def _apart(one: int, other: int) -> int:
 
 _BESIDE = [[other for other in range(9) if _apart(square, other) == 1] for square in range(9)]
 # By square and then by tile: how far that tile would be from home. The blank is no tile.
-_FROM_HOME = [[tile and _apart(square, tile - 1) for tile in range(9)] for square in range(9)]
+_FROM_HOME = [[_apart(at, tile - 1) if tile else 0 for tile in range(9)] for at in range(9)]
 _IS_AWAY = [[min(1, distance) for distance in square] for square in _FROM_HOME]
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8)]
 
@@ -68,7 +68,7 @@ def linear_conflict(board: Board) -> int:
 
 @cache
 def _step_aside(line: tuple[int, ...], tiles: tuple[int, ...]) -> int:
-    """All of the line's own tiles but the longest run that is in order already."""
+    """How many of the line's own tiles lie outside their longest increasing subsequence."""
     own = [tile for tile in tiles if tile - 1 in line]
     run: list[int] = []
     for tile in own:

@@ -50,8 +50,11 @@ class Maze:
     def true_costs(self) -> dict[State, int]:
         """h* for every state that a search can meet, by searching backward from the goals."""
         before: dict[State, list[State]] = {self.start: []}
-        for state in (met := [self.start]):
-            for _, after, _ in [] if self.is_goal(state) else self.successors(state):
+        met = [self.start]
+        for state in met:
+            if self.is_goal(state):
+                continue
+            for _, after, _ in self.successors(state):
                 if after not in before:
                     met.append(after)
                 before.setdefault(after, []).append(state)

@@ -30,7 +30,8 @@ class Search:
                "stale"    the same, but a stale one is expanded, as in AIMA's fourth edition
                or one of the wrong ways in `_Run.admits`
     early      goals are tested on meeting them
-    slips      any other mistakes, by name
+    mistakes   any other mistakes, by name
+    weight     the factor on the heuristic
     """
 
     order: str
@@ -38,15 +39,16 @@ class Search:
     backwards: bool = False
     closing: str = "taken"
     early: bool = False
-    slips: frozenset[str] = frozenset()
+    mistakes: frozenset[str] = frozenset()
     weight: float = 1
 
     def __call__(self, problem: Problem, heuristic: Heuristic) -> Path | None:
         path = _Run(self, problem, heuristic).path()
         if path is None:
-            return [] if "empty-for-no-path" in self.slips else None
-        path = [problem.start] * ("start-in-the-path" in self.slips) + path
-        return path[::-1] if "path-reversed" in self.slips else path
+            return [] if "empty-for-no-path" in self.mistakes else None
+        if "start-in-the-path" in self.mistakes:
+            path = [problem.start, *path]
+        return path[::-1] if "path-reversed" in self.mistakes else path
 
 
 class _Run:
@@ -58,19 +60,19 @@ class _Run:
         self.closed: set[State] = set()
 
     def path(self) -> Path | None:
-        search, problem, slips = self.search, self.problem, self.search.slips
-        if search.early and "start-never-tested" not in slips and problem.is_goal(problem.start):
+        search, problem, mistakes = self.search, self.problem, self.search.mistakes
+        if search.early and "start-never-tested" not in mistakes and problem.is_goal(problem.start):
             return []
-        self.push(_Node(problem.start, [], 0, self.priority(0, 0, problem.start, problem.start)))
-        if "start-not-marked" in slips:
+        self.push(_Node(problem.start, [], 0, self.priority(0, problem.start, problem.start)))
+        if "start-not-marked" in mistakes:
             self.kept.clear()
         visits: Path = []
         found = None
         for node in self.taken():
             visits += node.path[-1:]
             if not search.early and found is None and problem.is_goal(node.state):
-                found = visits if "path-keeps-dead-ends" in slips else node.path
-                if "does-not-stop-at-goal" not in slips:
+                found = visits if "path-keeps-dead-ends" in mistakes else node.path
+                if "does-not-stop-at-goal" not in mistakes:
                     break
             for child in self.children(node):
                 if search.early and problem.is_goal(child.state):
@@ -92,27 +94,30 @@ class _Run:
             yield node
 
     def children(self, node: _Node) -> Iterator[_Node]:
-        search, slips = self.search, self.search.slips
+        search, mistakes = self.search, self.search.mistakes
         successors = self.problem.successors(node.state)
         for action, state, cost in reversed(successors) if search.backwards else successors:
-            base = node.priority if "h-added-into-g" in slips else node.g
-            base *= "last-edge-only" not in slips
-            g = base + (1 if "steps-for-cost" in slips else cost)
-            priority = self.priority(g, len(node.path) + 1, state, node.state)
-            path = [*node.path, state if "states-for-actions" in slips else action]
-            child = _Node(state, node.path if "one-path-for-all" in slips else path, g, priority)
+            base = node.priority if "h-added-into-g" in mistakes else node.g
+            if "last-edge-only" in mistakes:
+                base = 0
+            g = base + (1 if "steps-for-cost" in mistakes else cost)
+            priority = self.priority(g, state, node.state)
+            path = [*node.path, state if "states-for-actions" in mistakes else action]
+            child = _Node(state, node.path if "one-path-for-all" in mistakes else path, g, priority)
             if self.admits(child):
-                if "one-path-for-all" in slips:
+                if "one-path-for-all" in mistakes:
                     node.path.append(action)
                 yield child
 
-    def priority(self, g: float, steps: int, state: State, parent: State) -> float:
+    def priority(self, g: float, state: State, parent: State) -> float:
         search = self.search
         if search.order in ("a_star", "greedy"):
-            h = search.weight * self.h(parent if "parents-h" in search.slips else state)
-            g *= search.order == "a_star"
-            h *= -1 if "h-subtracted" in search.slips else 1
-            return max(g, h) if "max-of-g-and-h" in search.slips else g + h
+            h = search.weight * self.h(parent if "parents-h" in search.mistakes else state)
+            if search.order == "greedy":
+                g = 0
+            if "h-subtracted" in search.mistakes:
+                h = -h
+            return max(g, h) if "max-of-g-and-h" in search.mistakes else g + h
         return g if search.order == "uniform_cost" else 0
 
     def admits(self, child: _Node) -> bool:
@@ -140,7 +145,7 @@ _TIES: dict[str, Callable[[_Node, int, Heuristic], Any]] = {
     "oldest": lambda node, arrival, h: arrival,
     "newest": lambda node, arrival, h: -arrival,
     "least state": lambda node, arrival, h: node.state,
-    "least path": lambda node, arrival, h: [*node.path],
+    "least path": lambda node, arrival, h: list(node.path),
     "least g": lambda node, arrival, h: (node.g, node.state),
     "least h": lambda node, arrival, h: (h(node.state), node.state),
 }
@@ -149,7 +154,7 @@ _REPLACING = ("cheaper", "latest", "dearer", "g below f", "f below g")
 _BLIND = ("depth_first", "breadth_first")
 
 
-def _habits(search: Search) -> list[Search]:
+def _tie_breaks(search: Search) -> list[Search]:
     """The same search with each way of breaking ties."""
     if search.order in _BLIND:
         return [replace(search, ties="oldest", backwards=each) for each in (False, True)]
@@ -158,10 +163,11 @@ def _habits(search: Search) -> list[Search]:
 
 def right_styles(algorithm: str) -> Iterator[Search]:
     closings = ["taken", "met"] if algorithm in _BLIND else ["taken", "cheaper", "stale"]
-    closings += ["met"] * (algorithm == "greedy")
-    moments = (False, True) if algorithm in (*_BLIND, "greedy") else (False,)
-    for closing, early in product(closings, moments):
-        yield from _habits(Search(algorithm, closing=closing, early=early))
+    if algorithm == "greedy":
+        closings.append("met")
+    early_goal_tests = (False, True) if algorithm in (*_BLIND, "greedy") else (False,)
+    for closing, early in product(closings, early_goal_tests):
+        yield from _tie_breaks(Search(algorithm, closing=closing, early=early))
 
 
 Change = Callable[[Search], Search]
@@ -178,21 +184,23 @@ def mistakes(algorithm: str) -> Iterator[tuple[str, Search, Change, Search]]:
 
 
 def _changed(changes: dict[str, Any], search: Search) -> Search:
-    changes = changes | {"slips": search.slips.union(changes.get("slips", ()))}
+    changes = changes | {"mistakes": search.mistakes.union(changes.get("mistakes", ()))}
     return replace(search, **changes)
 
 
 def _forms(algorithm: str) -> dict[str, list[dict[str, Any]]]:
-    def slips(*names: str) -> dict[str, list[dict[str, Any]]]:
-        return {name: [{"slips": [name]}] for name in names}
+    """Each mistake's forms, as the fields of `Search` that they change."""
 
-    forms = slips("path-reversed", "states-for-actions", "one-path-for-all", "empty-for-no-path")
-    forms["states-for-actions"] += [{"slips": ["states-for-actions", "start-in-the-path"]}]
+    def switches(*names: str) -> dict[str, list[dict[str, Any]]]:
+        return {name: [{"mistakes": [name]}] for name in names}
+
+    forms = switches("path-reversed", "states-for-actions", "one-path-for-all", "empty-for-no-path")
+    forms["states-for-actions"] += [{"mistakes": ["states-for-actions", "start-in-the-path"]}]
     forms["no-closed-set"] = [{"closing": "none"}]
     forms["not-checked-when-taken"] = [{"closing": "unchecked"}]
     if algorithm in _BLIND:
-        forms["path-keeps-dead-ends"] = [{"slips": ["path-keeps-dead-ends"], "early": False}]
-        forms["start-never-tested"] = [{"slips": ["start-never-tested"], "early": True}]
+        forms["path-keeps-dead-ends"] = [{"mistakes": ["path-keeps-dead-ends"], "early": False}]
+        forms["start-never-tested"] = [{"mistakes": ["start-never-tested"], "early": True}]
     if algorithm == "depth_first":
         return forms | {"queue-for-stack": [{"order": "breadth_first"}]}
     if algorithm == "greedy":
@@ -201,14 +209,14 @@ def _forms(algorithm: str) -> dict[str, list[dict[str, Any]]]:
             "h-ignored": [{"order": "uniform_cost"}],
         }
     forms["goal-test-on-meeting"] = [{"early": True}]
-    forms["does-not-stop-at-goal"] = [{"slips": ["does-not-stop-at-goal"], "early": False}]
+    forms["does-not-stop-at-goal"] = [{"mistakes": ["does-not-stop-at-goal"], "early": False}]
     if algorithm == "breadth_first":
         return forms | {
-            "start-not-marked": [{"slips": ["start-not-marked"], "closing": "met"}],
+            "start-not-marked": [{"mistakes": ["start-not-marked"], "closing": "met"}],
             "stack-for-queue": [{"order": "depth_first"}],
             "cost-for-steps": [{"order": "uniform_cost", "ties": ties} for ties in _TIES],
         }
-    forms |= slips("last-edge-only", "steps-for-cost")
+    forms |= switches("last-edge-only", "steps-for-cost")
     forms["cheaper-path-ignored"] = [{"closing": "met"}]
     forms["dearer-path-replaces"] = [
         {"closing": way} for way in ("overwritten", "latest", "dearer")
@@ -217,7 +225,7 @@ def _forms(algorithm: str) -> dict[str, list[dict[str, Any]]]:
         return forms
     return (
         forms
-        | slips("h-added-into-g", "parents-h", "max-of-g-and-h", "h-subtracted")
+        | switches("h-added-into-g", "parents-h", "max-of-g-and-h", "h-subtracted")
         | {
             "h-ignored": [{"order": "uniform_cost"}],
             "g-ignored": [{"order": "greedy"}, {"order": "greedy", "closing": "met"}],

@@ -17,9 +17,9 @@ MazeEstimate = Callable[[Maze, State], float]
 def _tile_by_tile(
     distance: Callable[[int, int], float], *, goal: Board = GOAL, blank: bool = False
 ) -> Estimate:
-    """`distance` is from a square to a tile's home."""
+    """Adds up each tile's `distance` from its square to its home, and with `blank` the blank's."""
     table = [
-        [(blank or tile > 0) * distance(at, goal.index(tile)) for tile in range(9)]
+        [distance(at, goal.index(tile)) if blank or tile > 0 else 0 for tile in range(9)]
         for at in range(9)
     ]
     return lambda board: sum(map(getitem, table, board))
@@ -86,7 +86,7 @@ _MAZE_MISTAKES: list[tuple[str, Callable[[State, Metric, Maze], float]]] = [
     ("count-added-to-distance", partial(_count_added, max)),
     (
         "reached-targets-counted",
-        lambda s, far, maze: mazes.farthest_dot((s[0], maze.start[1]), far),
+        lambda state, distance, maze: mazes.farthest_dot((state[0], maze.start[1]), distance),
     ),
 ]
 

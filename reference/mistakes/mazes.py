@@ -1,4 +1,4 @@
-"""Models of a maze as one of Berkeley's search problems, and of finding the closest dot."""
+"""Models of the corners problem and of finding the closest dot, each right or with one mistake."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,28 +6,26 @@ from typing import Any
 from reference import graph_search
 from reference.mazes import Cell, Maze, manhattan
 
-CORNERS_MISTAKES = ("any-corner-is-a-goal", "corner-counted-twice", "corners-shared-by-all-states")
-DOT_MISTAKES = ("search-not-optimal", "walls-ignored")
-
 
 class Corners:
     """A state is a cell, and a list of the corners that were visited."""
 
-    def __init__(self, maze: Maze, slip: str = "") -> None:
-        self._maze, self._slip, self._corners = maze, slip, maze.start[1]
+    def __init__(self, maze: Maze, mistake: str = "") -> None:
+        self._maze, self._mistake, self._corners = maze, mistake, maze.start[1]
 
     def getStartState(self) -> Any:
         return self._maze.start[0], []
 
     def isGoalState(self, state: Any) -> bool:
-        return len(state[1]) >= (1 if self._slip == "any-corner-is-a-goal" else len(self._corners))
+        needed = 1 if self._mistake == "any-corner-is-a-goal" else len(self._corners)
+        return len(state[1]) >= needed
 
     def getSuccessors(self, state: Any) -> list[Any]:
         cell, visited = state
         successors = []
         for move, to in self._maze.exits[cell].items():
-            own = visited if self._slip == "corners-shared-by-all-states" else [*visited]
-            if to in self._corners and (to not in own or self._slip == "corner-counted-twice"):
+            own = visited if self._mistake == "corners-shared-by-all-states" else list(visited)
+            if to in self._corners and (to not in own or self._mistake == "corner-counted-twice"):
                 own.append(to)
             successors.append(((to, own), move, 1))
         return successors
@@ -44,11 +42,12 @@ class _WayTo:
         return [(move, to, 1) for move, to in self._exits[cell].items()]
 
 
-def closest_dot(maze: Maze, slip: str = "") -> graph_search.Path | None:
+def closest_dot(maze: Maze, mistake: str = "") -> graph_search.Path:
     cell, dots = maze.start[0], sorted(maze.start[1])
-    if slip == "walls-ignored":
+    if mistake == "walls-ignored":
         dots = [min(dots, key=lambda dot: manhattan(cell, dot))]
-    is_optimal = slip != "search-not-optimal"
-    return (graph_search.breadth_first if is_optimal else graph_search.depth_first)(
-        _WayTo(maze, dots)
-    )
+    is_optimal = mistake != "search-not-optimal"
+    search = graph_search.breadth_first if is_optimal else graph_search.depth_first
+    path = search(_WayTo(maze, dots))
+    assert path is not None, "every cell of a maze can be reached"
+    return path

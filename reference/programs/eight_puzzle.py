@@ -14,10 +14,13 @@ def apart(one: int, other: int) -> int:
 @cache
 def table() -> dict[tuple[int, ...], int]:
     costs: dict[tuple[int, ...], int] = {GOAL: 0}
-    for board in (pending := list(costs)):
+    pending = list(costs)
+    for board in pending:
         blank = board.index(0)
-        for tile in (tile for at, tile in enumerate(board) if apart(at, blank) == 1):
-            after = tuple([0 if each == tile else each or tile for each in board])
+        for square in (at for at in range(9) if apart(at, blank) == 1):
+            tiles = list(board)
+            tiles[blank], tiles[square] = tiles[square], 0
+            after = tuple(tiles)
             if after not in costs:
                 costs[after] = costs[board] + 1
                 pending.append(after)

@@ -28,7 +28,8 @@ class CornersProblem:
     def ways_from(self, cell: Any) -> dict[Any, list[str]]:
         if cell not in self.known:
             ways = self.known[cell] = {cell: []}
-            for here in (pending := [cell]):
+            pending = [cell]
+            for here in pending:
                 for (there, _), move, _ in self.getSuccessors((here, set())):
                     if there not in ways:
                         ways[there] = [*ways[here], move]
@@ -41,7 +42,8 @@ def farthest(state: Any, problem: CornersProblem) -> int:
 
 
 def closest(game: Any) -> list[str]:
-    cell, dots = (problem := CornersProblem(game)).start
+    problem = CornersProblem(game)
+    cell, dots = problem.start
     return min((problem.ways_from(cell)[dot] for dot in dots), key=len)
 
 

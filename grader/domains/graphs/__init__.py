@@ -2,8 +2,8 @@
 
 KINDS = {
     "graph": "authoring.search:GraphSearch",
-    "puzzle": "authoring.puzzle:PuzzleHeuristic",
-    "maze_heuristic": "authoring.maze_tasks:MazeHeuristic",
-    "corners_problem": "authoring.maze_tasks:CornersProblem",
-    "closest_dot": "authoring.maze_tasks:ClosestDot",
+    "puzzle": "authoring.heuristics:PuzzleHeuristic",
+    "maze_heuristic": "authoring.heuristics:MazeHeuristic",
+    "corners_problem": "authoring.mazes:CornersProblem",
+    "closest_dot": "authoring.mazes:ClosestDot",
 }

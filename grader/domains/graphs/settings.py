@@ -17,7 +17,7 @@ class SearchSettings(Settings):
 
     algorithm: Algorithm
     interface: Literal["problem", "aima", "berkeley"] = "problem"
-    # For each family. By default they share `RANDOM_CASES`.
+    # The number in each family. By default the families share `RANDOM_CASES`.
     random_cases: Annotated[int, Between(1, 100)] | None = None
     no_path: bool = True
     met_again: Literal["either", "moves", "stays"] = "either"
@@ -41,12 +41,19 @@ class SearchSettings(Settings):
     def counts_steps(self) -> bool:
         return self.algorithm in ("depth_first", "breadth_first")
 
+    @property
+    def permitted_forms(self) -> Sequence[str]:
+        """What may become of a waiting state that is met again. Only depth first has a choice."""
+        if self.algorithm != "depth_first":
+            return ["stays"]
+        return ["moves", "stays"] if self.met_again == "either" else [self.met_again]
+
 
 @dataclass(frozen=True)
 class HeuristicSettings(Settings):
     criteria: ClassVar[tuple[str, ...]] = ("admissible", "consistent", "strength")
 
-    # Each is a number of states. With None, those that suit the problem.
+    # The thresholds for `strength`, as numbers of states. With None, the problem's defaults.
     bars: Sequence[Annotated[int, Between(0, 100_000)]] | None = None
 
 
@@ -60,6 +67,10 @@ class PuzzleSettings(HeuristicSettings):
 @dataclass(frozen=True)
 class MazeHeuristicSettings(HeuristicSettings):
     problem: Literal["CornersProblem", "FoodSearchProblem"] = "FoodSearchProblem"
+
+    @property
+    def has_corners(self) -> bool:
+        return self.problem == "CornersProblem"
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,7 @@ import pytest
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
-from grader.domains.graphs.heuristics.chart import expanded
-from grader.domains.graphs.heuristics.puzzle import solution
+from grader.domains.graphs.puzzle import best_path
 from grader.kit.frozen import Cargo
 from grader.lms.packaging import hosted
 from reference import eight_puzzle
@@ -121,10 +120,10 @@ def test_every_board_and_every_move_is_judged():
     boards, moves = set(), set()
     part = suite_of("eight-puzzle").tasks[-1]
     for case in part.cases:
-        asked, chart = part.judge.convention.states(case.visible), case.expected
+        asked, space = part.judge.convention.states(case.visible), case.expected
         boards.update(asked)
         moves.update(
-            (asked[a], asked[b]) for a, b in zip(chart.sources, chart.targets, strict=True)
+            (asked[a], asked[b]) for a, b in zip(space.sources, space.targets, strict=True)
         )
     assert (len(boards), len(moves)) == (181_440, 483_840)
 
@@ -132,9 +131,9 @@ def test_every_board_and_every_move_is_judged():
 def test_the_handouts_counts_are_true():
     part = suite_of("eight-puzzle").tasks[-1]
     (case,) = (case for case in part.cases if case.expected.needs)
-    boards, chart = part.judge.convention.states(case.visible), case.expected
+    boards, space = part.judge.convention.states(case.visible), case.expected
     named = eight_puzzle.misplaced, eight_puzzle.manhattan
-    counts = [len(expanded(chart, list(map(h, boards)))) for h in named]
+    counts = [len(space.expanded_with(list(map(h, boards)))) for h in named]
     rules = " ".join(load_assignment("eight-puzzle").kinds()[-1].rules())
     assert "Misplaced tiles gives {}, and Manhattan distance {}.".format(*counts) in rules
 
@@ -142,7 +141,7 @@ def test_the_handouts_counts_are_true():
 def test_the_drawn_solution_is_a_best_one():
     costs = eight_puzzle.true_costs()
     for board in [eight_puzzle.GOAL, *Random(0).sample(list(costs), 5)]:
-        boards = [board, *(after for _, after in solution(board))]
+        boards = best_path(board)
         assert [costs[each] for each in boards] == list(range(costs[board], -1, -1))
         assert all(b in eight_puzzle.neighbours(a) for a, b in pairwise(boards))
 

@@ -49,17 +49,17 @@ def solve(problem):
 @pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["depth_first", "breadth_first", "uniform_cost", "a_star"])
 def test_right_styles_pass_on_random_graphs(algorithm):
-    domain = next(d for d in load_assignment("graph-search").kinds() if d.task.name == algorithm)
-    judge, dice = domain.judge(), Random(algorithm)
+    kind = next(k for k in load_assignment("graph-search").kinds() if k.task.name == algorithm)
+    judge, dice = kind.judge(), Random(algorithm)
     for _ in range(300):
         edges = {
             a: {b: dice.randint(1, 4) for b in "SABCDG" if dice.random() < 0.4} for a in "SABCD"
         }
         graph = Graph(edges, estimates={state: dice.randint(0, 9) for state in "SABCD"})
         case = graphs.make_case(
-            "", graphs.with_lawful_estimates(graph, domain.settings), domain.settings
+            "", graphs.with_valid_estimates(graph, kind.settings), kind.settings
         )
-        for style in domain.models().right():
+        for style in kind.models().right():
             marks = judge.assess(case, style.run(case)).verdict.marks
             assert all(mark.passed for mark in marks.values()), (style.name, graph)
 
@@ -78,10 +78,10 @@ def test_each_key_makes_a_task_that_verifies(keys, tmp_path):
     cost = ", cost = 1" * ("breadth" in keys or "a_star" in keys)
     points = f"\npoints = {{ path = 1, order = 1, expansions = 1{cost} }}"
     assignment = assignment_of(tmp_path, TASK + keys + points)
-    domains, suite = assignment.kinds(), build_suite(assignment, "test")
-    rows = list(verify(domains, suite, build_suite(assignment)))
+    kinds, suite = assignment.kinds(), build_suite(assignment, "test")
+    rows = list(verify(kinds, suite, build_suite(assignment)))
     assert rows and [(row.name, row.problem) for row in rows if row.problem] == []
-    assert [each.problem for each in check_solutions(domains, suite)] == [""]
+    assert [each.problem for each in check_solutions(kinds, suite)] == [""]
 
 
 def test_aimas_nodes_are_judged_named_and_repeated(tmp_path):

@@ -3,8 +3,7 @@ public patterns that are sure to show them, and hidden graphs that are wholly ra
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import ceil, inf
 from string import ascii_uppercase
 from typing import Any
@@ -12,72 +11,85 @@ from typing import Any
 from grader.core.dice import Dice
 from grader.core.tasks import RANDOM_CASES
 from grader.domains.graphs.authoring import graphs
-from grader.domains.graphs.search.notation import states_of
+from grader.domains.graphs.notation import states_of, table_from_edges
 from grader.domains.graphs.settings import SearchSettings
 from grader.domains.graphs.worlds.graph import Graph
 from reference.mazes import MOVES
 from reference.mistakes.graph_search import Search
 
-# "SA2" is an edge from S to A that costs 2, and "A=3" an estimate. G and H are goals. The order
-# of the edges matters, so a pattern that starts with * is also tried with that order reversed.
-# "SA2+1" costs a hair more than 2, in the families that have a hair in `_UNITS`.
+# A pattern is a list of edges, as `grader explain` takes it. G and H are goals. One that starts
+# with * is also tried with each state's edges reversed. In the families that have an epsilon in
+# `_UNITS`, a cost of 2.1 stands for two units and one epsilon.
 _EVERY_SEARCH = {
-    "cycles": ["*SA1 SB1 AC1 CS1 CA1 BD1 DB1 DD1 DE1 EF1 FG1"],
-    "ties": ["*SA1 SB1 SC1 AB1 BA1 AD1 BD1 CE1 EF1 FJ1 JG1"],
-    "dead ends": ["*SA1 SB2 SC1 AD1 CE1 BF1 BJ2 BK1 JG2 S=3 A=2 C=2 B=3 J=2 D=1 E=1 F=2 K=2"],
-    "several goals": ["*SA1 SB2 AC1 CH1 BG4 HG1 S=2 A=2 B=3 C=1"],
-    "start is a goal": ["GA1 AG1 AH1", "SG2 GS1"],
-    "no path": ["SA1 SB1 AB1 BA1 AC2 CS1 GS1"],
+    "cycles": ["*S->A, S->B, A->C, C->S, C->A, B->D, D->B, D->D, D->E, E->F, F->G"],
+    "ties": ["*S->A, S->B, S->C, A->B, B->A, A->D, B->D, C->E, E->F, F->J, J->G"],
+    "dead ends": [
+        "*S->A, S->B:2, S->C, A->D, C->E, B->F, B->J:2, B->K, J->G:2, "
+        "h(S)=3, h(A)=2, h(C)=2, h(B)=3, h(J)=2, h(D)=1, h(E)=1, h(F)=2, h(K)=2"
+    ],
+    "several goals": ["*S->A, S->B:2, A->C, C->H, B->G:4, H->G, h(S)=2, h(A)=2, h(B)=3, h(C)=1"],
+    "start is a goal": ["G->A, A->G, A->H", "S->G:2, G->S"],
+    "no path": ["S->A, S->B, A->B, B->A, A->C:2, C->S, G->S"],
 }
 _BY_ORDER = {
     "depth_first": {
-        "cycles": ["*SA1 SB1 AC1 AS1 AD1 BG1"],
-        "ties": ["*SA1 SB1 SC1 AC1 AD1 CA1 CE1 DF1 EJ1 BK1 KG1"],
-        "dead ends": ["*SJ1 SA1 SB1 BC1 BA1 JG1"],
+        "cycles": ["*S->A, S->B, A->C, A->S, A->D, B->G"],
+        "ties": ["*S->A, S->B, S->C, A->C, A->D, C->A, C->E, D->F, E->J, B->K, K->G"],
+        "dead ends": ["*S->J, S->A, S->B, B->C, B->A, J->G"],
     },
     "breadth_first": {
-        "ties": ["SA1 SB1 AG1 BG1"],
-        "dear edge to the goal": ["*SA1 SB5 AC1 CD1 DG1 BG9"],
+        "ties": ["S->A, S->B, A->G, B->G"],
+        "dear edge to the goal": ["*S->A, S->B:5, A->C, C->D, D->G, B->G:9"],
     },
 }
 _CLOSE_CALLS = [
-    "SA1 SG3+1 AG2 A=2",
-    "SA1+3 SB1+1 SC1+4 SD1 SE1+2 AG2 BG2+3 CG2 DG2+5 EG2+2 A=2 B=2 C=2 D=2 E=2",
+    "S->A, S->G:3.1, A->G:2, h(A)=2",
+    "S->A:1.3, S->B:1.1, S->C:1.4, S->D, S->E:1.2, A->G:2, B->G:2.3, C->G:2, "
+    "D->G:2.5, E->G:2.2, h(A)=2, h(B)=2, h(C)=2, h(D)=2, h(E)=2",
 ]
 _BY_COST = {
-    "ties": ["SA1 SB1 AC1 AD1 BC1 BD1 CE1 EG1"],
+    "ties": ["S->A, S->B, A->C, A->D, B->C, B->D, C->E, E->G"],
     "large costs": _CLOSE_CALLS,
     "nearly equal costs": _CLOSE_CALLS,
     "cheaper path later": [
-        "SA1 SB5 AB1 BG4 SC3 CG5 S=4 A=3 B=4 C=3",
-        "SA2 SB3 AC2 BC3 CG5 S=6 A=4 B=4 C=4",
-        "SA2 SB2 AC2 BG3 CD2 DG2 AE4 EG1 S=1 A=1",
+        "S->A, S->B:5, A->B, B->G:4, S->C:3, C->G:5, h(S)=4, h(A)=3, h(B)=4, h(C)=3",
+        "S->A:2, S->B:3, A->C:2, B->C:3, C->G:5, h(S)=6, h(A)=4, h(B)=4, h(C)=4",
+        "S->A:2, S->B:2, A->C:2, B->G:3, C->D:2, D->G:2, A->E:4, E->G, h(S)=1, h(A)=1",
     ],
-    "dear edge to the goal": ["SG9 SA1 AB2 BG3 S=4 A=3 B=2", "SA3 AB3 BG3 SC4 CG4 S=2 A=2 C=1"],
+    "dear edge to the goal": [
+        "S->G:9, S->A, A->B:2, B->G:3, h(S)=4, h(A)=3, h(B)=2",
+        "S->A:3, A->B:3, B->G:3, S->C:4, C->G:4, h(S)=2, h(A)=2, h(C)=1",
+    ],
     # The last two catch a key that is made whole, whichever way it rounds and breaks ties.
     "fractions": [
-        "SA1 AB1 BC1 CD1 DG1 SG4",
-        "SG3 SA1 AG1",
-        "SA2 SB1 SC3 SD6 SE7 SF5 SJ4 BG9 J=3",
+        "S->A, A->B, B->C, C->D, D->G, S->G:4",
+        "S->G:3, S->A, A->G",
+        "S->A:2, S->B, S->C:3, S->D:6, S->E:7, S->F:5, S->J:4, B->G:9, h(J)=3",
     ],
 }
 _INFORMED = {
     "misleading estimates": [
-        "SA2 AB2 BC2 CG2 SD5 DG4 S=8 A=6 B=4 C=2 D=3",
-        "SA1 SB4 AG6 BG4 SC1 CD1 DG9 S=6 A=6 B=1 C=9 D=8",
-        "SA1 SB2 AG9 BG1 S=3 A=8 B=1",
+        "S->A:2, A->B:2, B->C:2, C->G:2, S->D:5, D->G:4, h(S)=8, h(A)=6, h(B)=4, h(C)=2, h(D)=3",
+        "S->A, S->B:4, A->G:6, B->G:4, S->C, C->D, D->G:9, h(S)=6, h(A)=6, h(B)=1, h(C)=9, h(D)=8",
+        "S->A, S->B:2, A->G:9, B->G, h(S)=3, h(A)=8, h(B)=1",
         # Steps and costs agree here, which tells a g that is ignored from one that is miscounted.
-        "SA1 AB1 BC1 CG1 SD1 DG1 D=1",
+        "S->A, A->B, B->C, C->G, S->D, D->G, h(D)=1",
     ]
 }
-_REOPENING = {"reopening": ["SA1 SB3 AB1 BG5 A=6", "SA1 SB4 AC1 CB1 BD1 DG5 A=7 C=2"]}
-_ENDLESS = {"no end": ["*SE1 SA2 AG2 S=3 A=2 E=2"]}
-# B is met again by a cheaper path, and C, which is met between the two, by a dearer one.
-_OF_OTHER_STATES = "SA2 SB6 SD1 DC2 AB1 AC4 BS1 BG1 CG9"
+_REOPENING = {
+    "reopening": [
+        "S->A, S->B:3, A->B, B->G:5, h(A)=6",
+        "S->A, S->B:4, A->C, C->B, B->D, D->G:5, h(A)=7, h(C)=2",
+    ]
+}
+_ENDLESS = {"no end": ["*S->E, S->A:2, A->G:2, h(S)=3, h(A)=2, h(E)=2"]}
+# B is met again by a cheaper path, and C, which is met between the two, by a costlier one.
+_MET_AGAIN = "S->A:2, S->B:6, S->D, D->C:2, A->B, A->C:4, B->S, B->G, C->G:9"
 TUPLES, NUMBERS, LONG, WIDE = "tuples as states", "numbers as states", "long paths", "wide nodes"
+# These would make poor examples, as they are hard to read.
 OF_SCALE = (TUPLES, NUMBERS, LONG, WIDE, "large costs", "nearly equal costs")
 LONGEST_PATH, MOST_SUCCESSORS = 105, 55
-# A unit of cost, and a hair. Each is a sum of few powers of two, so that adding them is exact.
+# A unit of cost, and an epsilon. Each is a sum of few powers of two, so that adding them is exact.
 _UNITS: dict[str, tuple[float, float]] = {
     "fractions": (0.25, 0),
     "large costs": (50_000_000, 1),
@@ -91,30 +103,35 @@ _NAMES = [f"{letter}{digit}" for letter in ascii_uppercase for digit in range(1,
 
 def families(settings: SearchSettings) -> dict[str, Sequence[str]]:
     """Each family's patterns."""
-    tables: list[Mapping[str, Sequence[str]]] = [
-        _EVERY_SEARCH,
-        _BY_ORDER.get(settings.algorithm, _BY_COST),
-        _INFORMED if settings.is_informed else {},
-        {} if settings.consistent else _REOPENING,
-        {"mazes": [], TUPLES: [_OF_OTHER_STATES], NUMBERS: [_OF_OTHER_STATES], LONG: [], WIDE: []},
-        _ENDLESS if settings.is_optimal else {},
-    ]
+    tables = [_EVERY_SEARCH, _BY_ORDER.get(settings.algorithm, _BY_COST)]
+    if settings.is_informed:
+        tables.append(_INFORMED)
+    if not settings.consistent:
+        tables.append(_REOPENING)
+    tables.append({"mazes": [], TUPLES: [_MET_AGAIN], NUMBERS: [_MET_AGAIN], LONG: [], WIDE: []})
+    if settings.is_optimal:
+        tables.append(_ENDLESS)
     names = (name for table in tables for name in table if settings.no_path or name != "no path")
     return {name: [each for table in tables for each in table.get(name, ())] for name in names}
 
 
-def planted(family: str, settings: SearchSettings) -> Iterator[Graph]:
-    unit, hair = _UNITS.get(family, (1, 0))
+def pattern_graphs(family: str, settings: SearchSettings) -> Iterator[Graph]:
+    unit, epsilon = _UNITS.get(family, (1, 0))
+
+    def scaled(cost: float) -> float:
+        units, epsilons = divmod(round(10 * cost), 10)
+        return unit * units + epsilon * epsilons
+
     for pattern in families(settings)[family]:
-        written = re.findall(r"([A-Z])([A-Z])(\d)\+?(\d?)", pattern)
-        edges = [(at, to, unit * int(c) + hair * int(hairs or 0)) for at, to, c, hairs in written]
-        estimates = {state: unit * int(h) for state, h in re.findall(r"([A-Z])=(\d)", pattern)}
+        table = table_from_edges(pattern.removeprefix("*"))
+        edges = {s: {to: scaled(c) for to, c in each.items()} for s, each in table["graph"].items()}
+        estimates = {state: unit * int(h) for state, h in table["estimates"].items()}
         goals = tuple(goal for goal in "GH" if goal in pattern)
-        endless = "E" if pattern in _ENDLESS["no end"] else ""
+        graph = Graph(edges, next(iter(edges)), goals, estimates, "E" if family in _ENDLESS else "")
+        yield graph
         # Where costs set the order, that of the edges only breaks ties.
-        for order in (edges, edges[::-1])[: 1 + (pattern[0] == "*" and settings.counts_steps)]:
-            table = {at: {to: c for a, to, c in order if a == at} for at, _, _ in edges}
-            yield Graph(table, edges[0][0], goals, estimates, endless)
+        if pattern.startswith("*") and settings.counts_steps:
+            yield graph._replace(edges={s: dict(reversed(e.items())) for s, e in edges.items()})
 
 
 def public_graphs(family: str, settings: SearchSettings, dice: Dice) -> list[Graph]:
@@ -124,12 +141,12 @@ def public_graphs(family: str, settings: SearchSettings, dice: Dice) -> list[Gra
         return [_anonymous(_wide(MOST_SUCCESSORS, dice), settings, dice)]
     if family == "mazes":
         return [_random(family, settings, dice)]
-    return _patterns(family, settings, dice)
+    return _disguised_patterns(family, settings, dice)
 
 
 def hidden_graphs(family: str, settings: SearchSettings, dice: Dice) -> list[Graph]:
     if family in _ONLY_PATTERNS:
-        return _patterns(family, settings, dice)
+        return _disguised_patterns(family, settings, dice)
     if family in (LONG, WIDE):
         graph = (_long if family == LONG else _wide)(dice.between(6, 10), dice)
         return [_anonymous(graph, settings, dice)]
@@ -138,8 +155,8 @@ def hidden_graphs(family: str, settings: SearchSettings, dice: Dice) -> list[Gra
     return [_random(family, settings, dice.split(number)) for number in range(count)]
 
 
-def _patterns(family: str, settings: SearchSettings, dice: Dice) -> list[Graph]:
-    patterns = enumerate(planted(family, settings))
+def _disguised_patterns(family: str, settings: SearchSettings, dice: Dice) -> list[Graph]:
+    patterns = enumerate(pattern_graphs(family, settings))
     return [_disguised(graph, family, settings, dice.split(number)) for number, graph in patterns]
 
 
@@ -164,7 +181,7 @@ _STATE_FORMS: Sequence[Callable[[int], Any]] = (
 
 
 def _with_values(graph: Graph, family: str, as_tuple: Callable[[int], Any]) -> Graph:
-    """The start is number 0, which `if state:` takes for no state."""
+    """The start is number 0, to catch code that writes `if state:` for `is not None`."""
     numbers = {state: number for number, state in enumerate(states_of(graph))}
     if family == TUPLES:
         return graph._replace(values={state: as_tuple(n) for state, n in numbers.items()})
@@ -172,23 +189,24 @@ def _with_values(graph: Graph, family: str, as_tuple: Callable[[int], Any]) -> G
 
 
 def _anonymous(graph: Graph, settings: SearchSettings, dice: Dice) -> Graph:
-    """A name says nothing about a state, and nor does the order of names."""
+    """With random names, so that neither a name nor the order of names says anything."""
     states, names = states_of(graph), dict[str, None]()
     while len(names) < len(states):
         names[dice.pick(_NAMES)] = None
     graph = graphs.renamed(graph, dict(zip(states, names, strict=True)))
-    return graphs.with_lawful_estimates(graph, settings)
+    return graphs.with_valid_estimates(graph, settings)
 
 
 def _random(family: str, settings: SearchSettings, dice: Dice) -> Graph:
-    """Few graphs need a state reopened by chance, so they are sought."""
+    """Few random graphs need a state reopened, so some families draw until one does."""
     seeks_reopening = not settings.consistent and family in _WITH_REOPENING
     while True:
         graph = _maze(dice) if family == "mazes" else _network(family, dice)
         if len(graph.edges["0"]) < 2:
             continue
         steps = graphs.costs_to_a_goal(graph, in_steps=True)["0"]
-        if not (steps == inf if family == "no path" else 1 < steps < inf):
+        suits_the_family = steps == inf if family == "no path" else 1 < steps < inf
+        if not suits_the_family:
             continue
         graph = _with_estimates(graph, family, settings, dice)
         if not seeks_reopening or _needs_reopening(graph, settings):
@@ -217,17 +235,19 @@ def _needs_reopening(graph: Graph, settings: SearchSettings) -> bool:
 
 def _network(family: str, dice: Dice) -> Graph:
     states = list(map(str, range(dice.between(5, 7))))
-    unit, hair = _UNITS.get(family, (1, 0))
-    dearest = 2 if family == "ties" or hair else 9
+    unit, epsilon = _UNITS.get(family, (1, 0))
+    highest_cost = 2 if family == "ties" or epsilon else 9
+    chance_of_a_back_edge = 0.3 if family == "cycles" else 0.1
     edges: dict[str, dict[str, Any]] = {state: {} for state in states}
     for at, to in dice.shuffled([(at, to) for at in states for to in states if at != to]):
-        if dice.chance(0.45 if at < to else 0.3 if family == "cycles" else 0.1):
-            edges[at][to] = unit * dice.between(1, dearest) + hair * dice.between(0, 5)
-    return Graph(edges, "0", tuple(states[-2 if family == "several goals" else -1 :]))
+        if dice.chance(0.45 if at < to else chance_of_a_back_edge):
+            edges[at][to] = unit * dice.between(1, highest_cost) + epsilon * dice.between(0, 5)
+    goals = states[-2:] if family == "several goals" else states[-1:]
+    return Graph(edges, "0", tuple(goals))
 
 
 def _maze(dice: Dice) -> Graph:
-    """From corner to corner. Here, unlike elsewhere, many edges have the same action."""
+    """A grid to cross. Here, unlike elsewhere, many edges have the same action."""
     width, height = dice.pick(((3, 3), (2, 4), (4, 2)))
     grid = [(x, y) for x in range(width) for y in range(height)]
     wall = dice.pick(grid[1:-1])

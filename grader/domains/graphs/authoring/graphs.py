@@ -1,20 +1,25 @@
-"""Solving a graph, and changing it without breaking the rules that the handout promises."""
+"""Solving a graph, and shrinking it without breaking the rules that the handout promises."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from math import inf
 from string import ascii_uppercase
 from typing import Any
 
+from grader.contract.diagnostics import Shrinker
 from grader.core.case import Case
-from grader.domains.graphs.search.notation import states_of
-from grader.domains.graphs.search.replay import TOLERANCE, Expected
+from grader.domains.graphs.notation import states_of
+from grader.domains.graphs.search.review import TOLERANCE, Expected
 from grader.domains.graphs.settings import SearchSettings
 from grader.domains.graphs.worlds.graph import Graph
 from grader.domains.graphs.worlds.problem import Problem
 from reference import graph_search
 from reference.mistakes.graph_search import Search
+
+# The way of keeping a closed set that gives each form of depth first.
+CLOSINGS = {"moves": "taken", "stays": "met"}
 
 
 def problem_of(graph: Graph) -> Problem:
@@ -41,16 +46,17 @@ def _relaxed(graph: Graph, values: Mapping[str, float], in_steps: bool) -> dict[
     return values
 
 
-def with_lawful_estimates(graph: Graph, settings: SearchSettings) -> Graph:
-    """They are lowered as far as it takes."""
+def with_valid_estimates(graph: Graph, settings: SearchSettings) -> Graph:
+    """Lowers the estimates until they are admissible, and consistent if the task says so."""
     if not settings.is_informed:
         return graph._replace(estimates={})
     estimates = {s: min(graph.estimate(s), cost) for s, cost in costs_to_a_goal(graph).items()}
-    estimates = _relaxed(graph, estimates, False) if settings.consistent else estimates
+    if settings.consistent:
+        estimates = _relaxed(graph, estimates, in_steps=False)
     return graph._replace(estimates={state: h for state, h in estimates.items() if h})
 
 
-def objection(graph: Graph, settings: SearchSettings) -> str:
+def why_not_allowed(graph: Graph, settings: SearchSettings) -> str:
     """Why the task's rules do not allow this graph, or ""."""
     solvable = costs_to_a_goal(graph)[graph.start] < inf
     if graph.endless and not (solvable and settings.is_optimal):
@@ -62,12 +68,16 @@ def objection(graph: Graph, settings: SearchSettings) -> str:
 
 def make_case(family: str, graph: Graph, settings: SearchSettings) -> Case:
     best = costs_to_a_goal(graph, in_steps=settings.counts_steps)[graph.start]
-    searches = [searched(graph, settings)]
     if settings.algorithm == "depth_first":
-        forms = {"moves": ["taken"], "stays": ["met"]}.get(settings.met_again, ["taken", "met"])
-        styles = [Search("depth_first", "", b, form) for form in forms for b in (True, False)]
+        styles = [
+            Search("depth_first", backwards=backwards, closing=CLOSINGS[form])
+            for form in settings.permitted_forms
+            for backwards in (True, False)
+        ]
         searches = [searched(graph, settings, style) for style in styles]
-    elif settings.algorithm == "breadth_first":
+    else:
+        searches = [searched(graph, settings)]
+    if settings.algorithm == "breadth_first":
         searches.append(searched(graph, settings, Search("breadth_first", backwards=True)))
     expected = Expected(graph, best, _needed(graph, settings, best), searches)
     return Case(family, graph.beginning(), graph, expected)
@@ -76,10 +86,9 @@ def make_case(family: str, graph: Graph, settings: SearchSettings) -> Case:
 def searched(graph: Graph, settings: SearchSettings, style: Search | None = None) -> Any:
     """The expansions and the answer of that style, or else of the reference's search."""
     problem = problem_of(graph)
-    if style or settings.is_informed:
-        answer = (style or getattr(graph_search, settings.algorithm))(problem, problem.heuristic)
-    else:
-        answer = getattr(graph_search, settings.algorithm)(problem)
+    search: Any = style or getattr(graph_search, settings.algorithm)
+    takes_a_heuristic = style or settings.is_informed
+    answer = search(problem, problem.heuristic) if takes_a_heuristic else search(problem)
     return problem.expanded, answer
 
 
@@ -88,7 +97,9 @@ def _needed(graph: Graph, settings: SearchSettings, best: float) -> list[str]:
     expanded, one of them is waiting and might lead to something better."""
     if best < inf and not settings.is_optimal:
         return []
-    bound = best - (settings.counts_steps and settings.early_goal_test) - TOLERANCE
+    # A search that tests for a goal on meeting a state may stop a level sooner.
+    may_stop_early = settings.counts_steps and settings.early_goal_test
+    bound = (best - 1 if may_stop_early else best) - TOLERANCE
     cheapest: dict[str, float] = {}
     pending: list[tuple[str, float]] = [(graph.start, 0)]
     for state, g in pending:
@@ -126,11 +137,30 @@ def tidied(graph: Graph) -> Graph:
 
 
 def _named(states: Sequence[str], letters: Sequence[str]) -> dict[str, str]:
-    rounds = (divmod(number, len(letters)) for number in range(len(states)))
-    return {s: f"{letters[at]}{turn or ''}" for s, (turn, at) in zip(states, rounds, strict=True)}
+    """A, B, ... and once the letters run out A1, B1, ..."""
+    names = (f"{letter}{turn or ''}" for turn in count() for letter in letters)
+    return dict(zip(states, names, strict=False))
 
 
-def size(graph: Graph) -> tuple[Any, ...]:
+class GraphShrinker(Shrinker[Case]):
+    def __init__(self, settings: SearchSettings) -> None:
+        self._settings = settings
+
+    def size(self, case: Case) -> Any:
+        return _size(case.expected.graph)
+
+    def simpler(self, case: Case) -> Iterator[Case]:
+        settings, size = self._settings, self.size(case)
+        seen: list[Graph] = []
+        for reduced in _reductions(case.expected.graph):
+            graph = with_valid_estimates(tidied(reduced), settings)
+            if _size(graph) < size and graph not in seen:
+                seen.append(graph)
+                if not why_not_allowed(graph, settings):
+                    yield make_case("example", graph, settings)
+
+
+def _size(graph: Graph) -> tuple[Any, ...]:
     numbers = [*(cost for _, _, cost in edges_of(graph)), *graph.estimates.values()]
     edges = [edge for each in graph.edges.values() for edge in each.values()]
     named_actions = sum(isinstance(edge, list) for edge in edges)
@@ -143,8 +173,8 @@ def size(graph: Graph) -> tuple[Any, ...]:
     )
 
 
-def reductions(graph: Graph) -> Iterator[Graph]:
-    """Graphs with something taken away or lowered, the boldest first. Not all are lawful."""
+def _reductions(graph: Graph) -> Iterator[Graph]:
+    """Graphs with something taken away or lowered, the biggest step first. Not all are allowed."""
     states, edges = states_of(graph), list(edges_of(graph))
 
     def rebuilt(edges: Sequence[tuple[str, str, float]]) -> Graph:
@@ -156,7 +186,8 @@ def reductions(graph: Graph) -> Iterator[Graph]:
     yield graph._replace(values={})
     yield rebuilt([edge for edge in edges if edge[0] != edge[1]])._replace(endless="")
     yield from (graph._replace(start=state) for state in graph.edges.get(graph.start, ()))
-    yield from (graph._replace(goals=(state,)) for state in states[1:] if len(states) > 5)
+    if len(states) > 5:
+        yield from (graph._replace(goals=(state,)) for state in states[1:])
     for gone in states[1:]:
         yield renamed(graph, {state: state for state in states if state != gone})
     for gone in states[1:]:

@@ -6,10 +6,8 @@ from grader.core.errors import InputError
 from grader.core.results import Picture
 from grader.core.text import shown
 from grader.domains.graphs.authoring import graphs
-from grader.domains.graphs.search import picture
-from grader.domains.graphs.search.evidence import rounded
-from grader.domains.graphs.search.replay import TOLERANCE, Expected
-from grader.domains.graphs.search.review import Review
+from grader.domains.graphs.search.feedback import picture, rounded, step_by_step
+from grader.domains.graphs.search.review import TOLERANCE, Expected, Review
 from grader.domains.graphs.settings import Algorithm, SearchSettings
 from grader.domains.graphs.worlds.graph import Graph
 
@@ -23,7 +21,7 @@ _TITLES = {
 
 
 def demonstrate(graph: Graph, algorithm: Algorithm) -> tuple[str, dict[str, str], str, Picture]:
-    """Its title, figures, remark and picture. The heuristic may be as bad as a lecture needs."""
+    """A lecture's title, facts, remark and picture. The heuristic need not be admissible."""
     settings = SearchSettings(algorithm, consistent=algorithm != "a_star")
     try:
         trace, answer = graphs.searched(graph, settings)
@@ -34,24 +32,20 @@ def demonstrate(graph: Graph, algorithm: Algorithm) -> tuple[str, dict[str, str]
         ) from None
     true_costs = graphs.costs_to_a_goal(graph)
     cheapest = true_costs[graph.start]
-    review = Review(Expected(graph, cheapest, (), ()), settings, answer, tuple(trace))
+    review = Review(Expected(graph, cheapest, (), ()), settings, answer, trace)
     cost = sum(cost for _, _, cost in review.steps)
-    facts = {"Path": "none"}
-    remarks = ["No goal can be reached."]
-    if answer is not None:
+    if answer is None:
+        facts, remark = {"Path": "none"}, "No goal can be reached."
+    else:
         facts = {"Path": " → ".join(review.route), "Cost": rounded(cost)}
-        dearer = cost > cheapest + TOLERANCE
-        remarks = [
-            f"The cheapest path costs {rounded(cheapest)}." if dearer else "No path is cheaper."
-        ]
-    remarks += [_quality(graph, true_costs)] if settings.is_informed else []
-    search = picture.search_of(_TITLES[algorithm], review, shown(answer), judged=False)
-    return (
-        _TITLES[algorithm],
-        facts | {"Expansions": str(len(trace))},
-        " ".join(remarks),
-        picture.draw(review, [search]),
-    )
+        remark = "No path is cheaper."
+        if cost > cheapest + TOLERANCE:
+            remark = f"The cheapest path costs {rounded(cheapest)}."
+    facts["Expansions"] = str(len(trace))
+    if settings.is_informed:
+        remark += f" {_quality(graph, true_costs)}"
+    search = step_by_step(_TITLES[algorithm], review, shown(answer), judged=False)
+    return _TITLES[algorithm], facts, remark, picture(review, [search])
 
 
 def _quality(graph: Graph, true_costs: dict[str, float]) -> str:

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from grader.contract.domain import Domain
-from grader.contract.models import Model, both_changes, forms_of
+from grader.contract.kind import Kind
+from grader.contract.models import Model, Models, both_changes, forms_of
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
+from grader.domains.graphs import notation
 from grader.domains.graphs.authoring import families, graphs
 from grader.domains.graphs.conventions.search import CONVENTIONS, STAND_IN, STOPPED
-from grader.domains.graphs.search import notation
-from grader.domains.graphs.search.judge import SearchJudge
+from grader.domains.graphs.search.judge import SearchAssessment, SearchJudge
+from grader.domains.graphs.search.mistakes import MISTAKES
 from grader.domains.graphs.settings import SearchSettings
 from grader.domains.graphs.worlds.graph import MOST_EXPANSIONS, Graph
-from reference.mistakes import graph_search as models
-from reference.mistakes.graph_search import Search
+from reference.mistakes.graph_search import Search, mistakes, right_styles
 from reference.programs import program
 
 _KEYS = {
@@ -31,7 +31,7 @@ _MET_AGAIN = {
     "moves": "moves to the newest batch",
     "stays": "stays in its own batch",
 }
-# The criteria by which alone these mistakes are sure to show.
+# Mistakes that are sure to show only if the task has this criterion.
 _SHOWN_BY = {
     "expansions": ("not-checked-when-taken", "start-not-marked", "no-closed-set"),
     "order": (
@@ -45,7 +45,7 @@ _SHOWN_BY = {
 }
 
 
-class GraphSearch(Domain[SearchSettings]):
+class GraphSearch(Kind[SearchSettings]):
     settings_class = SearchSettings
 
     def problems(self) -> Iterator[str]:
@@ -65,15 +65,20 @@ class GraphSearch(Domain[SearchSettings]):
             yield "give points to `cost`, as that is where `early_goal_test = false` is judged"
 
     def judge(self) -> SearchJudge:
-        return SearchJudge(CONVENTIONS[self.settings.interface](self.task))
+        convention = CONVENTIONS[self.settings.interface](self.task)
+        return SearchJudge(convention, SearchAssessment, MISTAKES)
+
+    def models(self) -> SearchModels:
+        return SearchModels(self.task)
+
+    def shrinker(self) -> graphs.GraphShrinker:
+        return graphs.GraphShrinker(self.settings)
 
     def stand_in(self) -> Lookup | None:
-        """Berkeley's mazes call the searches. Code that needs a best path may not use the rest."""
+        """Berkeley's mazes call the searches. Only an optimal one has a stand-in, or code that
+        needs a best path would get one from depth first."""
         is_called = self.settings.interface == "berkeley" and self.settings.is_optimal
         return Lookup({STAND_IN: True}) if is_called else None
-
-    def right_program(self) -> str:
-        return program("graph_search", **vars(self.settings))
 
     def public_cases(self, dice: Dice) -> list[Case]:
         return self._cases(families.public_graphs, dice)
@@ -91,24 +96,34 @@ class GraphSearch(Domain[SearchSettings]):
             for graph in draw(family, self.settings, dice.split(family))
         ]
 
+    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
+        """The patterns undisguised, and a maze."""
+        settings = self.settings
+        small = [name for name in families.families(settings) if name not in families.OF_SCALE]
+        patterns = [graph for name in small for graph in families.pattern_graphs(name, settings)]
+        maze = next(case.expected.graph for case in public_cases if case.family == "mazes")
+        tidy = map(graphs.tidied, [*patterns, maze])
+        valid = (graphs.with_valid_estimates(graph, settings) for graph in tidy)
+        return [graphs.make_case("example", graph, settings) for graph in valid]
+
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         graph, settings = notation.read(written), self.settings
-        lawful = graphs.with_lawful_estimates(graph, settings)
-        for state in graph.estimates if settings.is_informed else ():
-            if lawful.estimate(state) < graph.estimate(state):
+        valid = graphs.with_valid_estimates(graph, settings)
+        for state in graph.estimates:
+            if settings.is_informed and valid.estimate(state) < graph.estimate(state):
                 quality = "consistent" if settings.consistent else "admissible"
                 raise ValueError(
                     f"the handout promises that the heuristic is {quality}; "
-                    f"lower the estimate for {state} to {lawful.estimate(state)}"
+                    f"lower the estimate for {state} to {valid.estimate(state)}"
                 )
-        if objection := graphs.objection(graph, settings):
-            raise ValueError(objection)
+        if problem := graphs.why_not_allowed(graph, settings):
+            raise ValueError(problem)
         try:
-            case = graphs.make_case(family, lawful, settings)
-            if all(style.run(case).answer != STOPPED for style in self.right_styles()):
+            case = graphs.make_case(family, valid, settings)
+            if all(style.run(case).answer != STOPPED for style in self.models().right()):
                 return case
         except AssertionError:
-            pass
+            pass  # The reference's own search was stopped.
         limit = graph.most_expansions
         raise ValueError(f"a right search may need over {limit} expansions; simplify it")
 
@@ -154,15 +169,12 @@ class GraphSearch(Domain[SearchSettings]):
             yield f"The heuristic is {quality}."
         if "cost" in points:
             best = "has the fewest actions" if settings.counts_steps else "is the cheapest"
-            early = settings.counts_steps and settings.early_goal_test
+            when = "So test for a goal when you take a state, not when you meet it."
+            if settings.counts_steps and settings.early_goal_test:
+                when = "You may test for a goal on meeting a state or on taking it."
             yield (
                 f"`cost`: your path {best}, and no state that is still waiting could lead to a "
-                "better one. "
-                + (
-                    "You may test for a goal on meeting a state or on taking it."
-                    if early
-                    else "So test for a goal when you take a state, not when you meet it."
-                )
+                f"better one. {when}"
             )
         if "order" in points and settings.algorithm in _KEYS:
             yield f"`order`: always expand a waiting state with {_KEYS[settings.algorithm]}."
@@ -182,17 +194,24 @@ class GraphSearch(Domain[SearchSettings]):
         if settings.is_optimal:
             yield "One family of graphs has no end."
 
-    def right_styles(self) -> Sequence[Model]:
-        settings = self.settings
-        barred = {"moves": "met", "stays": "taken"}.get(settings.met_again)
-        barred = barred if settings.consistent else "taken"
-        return [
-            Model(_STYLES[style.closing] + ", early goal test" * style.early, partial(_run, style))
-            for style in models.right_styles(settings.algorithm)
-            if style.closing != barred and (settings.early_goal_test or not style.early)
-        ]
 
-    def mistakes(self) -> Sequence[Model]:
+class SearchModels(Models[SearchSettings]):
+    def right_program(self) -> str:
+        return program("graph_search", **vars(self.settings))
+
+    def right(self) -> Sequence[Model]:
+        styles = filter(self._is_permitted, right_styles(self.settings.algorithm))
+        return [Model(_name_of(style), partial(_run, style)) for style in styles]
+
+    def _is_permitted(self, style: Search) -> bool:
+        settings = self.settings
+        if style.early and not settings.early_goal_test:
+            return False
+        if settings.met_again != "either":
+            return style.closing == graphs.CLOSINGS[settings.met_again]
+        return settings.consistent or style.closing != "taken"
+
+    def wrong(self) -> Sequence[Model]:
         settings = self.settings
         harmless = {
             "empty-for-no-path": not settings.no_path,
@@ -200,41 +219,21 @@ class GraphSearch(Domain[SearchSettings]):
             "never-reopens": settings.consistent,
         }
         unseen = [n for c, names in _SHOWN_BY.items() if c not in self.task.points for n in names]
-        forms = (form for form in models.mistakes(settings.algorithm) if not harmless.get(form[0]))
+        forms = (form for form in mistakes(settings.algorithm) if not harmless.get(form[0]))
         return forms_of(forms, _run, unseen)
 
-    def together(self, first: Model, second: Model) -> Callable[[Case], Run]:
+    def combined(self, first: Model, second: Model) -> Callable[[Case], Run]:
         return partial(_run, both_changes(first, second))
 
-    def size(self, case: Case) -> Any:
-        return graphs.size(case.expected.graph)
 
-    def simpler(self, case: Case) -> Iterator[Case]:
-        seen: list[Graph] = []
-        for reduced in graphs.reductions(case.expected.graph):
-            graph = graphs.with_lawful_estimates(graphs.tidied(reduced), self.settings)
-            if graphs.size(graph) < self.size(case) and graph not in seen:
-                seen.append(graph)
-                if not graphs.objection(graph, self.settings):
-                    yield graphs.make_case("example", graph, self.settings)
-
-    def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        """The patterns undisguised, and a maze."""
-        settings = self.settings
-        plain = [name for name in families.families(settings) if name not in families.OF_SCALE]
-        patterns = [graph for name in plain for graph in families.planted(name, settings)]
-        maze = next(case.expected.graph for case in public_cases if case.family == "mazes")
-        tidy = map(graphs.tidied, [*patterns, maze])
-        lawful = (graphs.with_lawful_estimates(graph, settings) for graph in tidy)
-        return [graphs.make_case("example", graph, settings) for graph in lawful]
-
-
-_STYLES = {
-    "taken": "closed when taken",
-    "met": "closed when met",
-    "cheaper": "a cheaper path replaces",
-    "stale": "a cheaper path is added",
-}
+def _name_of(style: Search) -> str:
+    name = {
+        "taken": "closed when taken",
+        "met": "closed when met",
+        "cheaper": "a cheaper path replaces",
+        "stale": "a cheaper path is added",
+    }[style.closing]
+    return f"{name}, early goal test" if style.early else name
 
 
 def _run(search: Search, case: Case) -> Run:

@@ -15,6 +15,7 @@ from grader.sandbox.child.plain import plain
 from grader.sandbox.child.world import World
 
 S = TypeVar("S")
+Board = tuple[int, ...]
 
 # A case with more states is given up if the heuristic is too slow for it, and staff decide.
 MOST_REQUIRED = 10_000
@@ -23,20 +24,21 @@ SHARE_OF_THE_LIMIT = 0.8
 # In place of an estimate, for a state to which the student's own problem offers no way.
 UNREACHED = "unreached state"
 _STATES_PER_CHECK = 500
+# A heuristic may fall behind its allowance by this many states, as it may be filling a cache.
+_STATES_OF_GRACE = 2000
 
 
 class HeuristicConvention(Convention[S]):
-    """`states` are those of a case, in whatever form `_estimator` takes them."""
-
     @abstractmethod
-    def states(self, visible: Any) -> Sequence[Any]: ...
+    def states(self, visible: Any) -> Sequence[Any]:
+        """A case's states, in whatever form the two methods below take them."""
 
     @abstractmethod
     def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]: ...
 
     @abstractmethod
     def source_for(self, case: Case, states: Iterable[Any]) -> Source:
-        """Its answer is the list of their estimates."""
+        """A call whose answer is the list of these states' estimates."""
 
     def call(self, function: Any, world: World) -> Any:
         states, estimate = self.states(world.visible), self._estimator(function, world)
@@ -47,7 +49,7 @@ class HeuristicConvention(Convention[S]):
             started = process_time()  # The first call may build a table.
             for at in range(1, len(states), _STATES_PER_CHECK):
                 spent = process_time() - started
-                if len(states) > MOST_REQUIRED and spent > allowance * (at + 4 * _STATES_PER_CHECK):
+                if len(states) > MOST_REQUIRED and spent > allowance * (at + _STATES_OF_GRACE):
                     return TOO_SLOW
                 estimates.extend(map(estimate, states[at : at + _STATES_PER_CHECK]))
         except Exception:
@@ -55,7 +57,7 @@ class HeuristicConvention(Convention[S]):
             with suppress(LookupError):
                 world.ask(len(estimates))
             raise
-        # Or the fractions, of whatever type, would not fit into one answer.
+        # Unrounded fractions, of whatever type, would not fit into one answer.
         numbers = (h if type(h) in (int, float) else plain(h) for h in estimates)
         return [round(h, 6) if type(h) is float else h for h in numbers]
 
@@ -63,7 +65,8 @@ class HeuristicConvention(Convention[S]):
         return self.source_for(case, self.states(case.visible)[:1])
 
 
-def unpacked(boards: bytes) -> list[tuple[int, ...]]:
+def unpacked(boards: bytes) -> list[Board]:
+    """Groups the bytes by nines, as in the recipes of `itertools`."""
     return list(zip(*[iter(boards)] * 9, strict=True))
 
 

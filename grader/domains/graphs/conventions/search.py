@@ -25,11 +25,13 @@ PROJECT_FILES = ("search.py", "searchAgents.py", *SUPPORT)
 
 class SearchConvention(Convention[SearchSettings]):
     support: Mapping[str, str] = {"problem.py": problem.__name__}
-    world: type[Explorer] = problem.Problem
+    problem_class: type[Explorer] = problem.Problem
+    # The method of the problem that an informed search gets as its second argument.
     heuristic = "heuristic"
 
     def call(self, function: Any, world: World) -> Any:
-        served = object.__new__(self.world)
+        # Its `__init__` takes a whole graph, and the child has only the start.
+        served = object.__new__(self.problem_class)
         start, facts, limit = world.visible
         served._begin(start, facts, limit, world.ask)
         heuristic = getattr(served, self.heuristic)
@@ -50,7 +52,7 @@ class SearchConvention(Convention[SearchSettings]):
             for name, value in graph._asdict().items()
             if name != "edges" and value != Graph._field_defaults[name]
         ]
-        heuristic = f", problem.{self.heuristic}" * self.settings.is_informed
+        heuristic = f", problem.{self.heuristic}" if self.settings.is_informed else ""
         return Source(
             f"{self.task.callee}(problem{heuristic})",
             [f"problem = Problem({graph.edges!r}{''.join(details)})"],
@@ -68,7 +70,7 @@ class SearchConvention(Convention[SearchSettings]):
 
 class AimaConvention(SearchConvention):
     support: Mapping[str, str] = {"aima_problem.py": aima.__name__}
-    world = aima.Problem
+    problem_class = aima.Problem
     heuristic = "h"
 
     def actions(self, answer: Any) -> Any:
@@ -92,18 +94,19 @@ class AimaConvention(SearchConvention):
 class BerkeleyConvention(SearchConvention):
     support: Mapping[str, str] = {"graphProblem.py": berkeley.__name__, **SUPPORT}
     project_files = PROJECT_FILES
-    world = berkeley.Problem
+    problem_class = berkeley.Problem
 
     def install(self) -> None:
         install_modules(GameState)
 
     def stand_in(self, own: Any, ask: Ask) -> Callable[..., Any]:
         def cheapest_path(problem: Any, heuristic: Any = None) -> Any:
-            """It follows no search's order, so it would not pass for one."""
+            """This follows no search's order, so a student gains nothing by copying it."""
             ask(STAND_IN)
             known: dict[Any, tuple[float, list[Any]]] = {problem.getStartState(): (0, [])}
             expand = getattr(problem, "expand", None) or problem.getSuccessors
-            for state in (changed := list(known)):
+            changed = list(known)
+            for state in changed:
                 g, path = known[state]
                 for after, action, cost in expand(state):
                     if after not in known or g + cost < known[after][0]:

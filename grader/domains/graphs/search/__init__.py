@@ -1,1 +1,1 @@
-"""Judging and drawing a search."""
+"""Judging a search, explaining its faults and naming its mistakes."""

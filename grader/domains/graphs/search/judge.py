@@ -1,90 +1,114 @@
-"""The verdict on a search: its path must be right and proven, and each expansion due and needed."""
+"""The verdict on a search: its path must be right and proven, and each expansion must be in turn
+and needed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from math import inf
 from typing import Any
 
-from grader.contract.judge import Behaviour
-from grader.contract.old_judge import Judge
-from grader.core.case import Case, Run, Trace
+from grader.contract.convention import Source
+from grader.contract.judge import Assessment, Behaviour, Judge
+from grader.core.case import Case
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, RareFaults, Verdict
+from grader.core.text import shown
+from grader.domains.graphs import notation
 from grader.domains.graphs.conventions.search import SearchConvention
-from grader.domains.graphs.search import evidence, notation, picture, recognisers
-from grader.domains.graphs.search.lessons import LESSONS
-from grader.domains.graphs.search.review import Review
+from grader.domains.graphs.search import feedback
+from grader.domains.graphs.search.review import Expected, Review
+
+# What is visible is `Graph.beginning`, and the oracle is the graph.
+SearchCase = Case[tuple[Any, ...], Expected]
 
 _UNPROVEN = ("unproven", "gave up")
 
 
-class SearchJudge(Judge[SearchConvention]):
-    lessons = LESSONS
-    default_scoring = RareFaults()
+class SearchAssessment(Assessment[SearchConvention, SearchCase]):
+    @cached_property
+    def review(self) -> Review:
+        return Review(self.case.expected, self.convention.settings, self.run.answer, self.run.trace)
 
-    def _review(self, case: Case, answer: Any, trace: Trace) -> Review:
-        return Review(case.expected, self.convention.settings, answer, trace)
-
-    def _criteria(self, case: Case) -> list[str]:
+    @property
+    def _criteria(self) -> list[str]:
         """Any search is cheapest where there is no path, and in order where the start is a goal."""
-        idle = {0: ("cost", "order"), inf: ("cost",)}.get(case.expected.best, ())
+        untested = {0: ("cost", "order"), inf: ("cost",)}.get(self.case.expected.best, ())
         points = self.task.points
-        return [name for name in points if name not in idle or "path" not in points]
+        return [name for name in points if name not in untested or "path" not in points]
 
-    def stakes(self, case: Case, run: Run) -> Verdict:
-        return Verdict(dict.fromkeys(self._criteria(case), PASS))
+    def marks_at_risk(self) -> Verdict:
+        return Verdict(dict.fromkeys(self._criteria, PASS))
 
-    def marks(self, case: Case, answer: Any, trace: Trace) -> Verdict:
-        review = self._review(case, answer, trace)
-        faults = {criterion: review.fault(criterion) for criterion in self._criteria(case)}
+    def marks(self) -> Verdict:
+        review, settings = self.review, self.convention.settings
+        faults = {criterion: review.fault(criterion) for criterion in self._criteria}
         marks = {c: Mark(not fault, fault, fault not in _UNPROVEN) for c, fault in faults.items()}
         # One form of depth first must fit every case: "stays" is excused unless one needs "moves".
-        settings = review.settings
-        either = settings.algorithm == "depth_first" and settings.met_again == "either"
-        if either and faults.get("order") == "" and review.in_order == {"stays"}:
+        has_a_choice = len(settings.permitted_forms) > 1
+        if has_a_choice and faults.get("order") == "" and review.in_order == {"stays"}:
             marks["order"] = Mark(True, "two forms")
         metrics = {}
         if settings.is_optimal and not review.path_fault:
-            metrics["states_expanded"] = len(review.trace), len(case.expected.needed)
+            metrics["states_expanded"] = len(review.trace), len(self.case.expected.needed)
         return Verdict(marks, metrics, allows_excuses=review.in_order != {"moves"})
 
-    def old_is_constant(self, cases: Sequence[Case], answers: Iterable[Any]) -> bool:
-        return len(set(map(repr, answers))) == 1
+    def finding(self, criterion: str) -> Finding:
+        return feedback.finding(self.task.function, self.review, criterion, self.run.as_returned)
 
-    def describe(self, case: Case) -> dict[str, Any]:
-        return notation.written(case.expected.graph)
-
-    def finding(self, case: Case, run: Run, criterion: str) -> Finding:
-        review = self._review(case, run.answer, run.trace)
-        return evidence.finding(f"`{self.task.function}`", review, criterion, run.as_returned)
-
-    def picture(self, case: Case, run: Run) -> Picture | None:
-        if len(notation.states_of(case.expected.graph)) > notation.MOST_STATES:
+    def picture(self) -> Picture | None:
+        if len(notation.states_of(self.case.expected.graph)) > notation.MOST_STATES:
             return None
-        review = self._review(case, run.answer, run.trace)
-        return picture.beside_a_right_search(review, run.as_returned if run.returned else None)
+        returned = self.run.as_returned if self.run.returned else None
+        right = self.review.nearest_right_search
+        searches = [
+            feedback.step_by_step("Your search", self.review, returned),
+            feedback.step_by_step("A right search", right, shown(right.answer)),
+        ]
+        return feedback.picture(self.review, searches)
 
-    def checks(self, case: Case, run: Run, criterion: str) -> Sequence[str]:
-        review = self._review(case, run.answer, run.trace)
-        return evidence.checks(review, criterion) if run.returned else ()
+    def snippet(self, criterion: str) -> Source:
+        source = self.convention.call_source(self.case)
+        return source._replace(checks=[self._check(criterion)]) if self.run.returned else source
 
-    def behaviour(self, case: Case, answer: Any, trace: Trace) -> Behaviour:
+    def _check(self, criterion: str) -> str:
+        review, best = self.review, self.case.expected.best
+        match review.fault(criterion):
+            case "unproven" | "gave up":
+                return f"{review.unexpanded[0]!r} in problem.expanded"
+            case "costlier" if review.settings.counts_steps:
+                return f"len(answer) == {best}"
+            case "costlier":
+                return f"round(sum(problem.walk(answer)), 6) == {feedback.rounded(best)}"
+            case "out of turn" | "repeat" | "beyond":
+                wrong = review.trace[: review.first_wrong_steps[criterion] + 1]
+                return f"problem.expanded[:{len(wrong)}] != {wrong!r}  # the last of these is wrong"
+        if best == inf:
+            return "answer is None"
+        if best == 0:
+            return "answer == []"
+        return "problem.walk(answer)  # the actions lead from the start to a goal"
+
+    def behaviour(self) -> Behaviour:
         """Only what goes wrong is compared, as right searches differ in how they break ties."""
-        review = self._review(case, answer, trace)
-        details = {
-            "path": None,
-            "cost": review.cost,
-            "order": tuple(each.state for each in review.expansions if not each.again),
-            "expansions": tuple(sorted({each.state for each in review.expansions if each.waste})),
-        }
-        return {
-            criterion: review.path_fault or (fault and (fault, details[criterion]))
-            for criterion in self.task.points
-            for fault in [review.fault(criterion)]
-        }
+        return {criterion: self._what_goes_wrong(criterion) for criterion in self.task.points}
 
-    def old_recognise(self, cases: Sequence[Case], runs: Sequence[Run]) -> str | None:
-        pairs = zip(cases, runs, strict=True)
-        reviews = [self._review(case, run.answer, run.trace) for case, run in pairs if run.returned]
-        return recognisers.recognise(reviews)
+    def _what_goes_wrong(self, criterion: str) -> Any:
+        review, fault = self.review, self.review.fault(criterion)
+        if review.path_fault or not fault:
+            return fault
+        if criterion == "cost":
+            return fault, review.cost
+        if criterion == "order":
+            return fault, tuple(each.state for each in review.expansions if not each.again)
+        return fault, tuple(sorted({each.state for each in review.expansions if each.waste}))
+
+
+class SearchJudge(Judge[SearchConvention]):
+    default_scoring = RareFaults()
+
+    def describe(self, case: SearchCase) -> dict[str, Any]:
+        return notation.as_table(case.expected.graph)
+
+    def is_constant(self, assessments: Sequence[SearchAssessment]) -> bool:
+        return len({repr(each.run.answer) for each in assessments}) == 1

@@ -1,1 +1,0 @@
-"""Judging a heuristic on whole state spaces, against the true cost of each state."""
