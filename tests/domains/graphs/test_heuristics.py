@@ -8,8 +8,8 @@ from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
 from grader.domains.graphs.puzzle import best_path
-from grader.kit.frozen import Cargo
-from grader.lms.packaging import hosted
+from grader.kit.frozen import KitData
+from grader.lms import hosted
 from reference import eight_puzzle
 from tests.support import (
     ROOT,
@@ -53,8 +53,8 @@ def estimating(expression):
         ("-manhattan(board)", 0, "below zero"),
         ("misplaced(board)", 6, "too weak"),
         ("manhattan(board) * 0.999999", 8, "too weak"),
-        (f"0 if board == {MIDDLING} else my_heuristic(board)", 9, "not consistent"),
-        (f"20 if board == {MIDDLING} else my_heuristic(board)", 0, "overestimates"),
+        (f"0 if board == {MIDDLING} else manhattan(board)", 7, "not consistent"),
+        (f"20 if board == {MIDDLING} else manhattan(board)", 0, "overestimates"),
         (f"manhattan(board) // (board != {MIDDLING})", 0, "raised"),
     ],
 )
@@ -72,20 +72,37 @@ def test_one_board_in_181440_is_enough(puzzle, expression, score, words, tmp_pat
 @pytest.mark.slow
 @pytest.mark.parametrize("number", ["fractions.Fraction", "decimal.Decimal"])
 def test_long_fractions_of_any_type_are_numbers(puzzle, number):
-    files = estimating(f"{number}(manhattan(board) * 999_999) / 1_000_003")
-    files["hw.py"] += "import decimal, fractions\n"
+    files = estimating("NUMBERS[manhattan(board)]")
+    files["hw.py"] += (
+        "import decimal, fractions\n"
+        f"NUMBERS = [{number}(n * 999_999) / 1_000_003 for n in range(32)]\n"
+    )
     assert grade_files(puzzle, files).score == 8
 
 
-SLOW = "sum(range(20_000)) * 0 + my_heuristic(board)"
-HURRIED = TOML + "limits = { cpu_seconds = 3 }"
+# It takes 100 microseconds a board on any machine. In `HURRIED` that is three times too slow for
+# all of the boards, and over three times as fast as the sample needs.
+SLOW = """
+import time
+
+def slow(board):
+    until = time.perf_counter() + 0.0001
+    estimate = manhattan(board)
+    while time.perf_counter() < until:
+        pass
+    return estimate
+"""
+ADMISSIBLE = TOML.replace("admissible = 3, consistent = 3, strength = 6", "admissible = 12")
+HURRIED = ADMISSIBLE + "limits = { cpu_seconds = 1 }"
+
+
+def slowly(expression="slow(board)"):
+    return {"hw.py": estimating(expression)["hw.py"] + SLOW}
 
 
 @pytest.mark.slow
 def test_a_heuristic_too_slow_for_every_board_waits_for_staff(tmp_path):
-    write_files(
-        tmp_path, {"hw/assignment.toml": HURRIED, "class/ada/hw.py": estimating(SLOW)["hw.py"]}
-    )
+    write_files(tmp_path, {"hw/assignment.toml": HURRIED, "class/ada/hw.py": slowly()["hw.py"]})
     run_grader("grade", "hw", "class", "--out", "out", cwd=tmp_path)
     (entry,) = json.loads((tmp_path / "out/results.json").read_text())["submissions"]
     assert (entry["score"], entry["pending"], entry["tasks"][0]["score"]) == (None, ["doubt"], 12)
@@ -95,24 +112,24 @@ def test_a_heuristic_too_slow_for_every_board_waits_for_staff(tmp_path):
 @pytest.mark.slow
 def test_a_slow_heuristic_that_is_seen_to_overestimate_needs_no_staff(tmp_path):
     hardest = max(costs := eight_puzzle.true_costs(), key=costs.get)
-    files = estimating(f"{SLOW} + 32 * (board == {hardest})")
+    files = slowly(f"slow(board) + 32 * (board == {hardest})")
     result = grade_files(assignment_of(tmp_path, HURRIED), files)
     assert (result.score, result.concerns) == (0, ())
 
 
 @pytest.mark.slow
 def test_the_submissions_deadline_fails_no_slow_heuristic(tmp_path):
-    assignment = assignment_of(tmp_path, "[limits]\nsubmission_seconds = 5\n" + TOML)
-    result = grade_files(assignment, estimating(SLOW))
+    assignment = assignment_of(tmp_path, "[limits]\nsubmission_seconds = 3\n" + ADMISSIBLE)
+    result = grade_files(assignment, slowly())
     assert (result.score, [each.holds for each in result.concerns]) == (12, [True])
 
 
 @pytest.mark.slow
 def test_a_platform_posts_no_score_that_waits_for_staff(tmp_path, monkeypatch):
     suite = build_suite(assignment_of(tmp_path / "hw", HURRIED), "test")
-    monkeypatch.setattr(hosted, "hidden_suite", lambda cargo, root: suite)
-    folder = write_files(tmp_path / "work", estimating(SLOW))
-    result = hosted.grade_hidden(Cargo(suite), folder, root=tmp_path)
+    monkeypatch.setattr(hosted, "hidden_suite", lambda data, root: suite)
+    folder = write_files(tmp_path / "work", slowly())
+    result = hosted.grade_hidden(KitData(suite), folder, root=tmp_path)
     assert (result.status, result.score) == ("error", None) and "too slow" in result.reason
 
 

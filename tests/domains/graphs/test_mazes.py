@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -13,6 +14,7 @@ RIGHT = {
     path.name: path.read_text(encoding="utf-8")
     for path in (ROOT / "submissions/berkeley-search/amina").glob("*.py")
 }
+CORNER_TASKS = ("CornersProblem", "cornersHeuristic")
 # The state is unhashable, and a corner is recorded only when it is tested for being a goal.
 LAZY = """
 class CornersProblem(CornersProblem):
@@ -49,18 +51,24 @@ def changed(agents="", old="", new=""):
     return files | {"searchAgents.py": files["searchAgents.py"] + agents}
 
 
-def graded(files):
-    result = grade(suite_of("berkeley-search"), {n: text.encode() for n, text in files.items()})
-    return {task.name: task for task in result.tasks if not task.passed}
+def result_of(files, tasks=None):
+    suite = suite_of("berkeley-search")
+    if tasks:
+        suite = replace(suite, tasks=[part for part in suite.tasks if part.task.name in tasks])
+    return grade(suite, {name: text.encode() for name, text in files.items()})
+
+
+def failed_tasks(files, tasks=None):
+    return {task.name: task for task in result_of(files, tasks).tasks if not task.passed}
 
 
 def test_any_representation_of_the_corners_is_right():
-    assert graded(changed(LAZY)) == {}
+    assert failed_tasks(changed(LAZY)) == {}
 
 
 def test_the_projects_own_modules_are_not_needed_and_not_used():
     needy = {"pacman.py": "import graphicsDisplay\n", "util.py": "", "game.py": ""}
-    assert graded(changed("\nimport pacman, __main__\nstate: pacman.GameState") | needy) == {}
+    assert failed_tasks(changed("\nimport pacman, __main__\nstate: pacman.GameState") | needy) == {}
 
 
 @pytest.mark.parametrize(
@@ -81,7 +89,7 @@ def test_the_projects_own_modules_are_not_needed_and_not_used():
     ],
 )
 def test_a_fault_is_shown_in_a_maze_and_repeated(files, losses, words, tmp_path):
-    failed = graded(files)
+    failed = failed_tasks(files)
     assert {name: task.diagnosis for name, task in failed.items()} == losses
     finding = next(iter(failed.values())).finding
     assert words in finding.problem and finding.picture.painter == "squares"
@@ -136,7 +144,7 @@ NO_RETURN = "state[0])]", "state[0]) if cell not in self.corners or cell in left
 def corners(record, *edit):
     source = CORNERS.format(*RECORDS[record])
     assert not edit or edit[0] in source
-    return graded(changed(source.replace(*edit) if edit else source))
+    return failed_tasks(changed(source.replace(*edit) if edit else source), CORNER_TASKS)
 
 
 @pytest.mark.parametrize("record", ["left", "visited", "flags"])
@@ -160,7 +168,7 @@ def test_a_missing_move_costs_nothing_in_a_heuristic_with_states_of_any_form():
 
 def test_a_loss_that_may_come_from_the_problem_is_flagged():
     files = changed(CORNERS.format(*RECORDS["bits"]).replace(*ANY_CORNER))
-    result = grade(suite_of("berkeley-search"), {n: text.encode() for n, text in files.items()})
+    result = result_of(files, CORNER_TASKS)
     assert [(each.task, each.cause) for each in result.concerns] == [
         ("cornersHeuristic", "lost points, perhaps only for the fault in `CornersProblem`")
     ]
@@ -168,8 +176,7 @@ def test_a_loss_that_may_come_from_the_problem_is_flagged():
 
 def test_a_missing_problem_is_not_taken_for_a_fault_of_the_graders():
     source = CORNERS.format(*RECORDS["bits"]) + "del CornersProblem\n"
-    files = {name: text.encode() for name, text in changed(source).items()}
-    result = grade(suite_of("berkeley-search"), files)
+    result = result_of(changed(source), CORNER_TASKS)
     assert result.concerns and not any(each.holds for each in result.concerns)
 
 
@@ -177,7 +184,7 @@ def test_a_wrong_heuristic_gains_nothing_from_a_faulty_problem():
     source = (
         CORNERS.format(*RECORDS["left"]).replace(*NO_RETURN).replace("return max(", "return sum(")
     )
-    assert graded(changed(source))["cornersHeuristic"].score == 0
+    assert failed_tasks(changed(source), CORNER_TASKS)["cornersHeuristic"].score == 0
 
 
 @pytest.mark.parametrize("successors", ["None", "[]", "[((1, 1), 'North')]"])
@@ -193,7 +200,7 @@ def test_successors_of_a_wrong_form_raise_nothing_in_the_grader(successors):
 @pytest.mark.parametrize("dot", ["[:1]", "[-1:]"])
 def test_the_way_to_any_one_dot_earns_what_berkeley_gives_it(dot):
     old = "for dot in state[1].asList()], default=0)"
-    assert graded(changed("", old, old.replace("asList()", f"asList(){dot}"))) == {}
+    assert failed_tasks(changed("", old, old.replace("asList()", f"asList(){dot}"))) == {}
 
 
 def test_each_edition_asks_what_its_handout_says():
@@ -208,7 +215,7 @@ def test_each_edition_asks_what_its_handout_says():
 
 def test_a_faulty_search_costs_nothing_in_the_mazes_that_call_it():
     backwards = changed("", "return explore(problem, util.Queue())", "return ucs(problem)[:0:-1]")
-    assert graded(backwards).keys() == {"breadthFirstSearch"}
+    assert failed_tasks(backwards).keys() == {"breadthFirstSearch"}
 
 
 @pytest.mark.slow

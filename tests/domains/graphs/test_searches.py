@@ -108,6 +108,12 @@ def test_an_own_case_is_graded_and_must_keep_the_handouts_promises(tmp_path):
         assignment_of(tmp_path, f"{informed}{own}estimates = {{ Oak = 3 }}")
 
 
+def test_an_own_case_that_stops_a_right_search_is_refused(tmp_path):
+    own = 'own_cases = [{ graph = { S = { A = 1, G = 1000 } }, endless = "A" }]'
+    with pytest.raises(InputError, match="may need over 300 expansions"):
+        assignment_of(tmp_path, UNIFORM_COST + own)
+
+
 def test_explain_steps_through_a_graph_and_judges_its_heuristic(tmp_path):
     graph = {"graph": {"S": {"A": 1, "G": 5}, "A": {"G": 2}}, "estimates": {"A": 9}}
     page = tmp_path / "graph.html"

@@ -67,6 +67,8 @@ def why_not_allowed(graph: Graph, settings: SearchSettings) -> str:
 
 
 def make_case(family: str, graph: Graph, settings: SearchSettings) -> Case:
+    """Raises `AssertionError` if a right search is stopped. That comes before `_needed`, which
+    would follow an endless branch as far as the best cost."""
     best = costs_to_a_goal(graph, in_steps=settings.counts_steps)[graph.start]
     if settings.algorithm == "depth_first":
         styles = [

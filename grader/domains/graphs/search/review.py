@@ -8,7 +8,6 @@ that is met again either "moves" to the newest batch or "stays" in its own.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, takewhile
@@ -63,7 +62,7 @@ class Replay:
         self.g: dict[str, float] = {start: 0}
         # The costs of ever cheaper paths to each state. Each is a reason to expand it once.
         self._arrivals: dict[str, list[float]] = {start: [0]}
-        self._times_expanded: Counter[str] = Counter()
+        self._times_expanded: dict[str, int] = {}
         self._g_when_expanded: dict[str, float] = {}
         # The route by which each state joined its batch, and the route that is being searched.
         self._branches: dict[str, tuple[str, ...]] = {start: (start,)}
@@ -130,6 +129,7 @@ class Replay:
     def _meet_successors(self, state: str, batch: int) -> None:
         settings = self._settings
         is_first = self._times_expanded[state] == 1 and state == self._branch[-1]
+        counts_steps = settings.counts_steps
         self._g_when_expanded[state] = self.g[state]
         # A search that is not ordered by cost may take a state's paths in any order.
         by_cost = settings.algorithm in ("uniform_cost", "a_star")
@@ -138,7 +138,7 @@ class Replay:
             if child not in self.g or (self._moves and is_first and child in self.waiting):
                 self.waiting[child] = batch
                 self._branches[child] = (*self._branch, child)
-            g = self.g[state] + (1 if settings.counts_steps else cost)
+            g = self.g[state] + (1 if counts_steps else cost)
             self.g[child] = min(g, self.g.get(child, inf))
             known = self._arrivals.setdefault(child, [])
             for arrival in arrivals:
@@ -166,12 +166,13 @@ class Review:
         self.route = [graph.start, *(state for _, state, _ in self.steps)]
         self.cost = len(self.steps) if settings.counts_steps else sum(s[2] for s in self.steps)
         self.unexpanded = [state for state in expected.needed if state not in self.trace]
+        forms = settings.permitted_forms
         replays = {
             form: list(Replay(expected, settings, form).follow(self.trace, self.route))
-            for form in settings.permitted_forms
+            for form in forms
         }
         self.in_order = {form for form, each in replays.items() if not any(e.rival for e in each)}
-        self.form = max(replays, key=lambda form: _fit(replays[form]))
+        self.form = forms[0] if len(forms) == 1 else max(forms, key=lambda f: _fit(replays[f]))
         self.expansions = replays[self.form]
         self.path_fault = self._path_fault()
 
