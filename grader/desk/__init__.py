@@ -1,1 +1,1 @@
-"""The desk: `grader review`, where staff mark, mend and settle in a browser."""
+"""The desk: `grader review`, where staff mark work, fix typos and settle flags in a browser."""

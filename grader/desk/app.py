@@ -18,12 +18,9 @@ from waitress.server import create_server
 from grader.core.errors import InputError
 from grader.core.text import printable
 from grader.desk.desk import Desk
-from grader.desk.guards import guard, what_was_typed
-from grader.desk.pdf import PdfPages
-from grader.desk.repeats import save_each_form_once
-from grader.desk.views import lists, mending, queue, rubric, similar, student
+from grader.desk.guards import guard, save_each_form_once, what_was_typed
+from grader.desk.views import fixing, lists, rubric, similar, student
 from grader.desk.visit import Visit
-from grader.desk.walks import Claims
 
 _LARGEST_FORM = 16 << 20
 _PORT_FILE = "desk-port.txt"
@@ -32,9 +29,9 @@ _PORT_FILE = "desk-port.txt"
 def create_app(desk: Desk, token: str) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=_LARGEST_FORM, MAX_FORM_MEMORY_SIZE=_LARGEST_FORM)
-    app.extensions.update(desk=desk, pdf=PdfPages(), claims=Claims())
+    app.extensions["desk"] = desk
     guard(app, token)
-    for views in (queue, student, mending, rubric, similar, lists):
+    for views in (lists, student, fixing, rubric, similar):
         app.register_blueprint(views.routes)
     app.add_url_rule("/ping", "ping", _ping)
     save_each_form_once(app, desk)
@@ -44,7 +41,7 @@ def create_app(desk: Desk, token: str) -> Flask:
 
 
 def _ping() -> Response:
-    """A page asks before it sends a form, whether that could be saved."""
+    """A page calls this before it sends a form, to learn whether the desk can save it."""
     Visit()
     return Response(status=204)
 
@@ -58,10 +55,11 @@ def _refused(error: Exception) -> Response:
 
 
 def _listener(port: int, desk: Desk) -> socket.socket:
-    """With no port given, last time's if it is free, so that pages left open can still save."""
-    for last in [] if port else desk.folder.note(_PORT_FILE):
-        with contextlib.suppress(OSError, OverflowError, ValueError):
-            return socket.create_server(("127.0.0.1", int(last)))
+    """With no port given, the last one is tried first, so that pages left open can still save."""
+    if not port:
+        for last in desk.folder.note(_PORT_FILE):
+            with contextlib.suppress(OSError, OverflowError, ValueError):
+                return socket.create_server(("127.0.0.1", int(last)))
     try:
         return socket.create_server(("127.0.0.1", port))
     except OSError as error:
@@ -73,7 +71,7 @@ def _listener(port: int, desk: Desk) -> socket.socket:
 
 
 def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
-    """Until Ctrl-C. `announce` gets the address, once it answers."""
+    """Runs until Ctrl-C. `announce` is called with the address once the desk is listening."""
     token = secrets.token_urlsafe(24)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     listener = _listener(port, desk)
@@ -87,6 +85,6 @@ def serve(desk: Desk, port: int, announce: Callable[[str], None]) -> None:
             server.run()
         desk.publisher.close()
     finally:
-        # Or the exit would wait for a comparison that nobody will see.
+        # Otherwise the exit would wait for a comparison that nobody will see.
         for worker in multiprocessing.active_children():
             worker.kill()

@@ -6,7 +6,9 @@ import contextlib
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import replace
+from typing import Any
 
 from grader.assignment.loading import Assignment
 from grader.core.errors import InputError
@@ -20,20 +22,22 @@ from grader.course.reports.publishing import finished_settings
 from grader.course.store.entries import Entries
 from grader.course.store.folder import Damaged, OutputFolder
 from grader.course.store.records import ADDED_AT_THE_DESK, Record
-from grader.desk.index import CREDITED_BY, HOLDS, ClassIndex, row_of
-from grader.desk.undoing import reversal
+from grader.desk.history import changes_to_undo
+from grader.desk.index import CREDITED_BY, HAS_COMMENT, ClassIndex, row_of
+from grader.desk.pdf import PdfRenderer
 from grader.desk.workers import Publisher, Worker
 from grader.sandbox.protection import probe_layers, require_protection
 
-_WAIT_SECONDS = 60
+_WAIT_SECONDS, _CLAIM_SECONDS = 60, 300
 _NUMBERS_FILE = "student-numbers.txt"
 
 
 class Desk:
-    """Another desk, or `grader grade`, may be using the folder too: `sync` takes up their work.
+    """Another desk, or `grader grade`, may be using the folder too: `sync` reads their changes.
 
-    grading   whether `grader grade` has begun on the folder and not finished
-    regrades  how often the desk has graded someone again
+    grading     whether `grader grade` has begun on the folder and not finished
+    regrades    how often the desk has graded someone again
+    comparison  the latest search for similar code, and the state of the class that it was made for
     """
 
     index: ClassIndex
@@ -42,6 +46,8 @@ class Desk:
     def __init__(self, folder: OutputFolder, *, allow_unconfined: bool = False) -> None:
         self.folder, self.regrades = folder, 0
         self.publisher, self.worker, self.comparer = Publisher(folder.path), Worker(), Worker()
+        self.pdfs, self.claims = PdfRenderer(folder.uploads.read), Claims()
+        self.comparison: tuple[object, Future[Any]] | None = None
         self.settings, self.grading = finished_settings(folder), False
         self._may_run_code = allow_unconfined
         self._lock = threading.RLock()
@@ -63,9 +69,9 @@ class Desk:
         except InputError:
             self.assignment = None
 
-    def sync(self, *, wholly: bool = False) -> Entries:
-        """A changed rubric comment can touch thousands of rows, which wait until a page lists
-        the class, and asks for this `wholly`."""
+    def sync(self, *, all_rows: bool = False) -> Entries:
+        """Brings the index up to date. A change to a rubric comment can touch thousands of rows, so
+        those are updated only for a page that lists the class and asks for `all_rows`."""
         with self._lock:
             if (version := self.folder.settings_version()) != self._version:
                 settings = self.folder.settings()
@@ -77,12 +83,13 @@ class Desk:
             changed = set()
             for subject, key in self.ledger.changes(self._action + 1, entries.action):
                 if subject == CLASS:
-                    self._stale |= self.index.members(HOLDS + key.removeprefix("item/"))
+                    self._stale |= self.index.members(HAS_COMMENT + key.removeprefix("item/"))
                 else:
                     changed.add(subject)
-                    self.regrades += key == "regraded"
+                    if key == "regraded":
+                        self.regrades += 1
             self._action = entries.action
-            if wholly:
+            if all_rows:
                 changed, self._stale = changed | self._stale, set()
             self._refresh(changed, entries)
             return entries
@@ -92,10 +99,10 @@ class Desk:
             for each in (student_id, *self.index.members(CREDITED_BY + student_id)):
                 record = self.record(each)
                 if bool(record) != (each in self.index.rows):
-                    return self._load()
+                    self._load()  # Someone has joined the class or left it.
+                    return
                 if record:
                     self.index.put(row_of(record, entries))
-        return None
 
     def record(self, student_id: str) -> Record | None:
         try:
@@ -112,7 +119,7 @@ class Desk:
         watched: Iterable[Place] = (),
     ) -> int:
         """The action's id, or 0 if nothing differs. Raises `Conflict`."""
-        # Confirming a decision relies on its value.
+        # Confirming a decision is a conflict if its value has changed.
         confirmed = [
             (s, key.removeprefix("facts/")) for s, key in changes if key.startswith("facts/")
         ]
@@ -123,16 +130,12 @@ class Desk:
 
     @contextlib.contextmanager
     def _listing_added_partners(self, changes: Changes) -> Iterator[None]:
-        """A partner whom neither the download nor a roster names is listed while credited."""
-        added = {
-            subject: student
-            for subject, key in changes
-            if key == "partner"
-            if (
-                student := changes.get((subject, "added"))
-                or self.ledger.values(subject).get("added")
-            )
-        }
+        """A partner who is in no download and on no roster has a record only while credited."""
+        added = {}
+        for subject in (subject for subject, key in changes if key == "partner"):
+            details = changes.get((subject, "added")) or self.ledger.values(subject).get("added")
+            if details:
+                added[subject] = details
         if not added:
             yield
             return
@@ -149,12 +152,12 @@ class Desk:
                 elif not is_credited and record and record.digest == ADDED_AT_THE_DESK:
                     remove(self.folder.record_path(subject))
 
-    def mend(
-        self, who: str, record: Record, mend: Mend | None, seen: int, undoes: int | None = None
+    def fix(
+        self, who: str, record: Record, fix: Mend | None, seen: int, undoes: int | None = None
     ) -> int:
-        """Grades the student again, and saves the mend only if that gives a result."""
+        """Grades the student again, and saves the fix only if that gives a result."""
         student_id = record.student.id
-        effective = mend if mend and mend.code == record.code else None
+        effective = fix if fix and fix.code == record.code else None
         self._require_no_run()
         new = regraded(self.folder, self.settings, record, effective, self._run)
         with self.folder.claim(self.settings.about, _WAIT_SECONDS):
@@ -166,17 +169,17 @@ class Desk:
             # If the process dies between these two, the student is flagged to be graded again.
             self.folder.save(new)
             scores = {"at": time.time(), "before": record.result.score, "after": new.result.score}
-            changes = {(student_id, "mend"): mend, (student_id, "regraded"): scores}
+            changes = {(student_id, "mend"): fix, (student_id, "regraded"): scores}
             return self.save(who, changes, seen, undoes)
 
     def undo(self, who: str, action: int, only: str | None = None) -> int:
-        """With `only`, as far as the action concerns that student."""
-        entries = self.sync(wholly=True)
-        changes = reversal(action, only, self.ledger, entries, self.index)
+        """With `only`, the action is undone for that student alone."""
+        entries = self.sync(all_rows=True)
+        changes = changes_to_undo(action, only, self.ledger, entries, self.index)
         for subject, key in changes:
             if key == "mend" and (record := self.record(subject)):
-                mend = Mend.among({key: changes[subject, key]})
-                return self.mend(who, record, mend, entries.action, action)
+                fix = Mend.among({key: changes[subject, key]})
+                return self.fix(who, record, fix, entries.action, action)
         return self.save(who, changes, entries.action, action)
 
     def _run(self, job: Job) -> Result:
@@ -188,3 +191,21 @@ class Desk:
     def _require_no_run(self) -> None:
         if self.grading:
             raise InputError("`grader grade` has not finished with this folder; wait for it")
+
+
+class Claims:
+    """Whom each marker has open, so that two who mark one question get different students."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, tuple[str, str, float]] = {}
+
+    def take(self, who: str, question: str, student_id: str) -> None:
+        self._open[who] = question, student_id, time.monotonic()
+
+    def of_others(self, who: str, question: str) -> dict[str, str]:
+        """The other markers of this question, by the student whom each has open."""
+        return {
+            student_id: other
+            for other, (theirs, student_id, since) in list(self._open.items())
+            if other != who and theirs == question and time.monotonic() - since < _CLAIM_SECONDS
+        }

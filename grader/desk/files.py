@@ -2,39 +2,44 @@
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import html
 import io
+import json
 import re
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from grader.core.decoding import decode
 from grader.core.errors import InputError
-from grader.core.results import Result, SourceLine
-from grader.core.text import number
 from grader.course.store.history import Document, current_documents, history_of
 from grader.course.store.records import Record, file_version
 from grader.course.store.uploads import Uploads
-from grader.desk.notebooks import notebook_view
 from grader.submission.reading import MB, is_code, may_be_written_work
 
 _MOST_OPENED, _MOST_UNZIPPED = 12, 20 * MB
 _IMAGES = {b"\x89PNG\r\n": "image/png", b"\xff\xd8\xff": "image/jpeg", b"GIF8": "image/gif"}
+_XML_MEMBERS = {".docx": "word/document.xml", ".odt": "content.xml"}
+# The forms of a notebook's output, the most wanted first.
+_PICTURES = ("image/png", "image/jpeg", "image/gif")
+_TEXTS = ("text/markdown", "text/plain", "text/latex", "text/html")
+_MOST_OUTPUT_LINES = 200
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @dataclass(frozen=True)
 class File:
     """
-    name    unique among the student's files
-    origin  the path under which it was handed in
-    digest  its name in `Uploads`, or "" if only the graded text is kept
-    text    its lines or, for the kind `other`, why it is not shown
-    upload  the digest of the upload that it came in, if any
-    pictures  a notebook's, by the number of the line that each follows
+    name      unique among the student's files
+    origin    the path under which it was handed in
+    digest    its name in `Uploads`, or "" if only the graded text is kept
+    text      its lines or, for the kind `other`, why it is not shown
+    upload    the digest of the upload that it came in, if any
+    pictures  a notebook's pictures, by the number of the line that each follows
     """
 
     name: str
@@ -51,13 +56,18 @@ class File:
         return file_version(self.name, self.text)
 
 
+def lines_of(text: str) -> list[str]:
+    """Split as Python does, so that the numbers match a traceback's."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\n").split("\n")
+
+
 def image_type(content: bytes) -> str:
-    """By what the file is, and not by its name. SVG can hold scripts, so it is shown as text."""
+    """Goes by the content, and not the name. SVG can hold scripts, so it is shown as text."""
     return next((kind for start, kind in _IMAGES.items() if content.startswith(start)), "")
 
 
 def files_of(record: Record, uploads: Uploads) -> list[File]:
-    """The graded ones first, then documents, then other code."""
+    """The graded files first, then documents, then other code."""
     staff = record.result.staff
     sources, origins = (staff.sources, staff.origins) if staff else ({}, {})
     came_in = {digest: each.digest for each in history_of(record) for digest in each.files.values()}
@@ -91,12 +101,12 @@ def _others(record: Record) -> list[Document]:
         if is_code(path) and not any(each.path == path for each in documents)
     ]
 
-    def urgency(other: Document) -> tuple[bool, ...]:
+    def importance(other: Document) -> tuple[bool, ...]:
         path = other.path.lower()
         is_picture = path.endswith((".gif", ".jpeg", ".jpg", ".png"))
         return not may_be_written_work(path), is_picture, not path.endswith(".pdf")
 
-    return sorted([*documents, *code], key=urgency)
+    return sorted([*documents, *code], key=importance)
 
 
 def tab_names(files: list[File], masked: Callable[[str], str]) -> dict[str, str]:
@@ -104,7 +114,8 @@ def tab_names(files: list[File], masked: Callable[[str], str]) -> dict[str, str]
     names: dict[str, str] = {}
     counts: Counter[str] = Counter()
     for file in files:
-        counts[name := masked(file.name)] += 1
+        name = masked(file.name)
+        counts[name] += 1
         names[file.name] = name if counts[name] == 1 else f"{name} ({counts[name]})"
     return names
 
@@ -122,65 +133,79 @@ def opened(name: str, path: str, digest: str, content: bytes) -> File:
         return File(name, path, "pdf", digest)
     if path.lower().endswith(".ipynb"):
         with contextlib.suppress(Exception):  # Damage surfaces as any of a dozen types.
-            text, pictures = notebook_view(decode(content))
+            text, pictures = _notebook_view(decode(content))
             return File(name, path, "text", digest, text, pictures=pictures)
-    if (words := _of_a_document(path.lower(), content)) is not None:
+    if (words := _document_text(path.lower(), content)) is not None:
         return File(name, path, "text", digest, words)
-    if "\0" in (text := decode(content))[:2000]:
+    text = decode(content)
+    if "\0" in text[:2000]:
         raise InputError("it is not text, a PDF or a picture")
     return File(name, path, "python" if is_code(path) else "text", digest, text)
 
 
-def _of_a_document(path: str, content: bytes) -> str | None:
-    """The words of a Word or OpenDocument file."""
-    with contextlib.suppress(Exception):  # Damage surfaces as any of a dozen types.
-        if member := {".docx": "word/document.xml", ".odt": "content.xml"}.get(
-            path[path.rfind(".") :]
-        ):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(member) as file:
-                if archive.getinfo(member).compress_type not in (0, zipfile.ZIP_DEFLATED):
-                    return None
-                xml = re.sub(r"</(w:p|text:p|text:h)>", "\n", decode(file.read(_MOST_UNZIPPED)))
-            words = html.unescape(re.sub(r"<[^<>]*>", "", xml)).strip()
-            return f"[Only the words are shown. Download it for pictures and formulas.]\n{words}"
-    return None
+def _document_text(path: str, content: bytes) -> str | None:
+    """The words of a Word or OpenDocument file. None for any other file, or a damaged one."""
+    member = _XML_MEMBERS.get(path[path.rfind(".") :])
+    if member is None:
+        return None
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(member) as file:
+            if archive.getinfo(member).compress_type not in (0, zipfile.ZIP_DEFLATED):
+                return None
+            xml = re.sub(r"</(w:p|text:p|text:h)>", "\n", decode(file.read(_MOST_UNZIPPED)))
+        words = html.unescape(re.sub(r"<[^<>]*>", "", xml)).strip()
+    except Exception:  # Damage surfaces as any of a dozen types.
+        return None
+    return f"[Only the words are shown. Download it for pictures and formulas.]\n{words}"
 
 
-def failing_lines(file: File, result: Result) -> dict[int, list[str]]:
-    """What the grader has to say about lines of a graded file."""
-    lines: dict[int, list[str]] = {}
-    for where, words in _blamed(file, result) if file.graded else ():
-        said = lines.setdefault(where.line, []) if where.file in (file.name, file.origin) else []
-        said += [words] * (words not in said)
-    return lines
+def _notebook_view(source: str) -> tuple[str, dict[int, bytes]]:
+    """A notebook's cells and outputs as text, and each picture by the line that it follows."""
+    lines: list[str] = []
+    pictures: dict[int, bytes] = {}
+    for number, cell in enumerate(json.loads(source, strict=False)["cells"], 1):
+        lines += [f"[cell {number}]", *lines_of(_joined(cell.get("source")))]
+        for part in _outputs(cell):
+            if isinstance(part, bytes):
+                lines.append(f"[picture in cell {number}]")
+                pictures[len(lines)] = part
+            elif part.strip():
+                lines += [
+                    f"[output of cell {number}]",
+                    *_shortened(lines_of(_COLOUR.sub("", part))),
+                ]
+        lines.append("")
+    return "\n".join(lines), pictures
 
 
-def most_to_blame(files: list[File], result: Result) -> File:
-    """The one where an error was raised, before one that only defines a task that failed."""
-    notes = [note.where for note in result.notes if note.where and note.error]
-    raised = [
-        f.finding.traceback[-1] for t in result.tasks for f in t.faults if f.finding.traceback
-    ]
-    for where in (*notes, *raised):
-        for file in files:
-            if where.file in (file.name, file.origin):
-                return file
-    return max(files, key=lambda each: bool(failing_lines(each, result)))
+def _outputs(cell: dict[str, Any]) -> Iterator[str | bytes]:
+    yield from map(_best_form, (cell.get("attachments") or {}).values())
+    for output in cell.get("outputs") or ():
+        if "data" in output:
+            yield _best_form(output["data"])
+        elif "ename" in output:
+            yield f"{output['ename']}: {output.get('evalue', '')}"
+        else:
+            yield _joined(output.get("text"))
 
 
-def _blamed(file: File, result: Result) -> Iterator[tuple[SourceLine, str]]:
-    for note in result.notes:
-        if note.where:
-            yield note.where, note.error or note.text
-    for task in result.tasks:
-        if task.passed:
-            continue
-        lost = f"`{task.name}` earned {number(task.score)} of {number(task.max_score)}"
-        for finding in (each.finding for each in task.faults if each.finding.traceback):
-            yield finding.traceback[-1], f"{lost}: {finding.error or finding.problem}"
-        if task.finding and task.finding.traceback:
-            continue
-        if found := list(re.finditer(rf"(?m)^[ \t]*def {re.escape(task.name)}\b", file.text)):
-            line = file.text.count("\n", 0, found[-1].start()) + 1
-            why = task.lesson.title if task.lesson else task.finding and task.finding.problem
-            yield SourceLine(file.name, line, "", ""), f"{lost}: {why or task.state}"
+def _best_form(forms: dict[str, Any]) -> str | bytes:
+    for kind in _PICTURES:
+        with contextlib.suppress(KeyError, ValueError):
+            return base64.b64decode(_joined(forms[kind]))
+    text = next((_joined(forms[kind]) for kind in _TEXTS if kind in forms), "")
+    if forms.keys() - set(_TEXTS):
+        return f"{text}\n[A drawing or a widget. Download the notebook to see it.]".lstrip()
+    return text
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    """Drops the middle of a flood of output, which would push later cells off the screen."""
+    if (left_out := len(lines) - _MOST_OUTPUT_LINES) <= 0:
+        return lines
+    half = _MOST_OUTPUT_LINES // 2
+    return [*lines[:half], f"[Download it for {left_out} more lines.]", *lines[-half:]]
+
+
+def _joined(text: Any) -> str:
+    return "".join(map(str, text)) if isinstance(text, list) else str(text or "")

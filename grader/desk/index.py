@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 from grader.core.files import digest_of
@@ -18,14 +17,15 @@ from grader.course.store.records import Record
 from grader.desk.masking import ClassNames
 from grader.pages.tally import folded
 
-# Names of sets of students. A question's, a flag's and a rubric comment's follow a colon.
+# The names of sets of students. Those that end in a colon are completed by a question, the key of
+# a group of flags, a rubric comment's id, and the id of the student who handed the work in.
 EVERYONE, UPLOADED, FLAGGED, SETTLED = "everyone", "uploaded", "flagged", "settled"
 UNCONFIRMED = "unconfirmed"
-UNMARKED, GROUP, HOLDS, CREDITED_BY = "unmarked:", "group:", "holds:", "credited by:"
+UNMARKED, GROUP, HAS_COMMENT, CREDITED_BY = "unmarked:", "group:", "has comment:", "credited by:"
 
 
 def key_of(text: str) -> str:
-    """For addresses, which must not give a hidden name away."""
+    """What stands for an id in an address, which must not give a hidden name away."""
     return digest_of(text)[:16]
 
 
@@ -48,20 +48,21 @@ class Row:
 def row_of(record: Record, entries: Entries) -> Row:
     entry, desk = entries.of(record), entries.desk(record.student.id)
     sets = {EVERYONE, *(GROUP + key_of(flag.group) for flag in entry.flags)}
-    sets |= {HOLDS + item for items in under("rubric", desk).values() for item in items}
-    sets |= {name for name, any_ in ((FLAGGED, entry.flags), (SETTLED, entry.settled)) if any_}
-    if (
-        any(flag.settles for flag in entry.flags)
-        and set(entry.marking.pending) - entry.marking.marks.keys()
-    ):
+    sets |= {HAS_COMMENT + item for items in under("rubric", desk).values() for item in items}
+    if entry.flags:
+        sets.add(FLAGGED)
+    if entry.settled:
+        sets.add(SETTLED)
+    marks = entry.marking.marks
+    waits_for_more_than_marks = any(name not in marks for name in entry.marking.pending)
+    if waits_for_more_than_marks and any(flag.settles for flag in entry.flags):
         sets.add(UNCONFIRMED)
-    if entry.result is not record.result:
+    if entry.result is not record.result:  # The result is a partner's.
         sets.add(CREDITED_BY + desk["partner"])
     else:
         # While staff decide what to do about the code, the written part can be marked.
         undecided = entry.flags and entry.score is None and not record.is_absence
         if entry.marking.pending or undecided:
-            marks = entry.marking.marks
             sets |= {UNMARKED + question for question in marks if marks[question].score is None}
         if entry.marking.pending or not record.is_absence:
             sets.add(UPLOADED)
@@ -71,7 +72,7 @@ def row_of(record: Record, entries: Entries) -> Row:
         entry.result.status,
         entry.score,
         entry.result.score,
-        {question: mark.score for question, mark in entry.marking.marks.items()},
+        {question: mark.score for question, mark in marks.items()},
         {fingerprint(flag, record.upload): flag for flag in entry.flags},
         {fingerprint(flag, record.upload): flag for flag in entry.settled},
         frozenset(sets),
@@ -79,8 +80,8 @@ def row_of(record: Record, entries: Entries) -> Row:
     )
 
 
-def settling(fingerprint: str, row: Row) -> dict[str, Any]:
-    """The values that answer one of a student's open flags."""
+def values_to_settle(fingerprint: str, row: Row) -> dict[str, Any]:
+    """The ledger values that settle one of a student's open flags."""
     flag = row.flags[fingerprint]
     return with_facts(flag.settles or {f"settled/{fingerprint}": flag.cause}, row.facts)
 
@@ -90,22 +91,21 @@ class Order:
         self.ids = list(ids)
         self.places = {student_id: place for place, student_id in enumerate(self.ids)}
 
-    def beyond(self, start: str | None, among: Container[str], step: int = 1) -> Iterator[str]:
-        """The others in turn, going round the end."""
+    def after(self, start: str | None, among: Container[str], step: int = 1) -> Iterator[str]:
+        """The other students in turn, wrapping round at the end. A `step` of -1 goes backwards.
+        With no `start`, everyone from the first on."""
         count = len(self.ids)
-        if start is None:
-            places: Iterable[int] = range(count)
-        elif step > 0:
-            places = chain(range(self.places[start] + 1, count), range(self.places[start]))
-        else:
-            place = self.places[start]
-            places = chain(range(place - 1, -1, -1), range(count - 1, place, -1))
+        places: Iterable[int] = range(count)
+        if start is not None:
+            places = ((self.places[start] + step * turn) % count for turn in range(1, count))
         return (self.ids[place] for place in places if self.ids[place] in among)
 
 
 class ClassIndex:
-    """`shuffled` is the order while names are hidden, as the alphabet would give them away.
-    It follows `numbered`: the keys of students in the order of their numbers, which never change.
+    """
+    numbered  the students' keys, in the order of the numbers that replace hidden names. A student's
+              number never changes
+    shuffled  that order, which is used while names are hidden, as the alphabet would give them away
     """
 
     def __init__(self, rows: Iterable[Row], numbered: Sequence[str]) -> None:
@@ -131,5 +131,5 @@ class ClassIndex:
             self._sets[name].add(student_id)
 
     def members(self, name: str) -> set[str]:
-        """Another thread may change it, so copy it before going through it."""
+        """Another thread may change the set, so copy it before going through it."""
         return self._sets.get(name, set())

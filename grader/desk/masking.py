@@ -18,13 +18,13 @@ from anyascii import anyascii
 from grader.core.files import digest_of
 from grader.core.results import Student
 
-HIDDEN = "•••"
+_HIDDEN = "•••"
 
 _MOST_PARTS, _MOST_WORDS_JOINED = 5, 8
-# Written with no spaces between words, so that each character is taken as a word.
+# Scripts that have no spaces between words. Each of their characters is taken as a word.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:(?![{_UNSPACED}])[^\W\d_]|[\u0300-\u036f])"
-# As in `AdaLovelace`, in Latin, Greek or Cyrillic.
+# The place where two names meet, as in `AdaLovelace`, in Latin, Greek or Cyrillic.
 _CAPITAL_WITHIN = (
     "(?<=[a-z\xdf-\xff\u03ac-\u03ce\u0430-\u045f])(?=[A-Z\xc0-\xde\u0391-\u03a9\u0400-\u042f])"
 )
@@ -43,7 +43,8 @@ _INTRODUCTION = re.compile(
 )
 _IN_A_FILE_NAME = re.compile(r"[\w/-]*\.(py|ipynb|pdf|txt|md|docx?|zip)\b")
 _TOKEN = re.compile("•[0-9a-f]{4}•")
-# Names that are everyday words too, or words of this subject. Alone, one needs a context.
+# Names that are everyday words too, or words of this subject. One of these on its own is masked
+# only where its context shows it to be a name.
 _EVERYDAY = """
 a al alpha an and answer answers art best beta bill black board brown can case change chance code
 cost day de deep del do du el field final game goal good grant green group he high hill homework
@@ -58,14 +59,13 @@ Span = tuple[int, int]
 
 
 @lru_cache(50_000)
-def plain(text: str) -> str:
-    """Its letters in lower-case ASCII."""
+def _ascii_letters(text: str) -> str:
     return re.sub("[^a-z]", "", anyascii(text).lower())
 
 
 def _parts(name: str) -> list[str]:
     spaced = re.sub(_CAPITAL_WITHIN, " ", name)
-    parts = map(plain, re.split(r"[\s,._+\d-]+", spaced))
+    parts = map(_ascii_letters, re.split(r"[\s,._+\d-]+", spaced))
     return [part for part in parts if len(part) > 1]
 
 
@@ -85,12 +85,12 @@ def _full_names(parts: Sequence[str]) -> set[str]:
 
 
 def _rotations(name: str) -> set[str]:
-    """A name whose parts are not known, with whichever comes last put first."""
+    """For a name whose parts are not known: `lovelaceada` gives `adalovelace`, among others."""
     return {name[cut:] + name[:cut] for cut in range(len(name))} if len(name) > 3 else set()
 
 
 class ClassNames:
-    """What is masked in anybody's text, as when a comment names a partner."""
+    """The class's ids and full names. They are masked in all texts, as any may name a partner."""
 
     def __init__(self, students: Iterable[Student]) -> None:
         self._people = [person for each in students for person in (each, *each.members)]
@@ -109,7 +109,7 @@ class ClassNames:
                 if len(parts) == 1 and (person.lms == "canvas" or len(parts[0]) > 6):
                     full |= _rotations(parts[0])
             if re.fullmatch(f"[{_UNSPACED}]+", person.name):
-                full.add(plain(person.name))
+                full.add(_ascii_letters(person.name))
         return full
 
 
@@ -130,7 +130,7 @@ class Mask:
         return _replaced(path, self._spans(path, is_file_name=True), as_tokens=False)
 
     def page(self, markup: str) -> str:
-        """In the text of HTML, and not in its tags, styles or scripts."""
+        """Masks the text of an HTML page, and not its tags, styles or scripts."""
 
         def masked(found: re.Match[str]) -> str:
             if text := found["text"]:
@@ -141,7 +141,7 @@ class Mask:
         return re.sub(pieces, masked, markup) if self._on else markup
 
     def editable(self, text: str) -> str:
-        """For a field. Each name becomes a token, which `restored` turns back."""
+        """For a field of a form. Each name becomes a token, which `restored` turns back."""
         return _replaced(text, self._spans(text), as_tokens=True) if self._on else text
 
     def restored(self, text: str, originals: Iterable[str]) -> str:
@@ -159,11 +159,13 @@ class Mask:
         spans = [found.span() for found in self._own.identifiers.finditer(text)]
         quoted = re.finditer(r"(?<=`)[^`\n]+(?=`)", text)
         spans += [found.span() for found in quoted if found[0] in self._everyone.ids]
-        signed = [found for found in _HEADING.finditer(text) if _is_name_like(found["name"])]
-        spans += [found.span("name") for found in signed]
+        headings = [found for found in _HEADING.finditer(text) if _is_name_like(found["name"])]
+        spans += [found.span("name") for found in headings]
         own = self._own
-        if signed:
-            own = _OwnNames([*self._people, *(Student("", found["name"]) for found in signed[:5])])
+        if headings:
+            own = _OwnNames(
+                [*self._people, *(Student("", found["name"]) for found in headings[:5])]
+            )
         words = list(_WORD.finditer(text))
         for position, word in enumerate(words):
             run = _run_from(words, position, text)
@@ -177,10 +179,10 @@ class Mask:
         """How many of these words make up a full name, or 0."""
         joined, count = "", 0
         for position, word in enumerate(run, 1):
-            joined += plain(word[0])
+            joined += _ascii_letters(word[0])
             if position == 1:
                 is_name = (joined in own.full or joined in own.logins) and joined not in _ORDINARY
-                is_name = is_name and (len(joined) > 3 or joined not in own.squeezed)
+                is_name = is_name and (len(joined) > 3 or joined not in own.unsplit)
             else:
                 between = word.string[run[position - 2].end() : word.start()]
                 spellings = joined, re.sub("(?<=[aou])e", "", joined)
@@ -197,21 +199,21 @@ class Mask:
 
 class _OwnNames:
     """
-    parts     each part of a name
-    full      several parts joined up
-    squeezed  names whose parts are not known, such as Canvas's `lovelaceada`, and logins
-    logins    those, and each part with another's initial
+    parts    each part of a name
+    full     several parts joined up
+    unsplit  names whose parts are not known, such as Canvas's `lovelaceada` or a login
+    logins   the unsplit names, and each part joined to another part's initial
     """
 
     def __init__(self, people: Sequence[Student]) -> None:
         names = [parts for person in people for parts in _names(person)]
         self.parts = {part for parts in names for part in parts}
         self.full = {each for parts in names for each in _full_names(parts)}
-        self.squeezed = {parts[0] for parts in names if len(parts) == 1}
-        for name in self.squeezed:
+        self.unsplit = {parts[0] for parts in names if len(parts) == 1}
+        for name in self.unsplit:
             self.full |= _rotations(name)
         pairs = (pair for parts in names for pair in permutations(parts[:_MOST_PARTS], 2))
-        self.logins = set(self.squeezed)
+        self.logins = set(self.unsplit)
         for first, last in pairs:
             if len(last) > 3:
                 self.logins |= {first[0] + last, last + first[0]}
@@ -227,7 +229,7 @@ class _OwnNames:
     def has_part(self, word: str) -> bool:
         if re.fullmatch(f"[{_UNSPACED}]", word):
             return False
-        letters = plain(word)
+        letters = _ascii_letters(word)
         if letters in self.parts:
             return True
         # With an ending, as in the German `Jonathans`.
@@ -236,14 +238,14 @@ class _OwnNames:
             return True
         is_long_enough = len(letters) >= (5 if word.islower() else 3)
         return is_long_enough and any(
-            name.startswith(letters) or name.endswith(letters) for name in self.squeezed
+            name.startswith(letters) or name.endswith(letters) for name in self.unsplit
         )
 
     def is_login_of(self, first: str, last: str) -> bool:
-        """As `jnunez` and `josen` are of José Núñez."""
+        """Whether a known login fits these words, as `jnunez` and `josen` fit José Núñez."""
         if not (first.istitle() and last.istitle()):
             return False
-        first, last = plain(first), plain(last)
+        first, last = _ascii_letters(first), _ascii_letters(last)
         return not self.logins.isdisjoint((first[:1] + last, first + last[:1]))
 
 
@@ -258,8 +260,8 @@ def _run_from(words: Sequence[re.Match[str]], position: int, text: str) -> list[
 
 
 def _reads_as_a_name(word: re.Match[str], text: str) -> bool:
-    """For one part of a name on its own. `Max picks the largest` names nobody."""
-    letters = plain(word[0])
+    """Whether one part of a name, on its own, is meant as one. It is not in `Max picks a move`."""
+    letters = _ascii_letters(word[0])
     if letters not in _ORDINARY and (len(letters) > 2 or not word[0].islower()):
         return True
     before = text[max(word.start() - 40, 0) : word.start()].rpartition("\n")[2]
@@ -290,6 +292,6 @@ def _token(name: str) -> str:
 def _replaced(text: str, spans: Sequence[Span], *, as_tokens: bool) -> str:
     pieces, done = [], 0
     for start, end in spans:
-        pieces += [text[done:start], _token(text[start:end]) if as_tokens else HIDDEN]
+        pieces += [text[done:start], _token(text[start:end]) if as_tokens else _HIDDEN]
         done = end
     return "".join([*pieces, text[done:]])

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,36 +25,40 @@ _FONTS = ("/usr/share/fonts", "/usr/local/share/fonts")
 
 
 @dataclass(frozen=True)
-class Drawn:
-    """`pages` has the width, height and words of each page that was drawn, out of `count`."""
+class RenderedPdf:
+    """`pages` has the width, height and text of each page that was drawn, out of `count`."""
 
     count: int
     pages: list[tuple[int, int, str]]
 
 
-class PdfPages:
-    def __init__(self) -> None:
-        self._scratch = tempfile.TemporaryDirectory(prefix="grader-review-")
-        self._drawn: dict[str, Drawn] = {}
-        self._drawing = threading.Lock()
+class PdfRenderer:
+    """Keeps the most recent documents. `read` gives a file's content from its digest."""
 
-    def drawn(self, digest: str, content: bytes) -> Drawn:
-        """With no pages if the file cannot be read."""
-        if known := self._drawn.get(digest):
+    def __init__(self, read: Callable[[str], bytes]) -> None:
+        self._read = read
+        self._scratch = tempfile.TemporaryDirectory(prefix="grader-review-")
+        self._rendered: dict[str, RenderedPdf] = {}
+        self._lock = threading.Lock()
+
+    def render(self, digest: str) -> RenderedPdf:
+        """The result has no pages if the PDF is unreadable."""
+        if known := self._rendered.get(digest):
             return known
-        with self._drawing:
-            if len(self._drawn) > _DOCUMENTS_KEPT:
-                del self._drawn[oldest := next(iter(self._drawn))]
+        with self._lock:
+            if len(self._rendered) > _DOCUMENTS_KEPT:
+                oldest = next(iter(self._rendered))
+                del self._rendered[oldest]
                 shutil.rmtree(Path(self._scratch.name, oldest))
-            if digest not in self._drawn:
-                self._drawn[digest] = _draw(Path(self._scratch.name, digest), content)
-            return self._drawn[digest]
+            if digest not in self._rendered:
+                self._rendered[digest] = _draw(Path(self._scratch.name, digest), self._read(digest))
+            return self._rendered[digest]
 
     def picture(self, digest: str, page: int) -> bytes:
         return Path(self._scratch.name, digest, f"{page}.png").read_bytes()
 
 
-def _draw(folder: Path, content: bytes) -> Drawn:
+def _draw(folder: Path, content: bytes) -> RenderedPdf:
     folder.mkdir(exist_ok=True)
     command = [sys.executable, "-c", f"from {__name__} import main; main()"]
     try:
@@ -61,9 +66,9 @@ def _draw(folder: Path, content: bytes) -> Drawn:
             command, input=content, cwd=folder, capture_output=True, timeout=_SECONDS, check=True
         )
         count, pages = json.loads(ran.stdout)
-        return Drawn(int(count), [(int(w), int(h), str(words)) for w, h, words in pages])
+        return RenderedPdf(int(count), [(int(w), int(h), str(words)) for w, h, words in pages])
     except (subprocess.SubprocessError, ValueError, TypeError):
-        return Drawn(0, [])
+        return RenderedPdf(0, [])
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""One request's view of the desk: who is asking, the decisions as they are, and pages."""
+"""One request's view of the desk: who is asking, the current decisions, and where to go next."""
 
 from __future__ import annotations
 
@@ -6,7 +6,9 @@ import contextlib
 import getpass
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
@@ -17,11 +19,11 @@ from grader.core.errors import InputError
 from grader.course.decisions.ledger import CLASS, Action, Conflict
 from grader.course.store.records import Record
 from grader.desk.desk import Desk
+from grader.desk.fields import Snapshot, snapshot_of
 from grader.desk.guards import page_policy
-from grader.desk.history import Line, Told, changed_since, moved_marks, told
-from grader.desk.index import FLAGGED, ClassIndex, Order, Row
+from grader.desk.history import Line, Summary, changed_since, moved_marks, summary_of
+from grader.desk.index import EVERYONE, FLAGGED, GROUP, UNMARKED, UPLOADED, ClassIndex, Order, Row
 from grader.desk.masking import Mask
-from grader.desk.shown import Shown, shown_now
 from grader.figures.drawing import render
 from grader.pages import phrases
 from grader.pages.rendering import assets
@@ -29,14 +31,15 @@ from grader.pages.rendering import assets
 WHO_COOKIE, HIDDEN_COOKIE = "grader-who", "grader-names-hidden"
 STALE = "something changed while you had the page open"
 _PACKAGE = "grader.desk"
+_MOST_PASSED_OVER = 50
 
 
 class Visit:
-    """`wholly` is for pages that list the class; see `Desk.sync`."""
+    """`all_rows` is for pages that list the class; see `Desk.sync`."""
 
-    def __init__(self, *, wholly: bool = False) -> None:
+    def __init__(self, *, all_rows: bool = False) -> None:
         self.desk: Desk = current_app.extensions["desk"]
-        self.entries = self.desk.sync(wholly=wholly)
+        self.entries = self.desk.sync(all_rows=all_rows)
         self.index: ClassIndex = self.desk.index
         self.settings = self.entries.settings
         self.about = self.settings.about
@@ -77,16 +80,16 @@ class Visit:
         return row.student.name or student_id
 
     def mask(self, student_id: str = CLASS) -> Mask:
-        """For text about this student, or else about anybody."""
+        """Hides names in text about this student or, with no id, about anybody."""
         ids = [student_id, self.entries.desk(student_id).get("partner")]
         people = [self.index.rows[each].student for each in ids if each in self.index.rows]
         return Mask(people, self.index.names, on=self.hidden)
 
-    def shown(self, record: Record) -> tuple[Shown, list[Line]]:
+    def snapshot(self, record: Record) -> tuple[Snapshot, list[Line]]:
         """What the page with this form showed, and each of those values that differs now."""
-        now = shown_now(record, self.entries)
+        now = snapshot_of(record, self.entries)
         try:
-            then = Shown.decoded(request.form["work"]) if request.form.get("work") else now
+            then = Snapshot.decoded(request.form["work"]) if request.form.get("work") else now
         except ValueError:
             abort(400)
         return then, [(record.student.id, words) for words in then.differences(now)]
@@ -97,8 +100,8 @@ class Visit:
     def link(self, student_id: str, endpoint: str = "student.screen", **more: Any) -> str:
         return url_for(endpoint, key=self.index.rows[student_id].key, **more)
 
-    def told(self, action: Action, only: str | None = None) -> Told:
-        return told(action, self.desk.ledger, self.entries, only)
+    def summary(self, action: Action, only: str | None = None) -> Summary:
+        return summary_of(action, self.desk.ledger, self.entries, only)
 
     def page(
         self,
@@ -122,13 +125,13 @@ class Visit:
             visit=self,
             about=self.about,
             url=url_for,
-            here=request.full_path if request.method == "GET" else url_for("queue.show"),
+            here=request.full_path if request.method == "GET" else url_for("lists.queue"),
             endpoint=request.endpoint,
             phrases=phrases,
-            error=error and self.mask(about_whom)(str(error)),
+            error=self.mask(about_whom)(str(error)) if error else None,
             differences=differences,
             moved=moved_marks(action, self.desk.ledger, self.entries) if saved else [],
-            saved=self.told(saved[0]) if saved else None,
+            saved=self.summary(saved[0]) if saved else None,
         )
         status = 200
         if error:
@@ -138,8 +141,8 @@ class Visit:
         )
 
 
-def onward(address: str, action: int = 0) -> AnyResponse:
-    """After a form: the page to go to, which then says what was saved."""
+def redirect_to(address: str, action: int = 0) -> AnyResponse:
+    """Ends a form. The page at the address will say what the action saved."""
     g.saved = action
     address = re.sub(r"&saved=\d+", "", address)
     # The page that named the address may be from before a restart.
@@ -147,8 +150,54 @@ def onward(address: str, action: int = 0) -> AnyResponse:
     return redirect(f"{address}&saved={action}" if action else address, 303)
 
 
-def back(action: int = 0) -> AnyResponse:
-    """To the page that the form names, if it is one of ours."""
+def redirect_back(action: int = 0) -> AnyResponse:
+    """Redirects to the page that the form names, if that is one of the desk's."""
     address = request.form.get("back", "")
     ours = re.fullmatch(r"/(\w[\w/]*)?\?[\w=&%+.:~-]+", address, re.ASCII)
-    return onward(address if ours else url_for("queue.show"), action)
+    return redirect_to(address if ours else url_for("lists.queue"), action)
+
+
+@dataclass(frozen=True)
+class Walk:
+    """Going from student to student: through the class, those with one `question` to mark, or those
+    with a `flag`, which is a group's key or "any"."""
+
+    visit: Visit
+    question: str = ""
+    flag: str = ""
+
+    @staticmethod
+    def requested(visit: Visit) -> Walk:
+        walk = Walk(visit, request.args.get("question", ""), request.args.get("flag", ""))
+        if walk.question and walk.question not in visit.about.manual:
+            abort(404)
+        return walk
+
+    @property
+    def arguments(self) -> dict[str, str | None]:
+        return {"question": self.question or None, "flag": self.flag or None}
+
+    @property
+    def members(self) -> set[str]:
+        index = self.visit.index
+        if self.question:
+            return index.members(UPLOADED)
+        if self.flag == "any":
+            return index.members(FLAGGED)
+        return index.members(GROUP + self.flag if self.flag else EVERYONE)
+
+    @property
+    def unmarked(self) -> set[str]:
+        return self.visit.index.members(UNMARKED + self.question)
+
+    def neighbour(self, student_id: str | None, step: int) -> str | None:
+        return next(self.visit.order.after(student_id, self.members, step), None)
+
+    def next_to_do(self, student_id: str | None) -> str | None:
+        """For a question, the next who is unmarked, and whom nobody else has open if possible."""
+        if not self.question:
+            return self.neighbour(student_id, 1)
+        taken = self.visit.desk.claims.of_others(self.visit.who, self.question)
+        ahead = self.visit.order.after(student_id, self.unmarked)
+        near = list(islice(ahead, min(len(taken), _MOST_PASSED_OVER) + 1))
+        return min(near, key=lambda each: each in taken, default=None)

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,13 +32,30 @@ class Worker:
 
     def run(self, function: Callable[..., T], *arguments: Any) -> T:
         with self._starting:
-            context = multiprocessing.get_context("spawn")
-            pool = self._pool = self._pool or ProcessPoolExecutor(1, context, start_worker, (None,))
+            if self._pool is None:
+                context = multiprocessing.get_context("spawn")
+                self._pool = ProcessPoolExecutor(1, context, start_worker, (None,))
+            pool = self._pool
         try:
             return pool.submit(function, *arguments).result()
         except BrokenProcessPool:
             self._pool = None
             raise InputError("the desk's worker process died; try again") from None
+
+    def run_in_background(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        """The process ends afterwards, which frees its memory."""
+        future: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(self.run(function, *arguments))
+            except Exception as error:
+                future.set_exception(error)
+            finally:
+                self.close()
+
+        threading.Thread(target=run, daemon=True).start()
+        return future
 
     def close(self) -> None:
         """The next `run` starts another process."""
@@ -64,7 +81,7 @@ class Publisher:
         self._wanted.set()
 
     def close(self) -> None:
-        """Returns once the reports hold every decision, or cannot."""
+        """Returns once the reports hold every decision, or writing them has failed."""
         self._closed.set()
         self.wake()
         self._thread.join()
@@ -85,13 +102,16 @@ class Publisher:
                 return
 
     def _publish(self) -> None:
+        warnings = []
         try:
             folder = OutputFolder(self._path)
-            behind = folder.published().action != folder.ledger.latest()
-            remarks = self._worker.run(catch_up, folder, _RETRY_SECONDS) if behind else []
+            if folder.published().action != folder.ledger.latest():
+                warnings = self._worker.run(catch_up, folder, _RETRY_SECONDS)
             self.problem = ""
         except Exception as error:
             problem = f"The decisions are saved, but the reports are not up to date: {error}."
-            remarks, self.problem = [problem] * (problem != self.problem), problem
-        for remark in remarks:
-            print(f"Note: {printable(remark)}", file=sys.stderr, flush=True)
+            if problem != self.problem:
+                warnings = [problem]
+            self.problem = problem
+        for warning in warnings:
+            print(f"Note: {printable(warning)}", file=sys.stderr, flush=True)

@@ -47,15 +47,15 @@ class Tab:
 def desk_in(browser, room, **options):
     """The test fails on a script's error, a dialog, or a request to anywhere else."""
     with room.served() as (process, address):
-        page, complaints = browser.new_page(**options), []
+        page, problems = browser.new_page(**options), []
         ours = address.partition("?")[0]
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("dialog", lambda dialog: (complaints.append(dialog.type), dialog.accept()))
-        page.on("request", lambda sent: sent.url.startswith(ours) or complaints.append(sent.url))
+        page.on("pageerror", lambda error: problems.append(str(error)))
+        page.on("dialog", lambda dialog: (problems.append(dialog.type), dialog.accept()))
+        page.on("request", lambda sent: sent.url.startswith(ours) or problems.append(sent.url))
         page.goto(address)
         yield Tab(page, address)
         page.close()
-    assert (complaints, process.returncode) == ([], 0)
+    assert (problems, process.returncode) == ([], 0)
 
 
 @pytest.mark.timeout(600)
@@ -63,7 +63,7 @@ def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(brow
     room = Classroom(tmp_path).make(300)
     with desk_in(browser, room) as tab:
         page = tab.page
-        tab.click("Mend", within="SyntaxError")
+        tab.click("Fix", within="SyntaxError")
         page.keyboard.type(":")  # The caret waits at the end of the failing line.
         page.get_by_label("Deduction").fill("3")
         tab.click("Save and regrade")
@@ -200,7 +200,7 @@ def test_every_screen_passes_axe_and_runs_nothing_handed_in(
         tab.go("s006", "&question=written.q1")
         check()
         paths = (
-            "s002 s001/mend s009/partner s006/page /rubric /students /history /similar /similar/1"
+            "s002 s001/fix s009/partner s006/page /rubric /students /history /similar /similar/1"
         )
         for path in paths.split():
             tab.go(path)

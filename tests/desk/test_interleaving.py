@@ -53,6 +53,7 @@ class Marking(RuleBasedStateMachine):
         self.work, self.out_of = {"ada": (50, "first")}, 10
         self.decided = {student: {} for student in STUDENTS}  # By key: the value, and a `Seen`.
         self.pages, self.before_action = {}, {}
+        self.runs, self.exports = 0, {}
 
     def teardown(self):
         shutil.rmtree(self.course.path)
@@ -70,6 +71,7 @@ class Marking(RuleBasedStateMachine):
         return decided
 
     def grade(self):
+        self.runs += 1
         points = f"points = {{ q1 = {self.out_of} }}"
         self.course.configure(f'[[tasks]]\nname = "written"\nkind = "manual"\n{points}\n')
         for student, (code, report) in self.work.items():
@@ -173,16 +175,22 @@ class Marking(RuleBasedStateMachine):
             return None
         return now.code + sum(value for value, _ in decided.values())
 
-    @invariant()
-    def the_export_has_just_the_grades_that_hold(self):
+    def export(self):
         total, up = 100 + self.out_of, self.course.path / f"up-{self.out_of}.csv"
         book = self.course.adjust(
             f"Username,hw [Total Pts: {total} Score] |7\nada,\nbo,\n", "b.csv"
         )
         ran = run("export", self.course.out, "--to", "blackboard", "--gradebook", book, "--out", up)
         assert ran.status == 0, ran.err
-        exported = {row[0]: float(row[1]) for row in csv.reader(up.read_text().splitlines()[1:])}
-        assert {each: exported.get(each) for each in STUDENTS} == {
+        return {row[0]: float(row[1]) for row in csv.reader(up.read_text().splitlines()[1:])}
+
+    @invariant()
+    def the_export_has_just_the_grades_that_hold(self):
+        # A step that neither grades nor saves cannot change the export.
+        state = self.runs, self.course.folder.ledger.latest()
+        if state not in self.exports:
+            self.exports[state] = self.export()
+        assert {each: self.exports[state].get(each) for each in STUDENTS} == {
             each: self.expected(each) for each in STUDENTS
         }
 

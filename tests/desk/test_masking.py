@@ -61,7 +61,7 @@ def test_hidden_names_are_on_no_screen_and_in_no_address(room, sam):
     sam.decide("s009/partner", {"who": "s004"})
     sam.send("/preferences", {"hidden": "yes"})
     assert "Names are not hidden inside a PDF" in sam.open("s009", question="written.q1")
-    paths = "s009 s009/page s009/mend s009/partner s004 s004/page / /students /history"
+    paths = "s009 s009/page s009/fix s009/partner s004 s004/page / /students /history"
     for path in paths.split():
         assert not re.findall(r"(?i).{9}(?:\bIker|Abara|\bs00\d).{9}", sam.get(path).text), path
 
@@ -73,9 +73,9 @@ def test_editing_with_names_hidden_puts_them_back(room, sam):
     sam.send("/preferences", {"hidden": "yes"})
     sam.open("s009")
     sam.save("s009", {"comment": sam.form("comment")["comment"][0] + "!"})
-    sam.open("s009/mend")
+    sam.open("s009/fix")
     source = sam.form("source")["source"][0].removeprefix("\n")
-    sam.send("s009/mend", {"source": source.replace("game.moves", "game.actions")})
+    sam.send("s009/fix", {"source": source.replace("game.moves", "game.actions")})
     entry = sam.entry("s009")
     assert (entry.adjustment.comment, entry.result.score) == ("Good, Iker!", 40)
     assert "Iker" not in entry.marking.diff and "•" not in entry.marking.diff

@@ -38,10 +38,10 @@ def test_zero_is_given_only_when_staff_say_so_and_a_report_still_counts(sam):
     assert [(e.score, e.flags) for e in map(sam.entry, ("s003", "s007"))] == [(9, ()), (0, ())]
 
 
-def test_a_mend_regrades_one_student_shows_its_diff_and_survives_a_regrade(room, sam):
+def test_a_fix_regrades_one_student_shows_its_diff_and_survives_a_regrade(room, sam):
     assert "SyntaxError: expected ':'" in sam.open("s001")
     sam.decide("s001", {MARK: "10"})
-    sam.decide("s001/mend", {"source": RIGHT_SEARCH.replace("\n", "\r\n"), "deduction": "5"})
+    sam.decide("s001/fix", {"source": RIGHT_SEARCH.replace("\n", "\r\n"), "deduction": "5"})
     entry = sam.entry("s001")
     assert (entry.score, entry.flags) == (45, ())
     changed = [line for line in entry.marking.diff.split("\n")[2:] if line[0] in "+-"]
@@ -54,10 +54,10 @@ def test_a_mend_regrades_one_student_shows_its_diff_and_survives_a_regrade(room,
     assert (sam.entry("s001").score, sam.entry("s001").marking.diff) == (10, "")
 
 
-def test_a_mend_and_its_deduction_never_apply_to_a_new_upload(room, sam):
+def test_a_fix_and_its_deduction_never_apply_to_a_new_upload(room, sam):
     sam.decide("s001", {MARK: "10"})
-    sam.decide("s001/mend", {"source": RIGHT_SEARCH, "deduction": "5"})
-    room.write("class/s001/search.py", "# Mended by myself\n" + RIGHT_SEARCH)
+    sam.decide("s001/fix", {"source": RIGHT_SEARCH, "deduction": "5"})
+    room.write("class/s001/search.py", "# Fixed by myself\n" + RIGHT_SEARCH)
     room.grade()
     assert room.results()["s001"]["pending"] == ["written.q1"]  # The code was all that was sent.
     sam.decide("s001", {MARK: "10"})
@@ -65,19 +65,19 @@ def test_a_mend_and_its_deduction_never_apply_to_a_new_upload(room, sam):
     assert "have changed since they were mended" in sam.open("/")
 
 
-def test_a_mend_that_cannot_be_graded_changes_nothing_and_keeps_what_was_typed(room, sam, staff):
-    assert "The code is as it was" in sam.decide("s001/mend", {"source": TYPO}, 422)
-    assert "leaves nothing to grade" in sam.decide("s001/mend", {"source": ""}, 422)
+def test_a_fix_that_cannot_be_graded_changes_nothing_and_keeps_what_was_typed(room, sam, staff):
+    assert "The code is as it was" in sam.decide("s001/fix", {"source": TYPO}, 422)
+    assert "leaves nothing to grade" in sam.decide("s001/fix", {"source": ""}, 422)
     room.write("hw/helper.py", "")
-    assert "has changed since the class" in sam.decide("s001/mend", {"source": "# Mine"}, 422)
+    assert "has changed since the class" in sam.decide("s001/fix", {"source": "# Mine"}, 422)
     assert "# Mine</textarea>" in sam.html and sam.desk.ledger.latest() == 0
 
 
-def test_a_second_mend_from_an_older_page_is_a_conflict(sam, staff):
+def test_a_second_fix_from_an_older_page_is_a_conflict(sam, staff):
     kim = staff("Kim")
-    kim.open("s001/mend")
-    sam.decide("s001/mend", {"source": RIGHT_SEARCH})
-    assert "with search.py mended, by Sam" in kim.send("s001/mend", {"source": CRASH}, 409)
+    kim.open("s001/fix")
+    sam.decide("s001/fix", {"source": RIGHT_SEARCH})
+    assert "with search.py fixed, by Sam" in kim.send("s001/fix", {"source": CRASH}, 409)
     assert sam.entry("s001").result.score == 40
 
 
@@ -168,9 +168,9 @@ def test_an_absent_student_with_an_extension_waits_for_it(sam):
 
 
 def test_an_edit_says_when_it_lowers_the_score_and_its_deduction_is_bounded(sam):
-    told = sam.decide("s009/mend", {"source": CRASH, "deduction": "500"}, 422)
+    told = sam.decide("s009/fix", {"source": CRASH, "deduction": "500"}, 422)
     assert "500 is more than the 50 points" in told
-    assert "score fell from 40 to 0" in sam.decide("s009/mend", {"source": CRASH})
+    assert "score fell from 40 to 0" in sam.decide("s009/fix", {"source": CRASH})
 
 
 def test_the_edit_page_opens_the_helper_that_failed(room, sam):
@@ -178,7 +178,7 @@ def test_the_edit_page_opens_the_helper_that_failed(room, sam):
     room.write("class/s009/engine.py", helper)
     room.write("class/s009/search.py", f"import math\nfrom engine import search\ndef minimax{rest}")
     room.grade()
-    sam.open("s009/mend")
+    sam.open("s009/fix")
     assert "game.moves(state)" in sam.form("source")["source"][0]
 
 
@@ -200,7 +200,7 @@ def test_a_folder_of_the_first_release_opens_whole_and_takes_decisions(room, sta
     for fact in ("Grade 30 / 50", "alphabeta = minimax", "Largest first", "Students never see"):
         assert fact in told
     assert "could not be drawn" not in told
-    assert "run grader grade again" in sam.decide("bo/mend", {"source": "x"}, 422)
+    assert "run grader grade again" in sam.decide("bo/fix", {"source": "x"}, 422)
     sam.decide("ada", {"adjust": "-5"})
     catch_up(sam.desk.folder)
     assert [each["score"] for each in room.results().values()] == [45, 30, 33]

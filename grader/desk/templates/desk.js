@@ -1,5 +1,5 @@
 
-// Every page works without this script, but for new line comments and the keys.
+// Only new line comments and the keyboard shortcuts need this script. All else works without it.
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
@@ -62,7 +62,10 @@ function enableTabs(work) {
   });
   function show(sheet) {
     shown = sheet;
-    sheets.forEach((each, at) => (tabs[at].ariaSelected = !(each.hidden = each !== sheet)));
+    sheets.forEach((each, at) => {
+      each.hidden = each !== sheet;
+      tabs[at].ariaSelected = each === sheet;
+    });
   }
   function followLink() {
     const target = document.getElementById(location.hash.slice(1));
@@ -95,12 +98,12 @@ function enableLineComments(lines) {
     if (!row) return;
     const name = `line/${number}/${lines.dataset.file}`;
     let next = row.nextElementSibling;
-    while (next?.matches(".blame")) next = next.nextElementSibling;
-    let input = next?.matches(".remark") && next.querySelector("input");
+    while (next?.matches(".failure")) next = next.nextElementSibling;
+    let input = next?.matches(".line-comment") && next.querySelector("input");
     if (!input) {
       input = make("input", { name });
       input.setAttribute("form", "marks");
-      const label = make("label", { className: "remark" });
+      const label = make("label", { className: "line-comment" });
       label.append(make("span", { textContent: `Comment on line ${number}` }), input);
       row.after(label);
     }
@@ -192,13 +195,13 @@ function enableEditor(editor) {
     editor.focus();
     editor.setSelectionRange(upTo(line), upTo(line));
     editor.scrollTop = (line - 8) * parseFloat(getComputedStyle(editor).lineHeight);
-    tell();
+    showCaretLine();
   }
-  function tell() {
+  function showCaretLine() {
     const line = editor.value.slice(0, editor.selectionStart).split("\n").length;
     document.getElementById("caret").textContent = `line ${line}`;
   }
-  for (const name of ["keyup", "click"]) editor.addEventListener(name, tell);
+  for (const name of ["keyup", "click"]) editor.addEventListener(name, showCaretLine);
   for (const each of all("[data-line]")) each.addEventListener("click", () => go(+each.dataset.line));
   go(+(document.querySelector("[data-line]")?.dataset.line ?? 1));
 }

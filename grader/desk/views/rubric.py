@@ -11,16 +11,16 @@ from grader.core.errors import InputError
 from grader.course.decisions.keys import under
 from grader.course.decisions.ledger import CLASS, Values
 from grader.course.decisions.marking import FULL, ZERO
-from grader.desk.form import implied_starts, new_item_id, rubric_item
-from grader.desk.index import HOLDS
-from grader.desk.visit import Visit, onward
+from grader.desk.fields import implied_starts, new_item_id, rubric_item
+from grader.desk.index import HAS_COMMENT
+from grader.desk.visit import Visit, redirect_to
 from grader.pages.phrases import signed
 
 routes = Blueprint("rubric", __name__)
 
 
 class _Row(NamedTuple):
-    """As it was sent. A new comment has no `item`."""
+    """A row of the form, as it was sent. A new comment has no `item`."""
 
     question: str
     item: str
@@ -36,7 +36,7 @@ def show() -> Response:
     if request.method == "POST":
         rows, starts = _edits(visit)
         try:
-            return onward(url_for(".show"), _save(visit, rows, starts))
+            return redirect_to(url_for(".show"), _save(visit, rows, starts))
         except InputError as refusal:
             visit, error = Visit(), refusal
     rubric = visit.entries.rubric
@@ -45,8 +45,8 @@ def show() -> Response:
         error,
         visit.changed_since_seen(CLASS, "item/", "start/") if error else (),
         rubric=rubric,
-        uses={item: len(visit.index.members(HOLDS + item)) for item in rubric},
-        holds=HOLDS,
+        uses={item: len(visit.index.members(HAS_COMMENT + item)) for item in rubric},
+        has_comment=HAS_COMMENT,
         starts=under("start", {**visit.entries.desk(CLASS), **starts}),
         # An edit of a comment that has been deleted meanwhile is offered as a new one.
         typed={(row.question, row.item if row.item in rubric else ""): row for row in rows},

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import importlib.util
 import sys
-import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from dataclasses import dataclass
 
-from flask import Blueprint, abort, current_app, request
+from flask import Blueprint, abort, request
 from werkzeug.wrappers import Response
 
 from grader.core.decoding import decode
@@ -18,9 +17,8 @@ from grader.course.decisions.ledger import CLASS
 from grader.course.pairs import Comparison, Pair, Sources
 from grader.course.store.folder import OutputFolder
 from grader.course.store.records import Record
-from grader.desk.highlighting import html_lines
-from grader.desk.visit import Visit, back
-from grader.desk.workers import Worker
+from grader.desk.listings import html_lines
+from grader.desk.visit import Visit, redirect_back
 
 routes = Blueprint("similar", __name__, url_prefix="/similar")
 
@@ -37,7 +35,7 @@ class Match:
     key: str
 
 
-def closest(folder: OutputFolder, starter: Sources) -> list[Match]:
+def _closest_pairs(folder: OutputFolder, starter: Sources) -> list[Match]:
     def sources(record: Record | None) -> Sources:
         return record.result.staff.sources if record and record.result.staff else {}
 
@@ -56,28 +54,15 @@ def closest(folder: OutputFolder, starter: Sources) -> list[Match]:
 
 
 def _matches(visit: Visit) -> list[Match] | None:
-    """Worked out again whenever anyone has been graded. None while that goes on."""
-    compared, found = current_app.extensions.get("similar", (None, None))
-    if compared != (visit.index, visit.desk.regrades) or (found.done() and found.exception()):
-        found = Future[list[Match]]()
-        current_app.extensions["similar"] = (visit.index, visit.desk.regrades), found
-        given = visit.desk.assignment.starter if visit.desk.assignment else {}
+    """The class is compared again whenever anyone has been graded. None while that goes on."""
+    desk, state = visit.desk, (visit.index, visit.desk.regrades)
+    compared, found = desk.comparison or (None, None)
+    if found is None or compared != state or (found.done() and found.exception()):
+        given = desk.assignment.starter if desk.assignment else {}
         starter = {name: decode(given[name]) for name in given if name.endswith(".py")}
-        arguments = found, visit.desk.comparer, visit.desk.folder, starter
-        threading.Thread(target=_compare, args=arguments, daemon=True).start()
-    matches: list[Match] | None = found.result() if wait([found], _WAIT_SECONDS).done else None
-    return matches
-
-
-def _compare(
-    found: Future[list[Match]], worker: Worker, folder: OutputFolder, starter: Sources
-) -> None:
-    try:
-        found.set_result(worker.run(closest, folder, starter))
-    except Exception as error:
-        found.set_exception(error)
-    finally:
-        worker.close()
+        found = desk.comparer.run_in_background(_closest_pairs, desk.folder, starter)
+        desk.comparison = state, found
+    return found.result() if wait([found], _WAIT_SECONDS).done else None
 
 
 @routes.get("")
@@ -100,12 +85,12 @@ def pair(rank: int) -> Response:
         return show()
     if not 1 <= rank <= len(matches):
         abort(404)
-    match, count = matches[rank - 1], len(matches)
+    match = matches[rank - 1]
     return visit.page(
         "pair.html",
         match=match,
         rank=rank,
-        count=count,
+        count=len(matches),
         html_lines=html_lines,
         settled=visit.entries.desk(CLASS).get(match.key),
     )
@@ -121,4 +106,4 @@ def settle() -> Response:
         abort(400)
     students = [match.pair.first, match.pair.second]
     value = {"students": students, "verdict": verdict} if verdict else None
-    return back(visit.desk.save(visit.who, {(CLASS, match.key): value}, visit.seen))
+    return redirect_back(visit.desk.save(visit.who, {(CLASS, match.key): value}, visit.seen))

@@ -12,7 +12,7 @@ from functools import partial
 from io import BytesIO
 
 import flask
-from flask import Blueprint, abort, current_app, request, url_for
+from flask import Blueprint, abort, request, url_for
 from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError
@@ -22,25 +22,21 @@ from grader.course.decisions.ledger import CLASS
 from grader.course.decisions.rivals import rivals_among
 from grader.course.store.history import current_documents, history_of, upload_name
 from grader.course.store.records import Record
+from grader.desk.fields import fields_of, is_prose, label, previews, snapshot_of, start_for, text_of
 from grader.desk.files import (
     every_file,
-    failing_lines,
     files_of,
     image_type,
+    lines_of,
     opened,
     tab_names,
 )
-from grader.desk.form import fields_of, is_prose, label, previews, start_for, text_of
 from grader.desk.guards import page_policy
-from grader.desk.highlighting import html_lines, lines_of
 from grader.desk.history import Line
 from grader.desk.index import CREDITED_BY, row_of
-from grader.desk.line_comments import placed
-from grader.desk.pdf import Drawn, PdfPages
+from grader.desk.listings import failing_lines, html_lines, placed
 from grader.desk.saving import Draft, SentForm
-from grader.desk.shown import shown_now
-from grader.desk.visit import Visit, onward
-from grader.desk.walks import Walk
+from grader.desk.visit import Visit, Walk, redirect_to
 from grader.pages.page import entry_page, tasks_html
 from grader.pages.rendering import assets
 from grader.submission.reading import is_code
@@ -68,7 +64,7 @@ def _screen(
     files = files_of(record, visit.desk.folder.uploads)
     following = walk.next_to_do(student_id)
     if walk.question:
-        walk.claims.take(visit.who, walk.question, student_id)
+        visit.desk.claims.take(visit.who, walk.question, student_id)
     if following and any(file.kind == "pdf" for file in files):
         _draw_ahead(visit, following)
     wanted = {task.file for _, task in visit.desk.assignment.tasks} if visit.desk.assignment else ()
@@ -91,7 +87,7 @@ def _screen(
         walk=walk,
         files=files,
         tabs=tabs,
-        shown=replace(shown_now(record, entries), files=versions).encoded(),
+        shown=replace(snapshot_of(record, entries), files=versions).encoded(),
         desk=standing.desk,
         fields=fields,
         filed={key: text_of(key, value, visit.settings) for key, value in standing.filed.items()},
@@ -111,17 +107,17 @@ def _screen(
         label=label,
         dumps=json.dumps,
         failing_lines=partial(failing_lines, result=record.result),
-        drawn=partial(_drawn, visit, current_app.extensions["pdf"]),
         feedback=mask.page(tasks_html(replace(visit.about, reveal="hints"), entry.result)),
         chosen={file.origin for file in files if file.graded and file.name in wanted},
         rivals={} if walk.question else rivals_of(visit, record),
         uploader=entries.uploader(record),
         partners=sorted(visit.index.members(CREDITED_BY + student_id)),
-        history=[visit.told(action, student_id) for action in actions],
+        history=[visit.summary(action, student_id) for action in actions],
     )
 
 
 def rivals_of(visit: Visit, record: Record) -> dict[str, set[str]]:
+    """Each file that could be the work, with the files that choosing it would leave out."""
     paths, assignment = list(filter(is_code, record.files)), visit.desk.assignment
     if assignment and len(paths) > 1:
         with contextlib.suppress(InputError):
@@ -138,13 +134,13 @@ def save(key: str) -> Response:
     try:
         action = sent.save()
     except InputError as error:
-        # The page that follows knows of every change so far, so it has to show them all.
+        # The next page counts as having seen every change so far, so it must show them all.
         visit = Visit()
         record = visit.record(key)
         sent = SentForm(visit, record)
         return _screen(visit, record, sent.draft(), error, sent.differences())
     visit.desk.sync()
-    return onward(_destination(visit, Walk.requested(visit), record.student.id), action)
+    return redirect_to(_destination(visit, Walk.requested(visit), record.student.id), action)
 
 
 def _destination(visit: Visit, walk: Walk, student_id: str) -> str:
@@ -154,15 +150,15 @@ def _destination(visit: Visit, walk: Walk, student_id: str) -> str:
     if go == "on" or settled_all:
         target = walk.next_to_do(student_id)
     elif go in ("next", "previous"):
-        target = walk.beside(student_id, 1 if go == "next" else -1) or student_id
+        target = walk.neighbour(student_id, 1 if go == "next" else -1) or student_id
     if target is None or target not in visit.desk.index.rows:
-        return url_for("queue.show")
+        return url_for("lists.queue")
     return visit.link(target, "student.screen", **walk.arguments)
 
 
 @routes.get("/page")
 def page(key: str) -> Response:
-    """As the student gets it."""
+    """The feedback page, as the student gets it."""
     visit = Visit()
     entry = visit.entries.of(visit.record(key))
     mask = visit.mask(entry.student.id)
@@ -174,7 +170,7 @@ def page(key: str) -> Response:
 
 @routes.get("/files/<digest>")
 def download(key: str, digest: str) -> Response:
-    """Never as anything that a browser would open."""
+    """Always an attachment, of a type that no browser opens."""
     visit = Visit()
     record = visit.record(key)
     path = every_file(record).get(digest) or abort(404)
@@ -194,25 +190,20 @@ def picture(key: str, digest: str, number: int) -> Response:
         content = opened(path, path, digest, content).pictures.get(number) or abort(404)
     if kind := image_type(content):
         return flask.Response(content, mimetype=kind)
-    pdf: PdfPages = current_app.extensions["pdf"]
-    if number >= len(pdf.drawn(digest, content).pages):
+    if number >= len(visit.desk.pdfs.render(digest).pages):
         abort(404)
-    return flask.Response(pdf.picture(digest, number), mimetype="image/png")
-
-
-def _drawn(visit: Visit, pdf: PdfPages, digest: str) -> Drawn:
-    return pdf.drawn(digest, visit.desk.folder.uploads.read(digest))
+    return flask.Response(visit.desk.pdfs.picture(digest, number), mimetype="image/png")
 
 
 def _draw_ahead(visit: Visit, student_id: str) -> None:
     """While this student is being read, the next one's PDF is drawn."""
-    pdf, record = current_app.extensions["pdf"], visit.desk.record(student_id)
+    record = visit.desk.record(student_id)
     documents = current_documents(record) if record else []
     digests = [e.digest for e in documents if e.digest and e.path.lower().endswith(".pdf")]
 
     def draw() -> None:
         with contextlib.suppress(InputError, OSError):
             for digest in digests[:2]:
-                _drawn(visit, pdf, digest)
+                visit.desk.pdfs.render(digest)
 
     threading.Thread(target=draw, daemon=True).start()
