@@ -12,9 +12,8 @@ from tests.kit.tools import (
     WRONG_SEARCH,
     run,
     small_assignment,
-    write_files,
 )
-from tests.support import RIGHT_SEARCH
+from tests.support import RIGHT_SEARCH, write_files
 
 SMALL = ("--assignment=../small",)
 TESTS = ["search.py::minimax::value", "search.py::minimax::move", "nqueens.py::solve::board"]

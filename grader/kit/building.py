@@ -93,7 +93,7 @@ def check_destination(assignment: Assignment, out: Path, *, for_students: bool) 
 
 def tabulate(assignment: Assignment) -> list[BehaviourTable]:
     """For each task, a table with every column filled in."""
-    tables = []
+    tables: list[BehaviourTable] = []
     for diagnostics in diagnostics_of(assignment):
         # A mistake's name matters only if students are told it, or if it caps a loss.
         if assignment.about.reveal == "hints" or diagnostics.kind.task.caps:

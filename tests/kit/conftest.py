@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from tests.kit.tools import RIGHT_QUEENS, grader, small_assignment, write_files
-from tests.support import RIGHT_SEARCH
+from tests.kit.tools import RIGHT_QUEENS, grader, small_assignment
+from tests.support import RIGHT_SEARCH, write_files
 
 
 @pytest.fixture(scope="session")

@@ -22,9 +22,8 @@ from tests.kit.tools import (
     grader,
     run,
     small_assignment,
-    write_files,
 )
-from tests.support import suite_of
+from tests.support import suite_of, write_files
 
 SEED = "a-seed-of-some-length"
 

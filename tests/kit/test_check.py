@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.kit.tools import WRONG_SEARCH, find_python, python, run, write_files
-from tests.support import RIGHT_SEARCH
+from tests.kit.tools import WRONG_SEARCH, find_python, python, run
+from tests.support import RIGHT_SEARCH, write_files
 
 
 def check(folder, *arguments, interpreter=sys.executable, **variables):
@@ -87,9 +87,10 @@ def test_a_cp1252_console_survives_any_text(solved):
     assert "探索" in (solved / "check.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_a_file_that_is_not_utf_8_is_read_with_nothing_installed(solved, encoding):
-    write_files(solved, {"search.py": f"é = 'Núñez'\n{RIGHT_SEARCH}".encode(encoding)})
+def test_files_that_are_not_utf_8_are_read_with_nothing_installed(solved):
+    for name, encoding in (("search.py", "cp1252"), ("nqueens.py", "utf-16")):
+        source = (solved / name).read_text(encoding="utf-8")
+        (solved / name).write_text(f"é = 'Núñez'\n{source}", encoding=encoding)
     done = check(solved)
     assert (done.returncode, done.stderr, "40 / 40" in done.stdout) == (0, "", True)
 
