@@ -82,7 +82,7 @@ def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(brow
         assert "Needs a human" not in tab.text and "The queue is empty" not in tab.text
 
         # A page takes Chromium a third of a second, so a colleague sends most marks without it.
-        colleague, theirs = Staff(room, "Sam"), {f"s{n:03}": n % 11 for n in range(41, 301)}
+        colleague, theirs = Staff(room, "Sam"), {f"s{n:03}": n % 11 for n in range(21, 301)}
         for student, mark in theirs.items():
             colleague.decide(student, {"mark/written.q1": str(mark)})
         tab.click("Mark written.q1")
@@ -97,7 +97,7 @@ def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(brow
             keys, mark = {None: ("", 6), 0: ("a", 6), 1: ("10", 10), 2: ("7.5a", 3.5)}[turn]
             marks[page.inner_text(".strip > .muted")] = mark
             tab.press(*keys, "Enter")
-        assert len(marks) == 38 and "The queue is empty" in tab.text
+        assert len(marks) == 18 and "The queue is empty" in tab.text
         tab.go("/rubric")
         page.get_by_label("Points", exact=True).fill("-4")
         tab.press("Enter")

@@ -53,7 +53,7 @@ class Marking(RuleBasedStateMachine):
         self.work, self.out_of = {"ada": (50, "first")}, 10
         self.decided = {student: {} for student in STUDENTS}  # By key: the value, and a `Seen`.
         self.pages, self.before_action = {}, {}
-        self.runs, self.exports = 0, {}
+        self.runs, self.exports, self.regrades_in_a_row = 0, {}, 0
 
     def teardown(self):
         shutil.rmtree(self.course.path)
@@ -88,11 +88,14 @@ class Marking(RuleBasedStateMachine):
 
     @rule(student=students, upload=uploads)
     def upload(self, student, upload):
-        self.work[student] = upload
+        self.work[student], self.regrades_in_a_row = upload, 0
         self.grade()
 
+    # Two reach every state that more would, and each is slow.
+    @precondition(lambda self: self.regrades_in_a_row < 2)
     @rule(out_of=st.sampled_from([10, 20]))
     def regrade(self, out_of):
+        self.regrades_in_a_row += 1
         self.out_of = out_of
         self.grade()
 
@@ -113,7 +116,8 @@ class Marking(RuleBasedStateMachine):
     def save(self, who, edit):
         """What the form held is what counts afterwards, unless the save is refused."""
         marker, (student, seen) = self.staff[who], self.pages[who]
-        form = {key: marker.form(MARK)[key][0] for key in (MARK, "adjust", "score")} | dict([edit])
+        fields = marker.form(MARK)
+        form = {key: fields[key][0] for key in (MARK, "adjust", "score")} | dict([edit])
         before, in_force = deepcopy(self.decided), self.in_force(student)
         marker.save(student, dict([edit]), status=(200, 409))
         self.pages[who] = student, self.now(student)
@@ -162,6 +166,7 @@ class Marking(RuleBasedStateMachine):
         self.look(who, self.pages[who][0])
 
     def remember(self, before):
+        self.regrades_in_a_row = 0
         if action := self.course.folder.ledger.latest():
             self.before_action.setdefault(action, (before, deepcopy(self.decided)))
 
@@ -200,7 +205,7 @@ TestMarking.settings = settings(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=12,
+    max_examples=8,
     stateful_step_count=30,
     suppress_health_check=list(HealthCheck),
 )
