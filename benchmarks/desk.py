@@ -23,7 +23,7 @@ from urllib.parse import urlencode, urlsplit
 from benchmarks.classes import GRADER, make_class
 from grader.assignment.loading import bundled_folder
 from grader.core.results import Student
-from grader.course.reports.publishing import publish
+from grader.course.publishing import publish
 from grader.course.store.folder import OutputFolder
 
 SMALL, ROUNDS = 50, 100

@@ -100,8 +100,8 @@ class SelfCheck:
         from grader.assignment.building import build_suite
         from grader.core.results import Result
         from grader.grading.runner import grade
+        from grader.submission.items import Refused
         from grader.submission.reading import read_submission
-        from grader.submission.selection import Refused
 
         try:
             result = grade(build_suite(self.assignment), read_submission(self._work))
@@ -146,7 +146,7 @@ class Criterion(pytest.Item):
 
     def runtest(self) -> None:
         from grader.core.text import printable
-        from grader.lms.exports.checks import checks, notes_text
+        from grader.lms.checks import checks, notes_text
 
         result = self._check.result()
         if result.status == "missing":

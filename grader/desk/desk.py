@@ -14,11 +14,11 @@ from grader.assignment.loading import Assignment
 from grader.core.errors import InputError
 from grader.core.files import remove
 from grader.core.results import Result, Student
+from grader.course.batch.coordinator import regraded
 from grader.course.batch.jobs import Job, run_job
-from grader.course.batch.single import regraded
+from grader.course.decisions.fixes import Fix
 from grader.course.decisions.ledger import CLASS, Changes, Conflict, Ledger, Place
-from grader.course.decisions.mends import Mend
-from grader.course.reports.publishing import finished_settings
+from grader.course.publishing import finished_settings
 from grader.course.store.entries import Entries
 from grader.course.store.folder import Damaged, OutputFolder
 from grader.course.store.records import ADDED_AT_THE_DESK, Record
@@ -26,7 +26,7 @@ from grader.desk.history import changes_to_undo
 from grader.desk.index import CREDITED_BY, HAS_COMMENT, ClassIndex, row_of
 from grader.desk.pdf import PdfRenderer
 from grader.desk.workers import Publisher, Worker
-from grader.sandbox.protection import probe_layers, require_protection
+from grader.sandbox.launcher import probe_layers, require_protection
 
 _WAIT_SECONDS, _CLAIM_SECONDS = 60, 300
 _NUMBERS_FILE = "student-numbers.txt"
@@ -153,7 +153,7 @@ class Desk:
                     remove(self.folder.record_path(subject))
 
     def fix(
-        self, who: str, record: Record, fix: Mend | None, seen: int, undoes: int | None = None
+        self, who: str, record: Record, fix: Fix | None, seen: int, undoes: int | None = None
     ) -> int:
         """Grades the student again, and saves the fix only if that gives a result."""
         student_id = record.student.id
@@ -178,7 +178,7 @@ class Desk:
         changes = changes_to_undo(action, only, self.ledger, entries, self.index)
         for subject, key in changes:
             if key == "mend" and (record := self.record(subject)):
-                fix = Mend.among({key: changes[subject, key]})
+                fix = Fix.among({key: changes[subject, key]})
                 return self.fix(who, record, fix, entries.action, action)
         return self.save(who, changes, entries.action, action)
 

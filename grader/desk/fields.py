@@ -13,11 +13,9 @@ from pydantic import TypeAdapter
 
 from grader.core.files import digest_of
 from grader.core.text import number, printable
-from grader.course.decisions.applying import WAIVED
 from grader.course.decisions.facts import rests_on_facts
-from grader.course.decisions.keys import under
-from grader.course.decisions.ledger import CLASS, Values
-from grader.course.decisions.marking import first_start, mark_of
+from grader.course.decisions.ledger import CLASS, Values, under
+from grader.course.decisions.scores import WAIVED, first_start, mark_of
 from grader.course.decisions.sheet import TIMES, parse_points
 from grader.course.decisions.standing import Standing
 from grader.course.store.entries import Entries

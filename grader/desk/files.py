@@ -16,9 +16,9 @@ from typing import Any, Literal
 
 from grader.core.decoding import decode
 from grader.core.errors import InputError
-from grader.course.store.history import Document, current_documents, history_of
+from grader.course.store.folder import Uploads
+from grader.course.store.history import Document, current_documents
 from grader.course.store.records import Record, file_version
-from grader.course.store.uploads import Uploads
 from grader.submission.reading import MB, is_code, may_be_written_work
 
 _MOST_OPENED, _MOST_UNZIPPED = 12, 20 * MB
@@ -70,7 +70,7 @@ def files_of(record: Record, uploads: Uploads) -> list[File]:
     """The graded files first, then documents, then other code."""
     staff = record.result.staff
     sources, origins = (staff.sources, staff.origins) if staff else ({}, {})
-    came_in = {digest: each.digest for each in history_of(record) for digest in each.files.values()}
+    came_in = {digest: each.digest for each in record.history for digest in each.files.values()}
     files = []
     for name, text in sources.items():
         origin = origins.get(name, name)
@@ -122,7 +122,7 @@ def tab_names(files: list[File], masked: Callable[[str], str]) -> dict[str, str]
 
 def every_file(record: Record) -> dict[str, str]:
     """The path of each file that is kept of this student's, by its digest."""
-    kept = [*(each.files for each in history_of(record)), record.files]
+    kept = [*(each.files for each in record.history), record.files]
     return {digest: path for files in kept for path, digest in files.items()}
 
 

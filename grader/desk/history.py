@@ -9,9 +9,8 @@ from typing import Any
 
 from grader.core.errors import InputError
 from grader.core.text import clip, listing, number
-from grader.course.decisions.keys import under
-from grader.course.decisions.ledger import CLASS, Action, Changes, Ledger, Place, Values
-from grader.course.decisions.marking import FULL, given, mark_of
+from grader.course.decisions.ledger import CLASS, Action, Changes, Ledger, Place, Values, under
+from grader.course.decisions.scores import FULL, given, mark_of
 from grader.course.store.entries import Entries
 from grader.desk.fields import label, text_of
 from grader.desk.index import HAS_COMMENT, ClassIndex

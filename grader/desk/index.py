@@ -10,7 +10,7 @@ from typing import Any
 from grader.core.files import digest_of
 from grader.core.results import Flag, Student
 from grader.course.decisions.facts import Facts, with_facts
-from grader.course.decisions.keys import under
+from grader.course.decisions.ledger import under
 from grader.course.store.entries import Entries
 from grader.course.store.flags import fingerprint
 from grader.course.store.records import Record

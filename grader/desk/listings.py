@@ -18,10 +18,9 @@ from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_
 from grader.core.errors import InputError
 from grader.core.results import Result, SourceLine
 from grader.core.text import number, printable
-from grader.course.decisions.keys import line_of
-from grader.course.store.history import history_of
+from grader.course.decisions.ledger import line_of
+from grader.course.store.folder import Uploads
 from grader.course.store.records import Record
-from grader.course.store.uploads import Uploads
 from grader.desk.files import File, lines_of, opened
 from grader.submission.reading import is_code, may_be_written_work
 from grader.submission.source import python_text
@@ -115,7 +114,7 @@ def _every_version(files: Sequence[File], record: Record, uploads: Uploads) -> I
     """The files on the screen, then those of each upload, under every name they may have had."""
     yield from files
     graded = [file.name for file in files if file.graded]
-    for upload in reversed(history_of(record)):
+    for upload in reversed(record.history):
         for path, digest in upload.files.items():
             if is_code(path) or may_be_written_work(path):
                 with contextlib.suppress(InputError):

@@ -16,8 +16,7 @@ from flask import abort, request
 
 from grader.core.errors import InputError
 from grader.course.decisions.facts import name_of, rests_on_facts, with_facts
-from grader.course.decisions.keys import line_key, under
-from grader.course.decisions.ledger import CLASS, Conflict, Place, Values
+from grader.course.decisions.ledger import CLASS, Conflict, Place, Values, line_key, under
 from grader.course.decisions.sheet import TIMES, parse_points
 from grader.course.store.records import Record
 from grader.desk.fields import (

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from grader.core.errors import InputError
 from grader.core.text import printable
 from grader.core.workers import start_worker
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 from grader.course.store.folder import OutputFolder
 
 T = TypeVar("T")

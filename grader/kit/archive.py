@@ -16,14 +16,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from grader.assignment.seeds import SEED_FILE
+from grader.assignment.loading import SEED_FILE
 from grader.contract.diagnostics import BehaviourTable
 from grader.core.errors import InputError
 from grader.figures.pictures import PAINTERS
 from grader.kit.frozen import CONFINING_FOLDER, DATA_FOLDER, Freezer, KitData
 from grader.kit.writing import File, zipped
-from grader.sandbox.packages import entries_of
-from grader.sandbox.parcels import SERVER
+from grader.sandbox.dependencies import SERVER, entries_of
 from grader.submission.reading import is_built
 
 _ROOT = Path(__file__).resolve().parents[2]

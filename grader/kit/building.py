@@ -16,8 +16,14 @@ from pathlib import Path
 
 from grader.assignment.building import build_suite, diagnostics_of
 from grader.assignment.handout import HANDOUT_FILE, render_handout
-from grader.assignment.loading import SETTINGS_FILE, STARTER_FOLDER, Assignment
-from grader.assignment.seeds import SEED_FILE, SEED_VARIABLE, read_seed
+from grader.assignment.loading import (
+    SEED_FILE,
+    SEED_VARIABLE,
+    SETTINGS_FILE,
+    STARTER_FOLDER,
+    Assignment,
+    read_seed,
+)
 from grader.assignment.starters import support_files
 from grader.contract.diagnostics import BehaviourTable, Column
 from grader.core.errors import InputError

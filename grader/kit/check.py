@@ -13,7 +13,7 @@ from pathlib import Path
 from grader.contract.suite import Suite
 from grader.core.errors import GraderFault, InputError
 from grader.core.faults import fault_log
-from grader.core.files import complaint, write_atomically
+from grader.core.files import describe_os_error, write_atomically
 from grader.core.progress import progress
 from grader.core.results import Note, Result, Student
 from grader.core.scoring import total
@@ -22,8 +22,9 @@ from grader.grading.runner import absent_requirements, grade
 from grader.kit.frozen import KitData, load_kit_data
 from grader.kit.portability import Survey
 from grader.pages.terminal import print_text, render_text
+from grader.submission.items import Refused
 from grader.submission.reading import read_submission
-from grader.submission.selection import Refused, select_program
+from grader.submission.selection import select_program
 
 PASSED, FAILED_CHECK, BAD_INPUT, GRADER_FAULT, INTERRUPTED = 0, 1, 2, 3, 130
 
@@ -44,7 +45,7 @@ def main(arguments: Sequence[str]) -> int:
     except GraderFault as error:
         return _fail(f"the check failed, through no fault of yours: {error}", GRADER_FAULT)
     except OSError as error:
-        return _fail(complaint(error), BAD_INPUT)
+        return _fail(describe_os_error(error), BAD_INPUT)
     except Exception as error:
         return _fail(f"the check failed, through no fault of yours: {error!r}", GRADER_FAULT)
     except KeyboardInterrupt:

@@ -13,7 +13,7 @@ from grader.contract.diagnostics import BehaviourTable, Pair, Shrinker
 from grader.contract.suite import Suite, TaskSuite
 from grader.core.case import Case, Run
 from grader.core.errors import InputError
-from grader.sandbox.parcels import parcel_of
+from grader.sandbox.dependencies import pickle_of
 
 DATA_FOLDER = "data"
 _KIT_DATA_FILE = "kit.pickle"
@@ -112,14 +112,14 @@ class Freezer:
 
     def _dumps(self, value: Any) -> bytes:
         try:
-            parcel = parcel_of(value)
+            stored = pickle_of(value)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
             raise InputError(
                 f"this assignment's cases or judges cannot be stored ({error}); "
                 "keep only plain data in them"
             ) from None
-        self.modules |= parcel.modules
-        return parcel.pickled
+        self.modules |= stored.modules
+        return stored.pickled
 
 
 def _losses(part: TaskSuite) -> dict[str, list[tuple[str, str]]]:
@@ -127,4 +127,3 @@ def _losses(part: TaskSuite) -> dict[str, list[tuple[str, str]]]:
 
 
 Cargo = KitData  # FORWARD
-load_cargo = load_kit_data  # FORWARD

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.errors import InputError
-from grader.core.files import write_atomically
-from grader.core.privacy import ignore_in_git, restrict_to_owner
+from grader.core.files import ignore_in_git, restrict_to_owner, write_atomically
 from grader.core.text import listing
 
 # Marks a zip that a new build may replace. check.pyz has none: an old Python cannot run a zip

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from itertools import islice, product
 
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.support import RIGHT_SEARCH, UNCONFINED
 
 ASSIGNMENT = """\

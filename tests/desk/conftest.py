@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from grader.course.reports.publishing import entries
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
 from grader.desk.app import create_app
 from grader.desk.desk import Desk

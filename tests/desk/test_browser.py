@@ -9,7 +9,7 @@ from grader.desk.index import key_of
 from tests.course.solutions import solution
 from tests.desk.classroom import Classroom, pdf
 from tests.desk.conftest import Staff
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.pages.examples import SCRIPT
 from tests.support import RIGHT_SEARCH
 

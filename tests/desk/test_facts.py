@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 from grader.pages.phrases import awaited
 from tests.course.store.course import Course
 from tests.desk.conftest import Staff
 from tests.desk.test_queue import act
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 
 LATE = '[late]\ndue = "2026-03-02 23:59"\ntimezone = "UTC"\npenalty_percent_per_day = 10\n'
 MARK, RUBRIC = "mark/written.q1", "rubric/written.q1"

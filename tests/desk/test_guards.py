@@ -11,7 +11,7 @@ import pytest
 
 from grader.desk.index import key_of
 from tests.desk.classroom import pdf
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.pages.examples import SCRIPT
 
 

@@ -20,7 +20,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from tests.course.store.course import Course
 from tests.desk.conftest import Staff
 from tests.downloads import write_files
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 
 STUDENTS, MARK = ("ada", "bo"), "mark/written.q1"
 # Mostly one student, so that the markers meet.

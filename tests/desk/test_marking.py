@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 from tests.support import RIGHT_SEARCH
 
 MARK, RUBRIC = "mark/written.q1", "rubric/written.q1"

@@ -2,11 +2,11 @@ import re
 import shutil
 from random import Random
 
-from grader.course.reports.publishing import catch_up
+from grader.course.publishing import catch_up
 from grader.desk.index import key_of
 from tests.course.solutions import disguised, solution
 from tests.desk.classroom import CRASH, TYPO
-from tests.lms.exports.commands import run
+from tests.lms.commands import run
 from tests.support import RIGHT_SEARCH, ROOT
 
 MARK = "mark/written.q1"
@@ -62,7 +62,7 @@ def test_a_fix_and_its_deduction_never_apply_to_a_new_upload(room, sam):
     assert room.results()["s001"]["pending"] == ["written.q1"]  # The code was all that was sent.
     sam.decide("s001", {MARK: "10"})
     assert sam.entry("s001").score == 50
-    assert "have changed since they were mended" in sam.open("/")
+    assert "The files have changed since they were" in sam.open("/")
 
 
 def test_a_fix_that_cannot_be_graded_changes_nothing_and_keeps_what_was_typed(room, sam, staff):

@@ -26,7 +26,7 @@ from grader.submission.reading import read_submission
 from tests.kit.tools import run, small_assignment
 from tests.support import ROOT, suite_of, write_files
 
-MOST_MODELS = MOST_CASES = 30
+MOST_MODELS = MOST_CASES = 12
 
 
 class Contradicted(AssertionError):

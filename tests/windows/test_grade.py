@@ -16,8 +16,7 @@ GRADE = "-m grader grade hw class --out out --seed test --allow-unconfined --job
 HOLD = "file = open('out/grades.csv'); print(flush=True); input()"
 MANY_WORKERS = """
 from grader.assignment.loading import load_assignment
-from grader.course.batch.jobs import job_for
-from grader.course.batch.local import run_locally
+from grader.course.batch.jobs import job_for, run_locally
 job = job_for(load_assignment("hw"), "test", "ada", {"search.py": open("ada.py", "rb").read()})
 print([result.score for _, result in run_locally([(0, job)], 62)])
 """

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from grader.assignment.building import build_suite
-from grader.assignment.contradictions import cautions, contradictions, omissions
+from grader.assignment.checks import find_problems, find_warnings
 from grader.assignment.loading import load_assignment
 from grader.cli.arguments import AssignmentName
 from grader.core.errors import InputError
@@ -37,8 +37,10 @@ def command(
     assignment = load_assignment(name)
     version = python_version(python)
     check_destination(assignment, out, for_students=True)
-    problems = contradictions(assignment)
-    warnings = [*omissions(assignment), *cautions(assignment)]
+    found = find_problems(assignment)
+    problems = [each.text for each in found if each.misleads]
+    warnings = [each.text for each in found if not each.misleads]
+    warnings += find_warnings(assignment)
     if force:
         warnings += problems
     for warning in warnings:

@@ -5,7 +5,7 @@ import typer
 
 from grader.cli.arguments import ResultsFolder
 from grader.course.store.folder import OutputFolder
-from grader.sandbox.protection import UNCONFINED_FLAG
+from grader.sandbox.launcher import UNCONFINED_FLAG
 
 
 def command(

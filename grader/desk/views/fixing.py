@@ -10,13 +10,11 @@ from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError
 from grader.core.results import Student
-from grader.course.decisions.applying import Decision
+from grader.course.decisions.fixes import Edit, Fix, with_chosen_file
 from grader.course.decisions.ledger import Conflict, Place
-from grader.course.decisions.matching import match_rows
-from grader.course.decisions.mends import Edit, Mend
-from grader.course.decisions.rivals import choosing
-from grader.course.decisions.sheet import SheetRow
-from grader.course.store.entries import applied_mend
+from grader.course.decisions.scores import Decision
+from grader.course.decisions.sheet import SheetRow, match_rows
+from grader.course.store.entries import applied_fix
 from grader.course.store.records import Record
 from grader.desk.fields import bounded_points, one_line, snapshot_of, text_of
 from grader.desk.files import File, files_of, lines_of
@@ -28,8 +26,8 @@ from grader.desk.visit import STALE, Visit, Walk, redirect_to
 routes = Blueprint("fixing", __name__, url_prefix="/students/<key>")
 
 
-def _fix_of(visit: Visit, record: Record) -> Mend:
-    return applied_mend(record, visit.entries.desk(record.student.id)) or Mend(record.code)
+def _fix_of(visit: Visit, record: Record) -> Fix:
+    return applied_fix(record, visit.entries.desk(record.student.id)) or Fix(record.code)
 
 
 def _to_screen(visit: Visit, record: Record, action: int) -> Response:
@@ -37,7 +35,7 @@ def _to_screen(visit: Visit, record: Record, action: int) -> Response:
     return redirect_to(visit.link(record.student.id, "student.screen", **arguments), action)
 
 
-def _apply(visit: Visit, record: Record, fix: Mend | None) -> Response:
+def _apply(visit: Visit, record: Record, fix: Fix | None) -> Response:
     _, changed = visit.snapshot(record)
     if changed:
         raise Conflict(STALE)
@@ -87,7 +85,7 @@ def edit(key: str) -> Response:
     )
 
 
-def _edited(visit: Visit, fix: Mend, file: File, source: str, deduction: str) -> Mend:
+def _edited(visit: Visit, fix: Fix, file: File, source: str, deduction: str) -> Fix:
     try:
         points = abs(bounded_points(deduction, visit.about.total) or 0)
     except ValueError as error:
@@ -114,8 +112,8 @@ def regrade(key: str) -> Response:
         if not 0 <= chosen < len(candidates):
             abort(404)
         path, others = candidates[chosen]
-        return _apply(visit, record, choosing(path, others, _fix_of(visit, record)))
-    kept = None if "restore" in request.form else Mend.among(visit.entries.desk(record.student.id))
+        return _apply(visit, record, with_chosen_file(path, others, _fix_of(visit, record)))
+    kept = None if "restore" in request.form else Fix.among(visit.entries.desk(record.student.id))
     return _apply(visit, record, kept)
 
 

@@ -16,8 +16,7 @@ from grader.core.errors import InputError
 from grader.core.results import Flag, Student
 from grader.course.decisions.facts import with_facts
 from grader.course.decisions.ledger import CLASS, NOW
-from grader.course.store.concerns import class_flags
-from grader.course.store.flags import fingerprint
+from grader.course.store.flags import class_flags, fingerprint
 from grader.desk.fields import one_line, text_of
 from grader.desk.index import (
     EVERYONE,

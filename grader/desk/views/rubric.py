@@ -8,9 +8,8 @@ from flask import Blueprint, abort, request, url_for
 from werkzeug.wrappers import Response
 
 from grader.core.errors import InputError
-from grader.course.decisions.keys import under
-from grader.course.decisions.ledger import CLASS, Values
-from grader.course.decisions.marking import FULL, ZERO
+from grader.course.decisions.ledger import CLASS, Values, under
+from grader.course.decisions.scores import FULL, ZERO
 from grader.desk.fields import implied_starts, new_item_id, rubric_item
 from grader.desk.index import HAS_COMMENT
 from grader.desk.visit import Visit, redirect_to

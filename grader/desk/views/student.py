@@ -18,9 +18,9 @@ from werkzeug.wrappers import Response
 from grader.core.errors import InputError
 from grader.core.results import Student
 from grader.core.text import printable
+from grader.course.decisions.fixes import rivals_among
 from grader.course.decisions.ledger import CLASS
-from grader.course.decisions.rivals import rivals_among
-from grader.course.store.history import current_documents, history_of, upload_name
+from grader.course.store.history import current_documents, upload_name
 from grader.course.store.records import Record
 from grader.desk.fields import fields_of, is_prose, label, previews, snapshot_of, start_for, text_of
 from grader.desk.files import (
@@ -99,7 +99,7 @@ def _screen(
         of_class=entries.desk(CLASS),
         on_lines=on_lines,
         placement=placed(on_lines, files),
-        uploads=history_of(record),
+        uploads=record.history,
         upload_name=partial(upload_name, record),
         mask=mask,
         html_lines=partial(html_lines, mask=mask),

@@ -1,1 +1,0 @@
-from grader.kit.building import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.kit.archive import *  # noqa: F403  # FORWARD
