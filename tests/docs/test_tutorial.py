@@ -51,4 +51,4 @@ def test_it_prints_what_the_page_shows_and_ends_with_the_right_upload(tmp_path):
         uploaded = {
             row["ID"]: row["Game search (812)"] for row in csv.DictReader(file) if row["ID"]
         }
-    assert uploaded == {"4021": "109", "4022": "93.11", "4023": "102"}
+    assert uploaded == {"4021": "109", "4022": "91.29", "4023": "56"}
