@@ -12,7 +12,7 @@ from typing import Any
 
 from reference import tictactoe
 from reference.mistakes import trees
-from reference.mistakes.engine import Style
+from reference.mistakes.engine import Form, Style
 from reference.mistakes.tictactoe import FAULTY_RULES, RULES_OF_THUMB, Rules
 
 Function = Callable[..., Any]
@@ -59,7 +59,7 @@ def _perfect(pick: int, board: str) -> tuple[int, int] | None:
     return SQUARES[tictactoe.best_moves(board)[pick]] if tictactoe.children(board) else None
 
 
-def _search(form: trees.Form, style: Style, collect: Function, board: str) -> Any:
+def _search(form: Form, style: Style, collect: Function, board: str) -> Any:
     return form(tictactoe.TicTacToe(collect), board, inf, style)[1]
 
 

@@ -36,11 +36,9 @@ from reference import tictactoe
 from reference.alphabeta import alphabeta
 from reference.mistakes import trees
 from reference.mistakes.catalogue import possible_mistakes
-from reference.mistakes.choosing import CompareWithPrevious
-from reference.mistakes.engine import Rules, Style, search
+from reference.mistakes.engine import Form, Rules, Style, negamax, search
 from reference.mistakes.features import Feature
-from reference.mistakes.negamax import negamax
-from reference.mistakes.pruning import NeverNarrows
+from reference.mistakes.trees_rules import CompareWithPrevious, NeverNarrows
 from reference.programs import program
 
 # A right search in an arbitrary order cuts on more than half of these boards.
@@ -302,7 +300,7 @@ class SearchModels(Models[TicTacToeSettings]):
         ]
 
 
-def _run(form: trees.Form, style: Style, case: Case) -> Run:
+def _run(form: Form, style: Style, case: Case) -> Run:
     game, position = Game(case.visible), case.expected.solved
     if len(position.moves) > _MOST_EMPTY_SQUARES_MODELLED:
         return Run(Outcome.RETURNED, list(report(game, [position.value, MOVES[position.best[0]]])))

@@ -5,14 +5,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from grader.contract.judge import Mistake
 from grader.domains.games.tictactoe.judge import O_CUTS, ROOT_CUTS, X_CUTS, SearchAssessment
-from grader.domains.trees.lessons import LESSONS
+from grader.domains.trees import mistakes as trees
 
 Runs = Sequence[SearchAssessment]
 
 # Without their predicates, which read the assessments of game trees.
-TREE_MISTAKES = {n: Mistake(n, x.title, x.explanation, x.hint) for n, x in LESSONS.items()}
+TREE_MISTAKES = {each.name: each._replace(is_shown_by=None) for each in trees.MISTAKES}
 
 _BOTH_SIDES = {X_CUTS, O_CUTS}
 
