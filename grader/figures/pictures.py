@@ -1,49 +1,79 @@
-"""Handing a picture to its painter."""
+"""Drawing a result's picture: as HTML, as images or as text.
+
+A stored picture can outlive the code that reads it, and no picture may cost a score or a class's
+pages. So nothing here raises, apart from `read_figure`.
+
+The drawing code is imported late, as most results have no picture, and a terminal needs no SVG.
+"""
 
 from __future__ import annotations
 
-import importlib
+import json
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from grader.core.results import Picture
+from grader.figures.templating import render
 
-PAINTERS = {
-    name: f"grader.figures.{name}"
-    for name in (
-        "connect_four",
-        "csp",
-        "diagram",
-        "graph",
-        "queens",
-        "squares",
-        "tictactoe",
-        "tree",
-    )
-}
+if TYPE_CHECKING:
+    from grader.figures.images import Images
+    from grader.figures.model import Figure
+
+PAINTERS: dict[str, str] = {}  # FORWARD
 UNDRAWABLE = "The picture could not be drawn by this version of the grader."
 TOO_LARGE = "The picture is too large to include."
 
-_painted: dict[str, str] = {}
-_MOST_KEPT = 200
+
+def read_figure(picture: Picture) -> Figure:
+    from grader.figures import board_figures, search_figures
+    from grader.figures.model import Figure
+
+    # Output folders store these names. A new kind of task needs no entry: see `Figure.as_picture`.
+    readers = {
+        "figure": Figure.from_data,
+        "tree": search_figures.game_tree,
+        "graph": search_figures.search_graph,
+        "queens": board_figures.queens,
+        "tictactoe": board_figures.tictactoe,
+        "connect_four": board_figures.connect_four,
+        "squares": board_figures.puzzle_or_maze,
+        "csp": board_figures.constraint_problem,
+        "diagram": board_figures.diagram,
+    }
+    return readers[picture.painter](picture.data)
 
 
 def picture_html(picture: Picture) -> str:
-    """Classmates who make one mistake are mostly shown one example."""
-    if (key := repr(picture)) not in _painted:
-        if len(_painted) >= _MOST_KEPT:
-            _painted.clear()
-        _painted[key] = _paint(picture, "html") or f"<p>{UNDRAWABLE}</p>"
-    return _painted[key]
+    """A `<figure>` with no script of its own, for a page that has the figures' style sheets."""
+    try:
+        return _html(picture.painter, json.dumps(picture.data))
+    except Exception:
+        return f"<p>{UNDRAWABLE}</p>"
+
+
+# Classmates who make one mistake are mostly shown one example.
+@lru_cache(maxsize=200)
+def _html(painter: str, data: str) -> str:
+    from grader.figures import svg
+
+    figure = read_figure(Picture(painter, json.loads(data)))
+    return render("grader.figures", "figure.html", figure=figure, svg=svg)
+
+
+def picture_images(picture: Picture) -> Images:
+    """With no drawings, if the picture cannot be drawn."""
+    from grader.figures.images import Images, figure_images
+
+    try:
+        return figure_images(read_figure(picture))
+    except Exception:
+        return Images()
 
 
 def picture_text(picture: Picture) -> str:
-    return _paint(picture, "text") or UNDRAWABLE
+    from grader.figures.text import figure_text
 
-
-def _paint(picture: Picture, form: str) -> str | None:
-    """A record can outlive its painter, and one picture must not cost a class its pages."""
     try:
-        painter = importlib.import_module(PAINTERS[picture.painter])
-        painted: str = getattr(painter, form)(picture.data)
+        return figure_text(read_figure(picture))
     except Exception:
-        return None
-    return painted
+        return UNDRAWABLE

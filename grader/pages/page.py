@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from grader.core.results import Adjustment, Entry, Marking, Result, Student, for_student
+from grader.core.results import Adjustment, Entry, Marking, Result, Student
 from grader.core.tasks import About
-from grader.figures.drawing import render
 from grader.figures.pictures import TOO_LARGE, picture_html
+from grader.figures.templating import render
 from grader.pages import phrases
 from grader.pages.rendering import render_document
+from grader.pages.view import ResultView, result_view
 
-MOST_BYTES = 200_000
+_MOST_BYTES = 200_000
 
 
 def entry_page(about: About, entry: Entry) -> str:
-    facts = entry.student, entry.result, entry.adjustment
-    return render_page(about, *facts, score=entry.score, marking=entry.marking)
+    return render_page(
+        about,
+        entry.student,
+        entry.result,
+        entry.adjustment,
+        score=entry.score,
+        marking=entry.marking,
+    )
 
 
 def render_page(
@@ -26,12 +33,12 @@ def render_page(
     score: float | None = None,
     marking: Marking | None = None,
 ) -> str:
-    """`score` is the grade that is reported. With no `marking`, as in a self-check, it can be
-    left to follow from the result and the adjustment."""
-    result = for_student(result, about.reveal)
+    """`score` is the grade that is reported. If there is no `marking`, as in a self-check, it
+    may be left out, and then follows from the result and the adjustment."""
+    view = result_view(result, about.reveal)
     if score is None and marking is None:
         score = _final_score(result, adjustment)
-    pictures = _pictures(result)
+    pictures = _pictures(view)
     largest_last = sorted(pictures, key=lambda name: len(pictures[name]))
     while True:
         page = render_document(
@@ -40,30 +47,31 @@ def render_page(
             about=about,
             student=student,
             result=result,
+            view=view,
             adjustment=adjustment,
             score=score,
             marking=marking or Marking(),
             pictures=pictures,
             phrases=phrases,
         )
-        if len(page.encode()) < MOST_BYTES or not largest_last:
+        if len(page.encode()) < _MOST_BYTES or not largest_last:
             return page
         pictures[largest_last.pop()] = f"<p>{TOO_LARGE}</p>"
 
 
 def tasks_html(about: About, result: Result) -> str:
     """The notes and the tasks, as a fragment for another page."""
-    values = {"about": about, "result": result, "pictures": _pictures(result), "phrases": phrases}
-    return render("grader.pages", "tasks.html", **values)
+    view = result_view(result, about.reveal)
+    return render("grader.pages", "tasks.html", view=view, pictures=_pictures(view))
 
 
-def _pictures(result: Result) -> dict[tuple[str, int], str]:
-    """By task, and by place among its faults."""
+def _pictures(view: ResultView) -> dict[tuple[str, int], str]:
+    """The HTML of each picture, by its task and its finding's position in that task."""
     return {
-        (task.name, place): picture_html(fault.finding.picture)
-        for task in result.tasks
-        for place, fault in enumerate(task.faults)
-        if fault.finding.picture
+        (task.name, position): picture_html(finding.picture)
+        for task in view.tasks
+        for position, finding in enumerate(task.findings)
+        if finding.picture
     }
 
 

@@ -8,9 +8,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from grader.figures.drawing import render, templates_of
+from grader.figures.templating import render, source_of
 
 _PACKAGE = "grader.pages"
+_COMMON_ASSETS = (
+    ("grader.figures", "colours.css nodes.css cells.css figure.css stepping.js"),
+    (_PACKAGE, "base.css copying.js"),
+)
 
 
 def render_document(template: str, own_assets: str, **values: Any) -> str:
@@ -29,14 +33,12 @@ def is_our_page(path: Path) -> bool:
 
 @cache
 def assets(own: str, *others: tuple[str, str]) -> dict[str, str]:
-    """A page's style and script. Each of `others` is another package, and names in it."""
+    """A page's style and script. `own` names further files in this package, parted by spaces. Each
+    of `others` is another package, and names in that."""
     joined = {"css": "", "js": ""}
-    for package, names in ((_PACKAGE, f"base.css tree.css stepping.js {own}"), *others):
-        environment = templates_of(package)
-        assert environment.loader is not None
+    for package, names in (*_COMMON_ASSETS, (_PACKAGE, own), *others):
         for name in names.split():
-            source = environment.loader.get_source(environment, name)[0]
-            # A browser hashes a script after turning its line ends into newlines.
-            joined[name.rpartition(".")[2]] += source.replace("\r\n", "\n")
+            joined[name.rpartition(".")[2]] += source_of(package, name)
+    # A browser hashes a script with Unix line ends, which `source_of` gives it.
     digest = base64.b64encode(hashlib.sha256(joined["js"].encode()).digest()).decode()
     return {"style": joined["css"], "script": joined["js"], "script_digest": digest}

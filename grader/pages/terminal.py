@@ -9,18 +9,27 @@ from __future__ import annotations
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import TextIO
 
-from grader.core.results import Finding, Lesson, Note, Result, SourceLine, TaskResult, for_student
-from grader.core.tasks import About, Reveal
+from grader.core.results import Finding, Lesson, Result
+from grader.core.tasks import About
 from grader.core.text import number, plural, printable
 from grader.figures.pictures import picture_text
-from grader.pages import phrases
+from grader.pages.phrases import NO_GRADE
+from grader.pages.view import (
+    Code,
+    CriterionView,
+    FindingView,
+    NoteView,
+    TaskView,
+    finding_view,
+    result_view,
+)
 
 _WIDTH = 88
 _OUTPUT_LINES = 12
-# What drawings use keeps its width, so that their columns stay in line.
+# ASCII stand-ins. A character that drawings use gets one as wide, to keep their columns in line.
 _PLAIN = dict(zip("─│├└┌┐┘┬┴┼┤═·–—−×’“”●○", '-||`+++++++=.---x\'""*o', strict=True)) | {
     "α": "alpha",
     "β": "beta",
@@ -35,24 +44,24 @@ _PLAIN = dict(zip("─│├└┌┐┘┬┴┼┤═·–—−×’“”●
 
 
 def render_text(about: About, result: Result) -> str:
-    result = for_student(result, about.reveal)
     if result.score is None:
         reason = [paragraph(f"Reason: {result.reason}")] if result.reason else []
-        explained = paragraph(phrases.NO_GRADE[result.status])
+        explained = paragraph(NO_GRADE[result.status])
         return printable("\n\n".join([f"{about.title}: no score", explained, *reason]))
     total = f"{about.title}: {number(result.score)} / {number(result.max_score)}"
-    blocks = [total, *map(_note, result.notes[: phrases.MOST_NOTES])]
-    if more := len(result.notes[phrases.MOST_NOTES :]):
-        blocks.append(f"And {plural(more, 'more note')}.")
-    blocks += [_task(task, about.reveal) for task in phrases.failed_first(result)]
+    view = result_view(result, about.reveal)
+    blocks = [total, *map(_note, view.notes)]
+    if view.more_notes:
+        blocks.append(f"And {plural(view.more_notes, 'more note')}.")
+    blocks += map(_task, view.tasks)
     # Again at the end, where a terminal leaves the eye.
-    blocks.append(f"{'═' * _WIDTH}\n{total}. {phrases.verdict(result)}")
+    blocks.append(f"{'═' * _WIDTH}\n{total}. {view.verdict}")
     return printable("\n\n".join(blocks))
 
 
 def finding_text(finding: Finding, lesson: Lesson | None = None) -> str:
     """The problem, the evidence, the hint if one is given, and the snippet."""
-    return printable("\n\n".join(filter(None, _finding(finding, lesson))))
+    return printable(_finding(finding_view(finding, lesson)))
 
 
 def print_text(text: str, stream: TextIO | None = None) -> None:
@@ -97,56 +106,71 @@ def heading(title: str) -> str:
     return f"── {title} ".ljust(_WIDTH, "─")
 
 
-def _task(task: TaskResult, reveal: Reveal) -> str:
-    lines = [heading(f"{task.name}: {number(task.score)} / {number(task.max_score)}")]
-    if task.state != "run":
-        return "\n".join([*lines, phrases.NOT_RUN[task.state]])
-    width = max(map(len, task.criteria), default=0)
-    for name, criterion in task.criteria.items():
-        failed = phrases.failed_families(criterion)
-        verdict = "FAILED" if failed else "passed"
-        if failed and reveal != "score":
-            every = len(failed) == len(criterion.families) > 1
-            verdict += f" on all {len(failed)} families" if every else f" on {', '.join(failed)}"
-        verdict = ". ".join(filter(None, (verdict, phrases.own_share(task, name))))
-        points = f"{number(criterion.score):>5} / {number(criterion.max_score):<4}"
-        lines.append(paragraph(verdict, f"  {name:<{width}} {points} "))
-    remarks = filter(None, (phrases.effort(task), phrases.refund(task)))
-    lines += [paragraph(remark, "  ") for remark in remarks]
-    for count, fault in enumerate(task.faults):
-        lines += ["", "Another problem in this task:"] if count else []
-        lines += ["", finding_text(fault.finding, fault.lesson)]
+def _task(task: TaskView) -> str:
+    lines = [heading(f"{task.name}: {task.score} / {task.max_score}")]
+    if task.not_run:
+        return "\n".join([*lines, task.not_run])
+    width = max((len(criterion.name) for criterion in task.criteria), default=0)
+    for criterion in task.criteria:
+        lead = f"  {criterion.name:<{width}} {criterion.score:>5} / {criterion.max_score:<4} "
+        lines.append(paragraph(_outcome(criterion), lead))
+    lines += [paragraph(remark, "  ") for remark in (task.effort, task.refund) if remark]
+    for position, finding in enumerate(task.findings):
+        if position > 0:
+            lines += ["", "Another problem in this task:"]
+        lines += ["", _finding(finding)]
     return "\n".join(lines)
 
 
-def _finding(finding: Finding, lesson: Lesson | None) -> Iterator[str]:
-    evidence = [paragraph(sentence, "  - ") for sentence in finding.evidence]
-    yield "\n".join([paragraph(finding.problem, "Problem: "), *evidence])
-    frames = [_source(*each) for each in phrases.folded(finding.traceback)]
-    yield "\n".join(filter(None, [*frames, quoted(finding.error, _OUTPUT_LINES)]))
+def _outcome(criterion: CriterionView) -> str:
+    outcome, failed = "passed" if criterion.passed else "FAILED", criterion.failed_families
+    if len(failed) == criterion.families > 1:
+        outcome += f" on all {len(failed)} families"
+    elif failed:
+        outcome += f" on {', '.join(failed)}"
+    return f"{outcome}. {criterion.share}" if criterion.share else outcome
+
+
+def _finding(finding: FindingView) -> str:
+    blocks = [
+        _lines(paragraph(finding.problem, "Problem: "), *_bullets(finding.evidence)),
+        _lines(*(_code(call, "At ") for call in finding.calls), _error(finding.error)),
+    ]
     if finding.loop:
-        title = " ".join(phrases.loop_title(finding.loop).split())
-        yield f"  {title}:\n{quoted(phrases.loop_code(finding.loop))}"
+        blocks.append(_code(finding.loop))
     if finding.picture:
-        yield textwrap.indent(picture_text(finding.picture), "  ")
-    if finding.output.strip():
+        blocks.append(textwrap.indent(picture_text(finding.picture), "  "))
+    if finding.output:
         printed = quoted(finding.output, _OUTPUT_LINES, from_end=finding.output_is_end)
-        yield f"{phrases.output_title(finding)}:\n{printed}"
-    if advice := [paragraph(sentence, "  - ") for sentence in finding.limit_advice]:
-        yield "\n".join(["What to try:", *advice])
-    if lesson:
+        blocks.append(_lines(f"{finding.output_title}:", printed))
+    if finding.advice:
+        blocks.append(_lines("What to try:", *_bullets(finding.advice)))
+    if lesson := finding.lesson:
         guess = f"Our best guess, from how your code behaves: {lesson.title}. {lesson.explanation}"
-        yield f"{paragraph(guess, 'Hint: ')}\n{paragraph(lesson.hint, '      ')}"
+        blocks.append(f"{paragraph(guess, 'Hint: ')}\n{paragraph(lesson.hint, '      ')}")
     if finding.snippet:
         # Not indented, so that it can be pasted.
-        yield f"{paragraph(phrases.how_to_run(finding))}\n\n{finding.snippet}"
+        blocks += [paragraph(finding.how_to_run), finding.snippet]
+    return "\n\n".join(block for block in blocks if block)
 
 
-def _note(note: Note) -> str:
-    lines = [paragraph(note.text, "Note: "), _source(note.where) if note.where else ""]
-    return "\n".join(filter(None, [*lines, quoted(note.error, _OUTPUT_LINES)]))
+def _note(note: NoteView) -> str:
+    where = _code(note.where, "At ") if note.where else ""
+    return _lines(paragraph(note.text, "Note: "), where, _error(note.error))
 
 
-def _source(line: SourceLine, times: int = 1) -> str:
-    place = " ".join(phrases.place(line).split()) + (f" ({times} times)" if times > 1 else "")
-    return "\n".join(filter(None, [f"  At {place}:", quoted(line.text)]))
+def _code(code: Code, lead: str = "") -> str:
+    # The title has a file's name in it, which could hold a line break.
+    return _lines(f"  {lead}{' '.join(code.title.split())}:", quoted(code.text))
+
+
+def _error(error: str) -> str:
+    return quoted(error, _OUTPUT_LINES)
+
+
+def _bullets(sentences: Iterable[str]) -> list[str]:
+    return [paragraph(sentence, "  - ") for sentence in sentences]
+
+
+def _lines(*parts: str) -> str:
+    return "\n".join(part for part in parts if part)

@@ -8,7 +8,7 @@ from grader.figures.pictures import picture_html
 
 _NUMBER = r"(?<![\w+.])-?(?:∞|inf\b|\d+(?:\.\d+)?(?:e[-+]\d+)?)"
 _NODE = r"\b(?!A [a-z]{4})(?:[A-Z]{1,2}|[A-Z]\d+)\b(?:\+\d+)?"
-# What counts things, and so is no label. A state prints with the number of its game.
+# Numbers that count things, and so are not labels. A state prints with the number of its game.
 _COUNTS = (
     r"depth \d+(?= looks|\.$)|\d+ (agents|moves ahead|more|expansions)|It pruned \d.*|"
     r"The states that it was given.*|"
@@ -23,10 +23,11 @@ def numbers_in(text):
 def labels_of(markup):
     """For each node of the first drawing, by its name, all that is written at it."""
     labels = {}
-    for group in markup.partition("</svg>")[0].split("<g data-node=")[1:]:
+    for group in markup.partition("</svg>")[0].split(" data-node=")[1:]:
         texts = [html.unescape(text) for text in re.findall(r"<text[^>]*>([^<]*)", group)]
-        name = re.match(r'"([A-Z]+)"', group)
-        labels[name[1] if name else texts[0]] = " ".join(texts)
+        # A box has its value in it, and its name under it.
+        under_a_box = re.search(r'class="value".*<text class="name"[^>]*>([^ <]+)', group)
+        labels[under_a_box[1] if under_a_box else texts[0]] = " ".join(texts)
     return labels
 
 

@@ -75,25 +75,39 @@ def axe_source():
     return path.read_text(encoding="utf-8")
 
 
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """A new tab is slow, so each is kept for the next page with the same options."""
+    return {}
+
+
 @pytest.fixture
-def visit(browser, tmp_path):
+def visit(browser, tabs, tmp_path):
     """Opens HTML from a file. The test fails on any console message, error or further request."""
-    complaints, opened, tabs = [], [], {}
+    problems, opened, used = [], [], set()
+    listeners = {
+        "console": lambda message: problems.append(message.text),
+        "pageerror": lambda error: problems.append(str(error)),
+        "request": lambda sent: sent.url in opened or problems.append(sent.url),
+    }
 
     def open_page(html, **options):
         file = tmp_path / f"{len(opened)}.html"
         file.write_text(html, encoding="utf-8")
         opened.append(file.as_uri())
-        # A new tab is slow, so the next page with the same options replaces this one.
-        if (page := tabs.get(repr(options))) is None:
-            page = tabs[repr(options)] = browser.new_page(offline=True, **options)
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("pageerror", lambda error: complaints.append(str(error)))
-            page.on("request", lambda sent: sent.url in opened or complaints.append(sent.url))
+        if repr(options) not in tabs:
+            tabs[repr(options)] = browser.new_page(offline=True, **options)
+        page = tabs[repr(options)]
+        if page not in used:
+            used.add(page)
+            for event, listener in listeners.items():
+                page.on(event, listener)
         page.goto(opened[-1])
         return page
 
     yield open_page
-    for page in tabs.values():
-        page.close()
-    assert complaints == []
+    for page in used:
+        page.emulate_media(media="null")
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+    assert problems == []

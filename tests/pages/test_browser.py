@@ -195,7 +195,6 @@ def test_unnamed_failures_are_listed_and_a_print_names_its_filter(visit):
     page.get_by_label("Search", exact=True).fill("zo")
     page.emulate_media(media="print")
     assert "No named mistake in minimax, matching “zo”" in page.inner_text("#students")
-    page.emulate_media(media="screen")
 
 
 def test_back_keeps_the_sort_and_the_place_and_headings_stay_in_view(browser, tmp_path):

@@ -70,6 +70,17 @@ def test_explain_names_what_is_wrong_with_a_tree(grader, tree, cause):
     assert status == 2 and cause in said
 
 
+def test_explain_prints_the_tree_with_its_reads_and_cuts(grader):
+    assert grader("explain", "[3, [1, 2]]")[1].splitlines()[:6] == [
+        "              Alpha-beta",
+        "A MAX 3",
+        "├─ B 3        read 1st, chosen",
+        "└─ C MIN 1",
+        "   ├─ D 1     read 2nd",
+        "   └─ E 2     pruned",
+    ]
+
+
 def test_explain_runs_nothing(grader, tmp_path):
     status, _ = grader("explain", f"[open({str(tmp_path / 'made')!r}, 'w')]")
     assert status == 2 and not (tmp_path / "made").exists()

@@ -3,8 +3,7 @@ import weakref
 from dataclasses import replace
 
 from grader.core.results import Result
-from grader.pages.dashboard import histogram, percent, render_dashboard
-from grader.pages.tally import Tally
+from grader.pages.dashboard import Tally, histogram, percent, render_dashboard
 from tests.pages.examples import about, entry, result_of
 
 

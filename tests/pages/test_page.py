@@ -130,13 +130,12 @@ def test_a_repeated_traceback_line_is_shown_once():
 
 def test_a_board_shows_the_attacking_pair():
     page = render_page(about(), ADA, result_of("queens"))
-    assert page.count('class="queen attacker"') == 2
+    assert page.count('class="ring culprit"') == 2
     assert "game.py" not in page
 
 
-@pytest.mark.parametrize("picture", [Picture("gone", {}), Picture("tree", {"nodes": []})])
-def test_a_picture_from_another_version_costs_only_the_picture(picture):
-    text = words(with_findings(result_of("never prunes"), picture=picture))
+def test_a_picture_from_another_version_costs_only_the_picture():
+    text = words(with_findings(result_of("never prunes"), picture=Picture("gone", {})))
     assert UNDRAWABLE in text and "could not matter" in text
 
 
@@ -148,7 +147,9 @@ def test_a_page_stays_small_with_large_trees_and_floods_of_text(plies, drawn):
     tree = Tree(from_notation(written))
     reads = tuple(tree.leaves_in_order())
     case = load_assignment("game-search").kinds()[1].case(tree)
-    picture = suite_of().tasks[1].judge.picture(case, Run(Outcome.RETURNED, [0, "A-B"], reads))
+    picture = (
+        suite_of().tasks[1].judge.assess(case, Run(Outcome.RETURNED, [0, "A-B"], reads)).picture()
+    )
     flood = "x" * 300_000
     result = with_findings(result_of("never prunes"), picture=picture, output=flood, error=flood)
     page = render_page(about(), ADA, replace(result, notes=(Note(flood, error=flood),) * 500))

@@ -4,7 +4,6 @@ import os
 import pytest
 
 from grader.core.results import Result
-from grader.figures import queens
 from grader.pages.terminal import in_encoding, print_text, render_text
 from tests.pages.examples import about, result_of
 from tests.support import RIGHT_SEARCH, run_grader
@@ -66,18 +65,6 @@ def test_what_a_console_lacks_is_spelled_out(encoding, expected):
 @pytest.mark.parametrize("name", ["never prunes", "one ply too deep", "syntax error", "queens"])
 def test_our_own_words_need_no_escapes_in_ascii(name):
     assert "\\" not in in_encoding(render_text(about(), result_of(name)), "ascii")
-
-
-def test_a_board():
-    data = {
-        "n": 4,
-        "caption": "Yours",
-        "queens": [[0, 1], [1, 3], [2, 2], [3, 0]],
-        "fixed": [[0, 1], [2, 0]],
-        "attack": [[1, 3], [2, 2]],
-    }
-    board = ["  0 1 2 3", "0 . F . .", "1 . . . X", "2 ? . X .", "3 Q . . ."]
-    assert queens.text(data).splitlines()[1:6] == board
 
 
 def test_check_on_an_ascii_console_writes_its_page_and_spares_other_files(tmp_path):

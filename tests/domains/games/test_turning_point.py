@@ -4,7 +4,7 @@ from grader.core.case import Outcome, Run
 from grader.domains.games.connect_four.judge import GAME
 from grader.domains.games.connect_four.turning_point import turning_point
 from grader.domains.games.worlds.match import play, random_player
-from grader.figures import connect_four as painter
+from grader.figures.pictures import picture_html, picture_text
 from tests.support import suite_of
 
 
@@ -35,10 +35,10 @@ def test_a_lost_game_is_marked_where_its_words_say_and_counts_towards_the_share(
         assert part.judge.assess(case, run).verdict.metrics == {
             "greedy_half_points": (0 if lost else 2, 2)
         }
-        data = part.judge.assess(case, run).picture().data
-        assert painter.html(data).count("turning-point") == 2 * lost
+        picture = part.judge.assess(case, run).picture()
+        assert picture_html(picture).count('class="dashed') == 2 * lost
         if lost:
             turn = turning_point(moves)
             assert turn.sentence in part.judge.assess(case, run).finding("greedy").evidence
-            assert painter.text(data).count(f"{turn.move}!") == 2
+            assert picture_text(picture).count(f"{turn.move}!") == 2
     assert seen == {True, False}

@@ -6,10 +6,11 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.core.case import Case, Outcome, Run, Sighting
 from grader.core.dice import Dice
+from grader.core.results import Picture
 from grader.domains.trees.proof import backed_up_values, best_children
 from grader.domains.trees.shape import Expected, Tree
 from grader.domains.trees.worlds.notation import from_notation
-from grader.figures import tree as painter
+from grader.figures.pictures import picture_html, picture_text
 from tests.support import suite_of
 
 MINIMAX, ALPHABETA, CUTOFF = range(3)
@@ -33,6 +34,14 @@ def picture(written, read, answer, task=ALPHABETA, reference="", **options):
     return suite_of().tasks[task].judge.assess(case, run).picture().data
 
 
+def as_html(data):
+    return picture_html(Picture("tree", data))
+
+
+def as_text(data):
+    return picture_text(Picture("tree", data))
+
+
 def told(data):
     return [step["text"].partition(" Now ")[0] for step in data["searches"][0]["steps"]]
 
@@ -43,7 +52,7 @@ def wrong_steps(data):
 
 def test_a_wasted_leaf_beside_the_references_cut():
     data = picture([[3], [2, 9, 8]], "DEFG", [3, "A-B"], reference="DE")
-    assert painter.text(data).splitlines() == [
+    assert as_text(data).splitlines() == [
         "              Your search    Reference search",
         "A MAX 3",
         "├─ B MIN 3    chosen         chosen",
@@ -105,7 +114,7 @@ def test_reading_on_the_wrong_side_of_the_depth_limit(read, marks):
     data = picture(written, read, [7, "A-B"], CUTOFF, "C", depth=2)
     assert data["searches"][0]["marks"] == marks
     assert f" {read} (" in wrong_steps(data)[0]
-    assert "depth limit</text>" in painter.html(data)
+    assert "depth limit</text>" in as_html(data)
 
 
 def test_what_lies_under_an_estimate_is_skipped_after_it_and_before_the_next_read():
@@ -132,11 +141,11 @@ def test_only_the_deepest_estimate_is_said_to_end_the_search():
 
 def test_an_estimate_that_was_read_and_a_wrong_value_stand_beside_the_true_value():
     data = picture({"estimate": 7, "children": [1]}, "A", [7, None], CUTOFF, "B", depth=1)
-    own, reference = painter.html(data).split("Reference search</p>")
+    own, reference = as_html(data).split("Reference search</p>")
     assert all(f">{label}</text>" in own for label in ("1", "yours: 7", "est. 7"))
     assert "yours" not in reference
-    assert "A MAX 1 (estimate 7)    TOO SHALLOW, RETURNED 7" in painter.text(data)
-    assert "yours" not in painter.html(picture([1], "B", [1, "A-B"]))
+    assert "A MAX 1 (estimate 7)    TOO SHALLOW, RETURNED 7" in as_text(data)
+    assert "yours" not in as_html(picture([1], "B", [1, "A-B"]))
 
 
 def test_proven_bounds_stand_beside_the_students_own_variables():
@@ -147,10 +156,10 @@ def test_proven_bounds_stand_beside_the_students_own_variables():
         "the earlier reads had proven α = 3 and β = 1. Your variables held `a` = -∞ and `<b>` = 1"
     )
     assert said in judge.assess(case, run).finding("pruning").evidence[1]
-    drawn = painter.html(judge.assess(case, run).picture().data)
+    drawn = as_html(judge.assess(case, run).picture().data)
     assert "Earlier reads prove α = 3, β = 1." in drawn
     assert "<code>a</code> = -∞, <code>&lt;b&gt;</code> = 1." in drawn
-    assert "Your variables" not in painter.html(picture([3, [1, 2]], "BDE", [3, "A-B"]))
+    assert "Your variables" not in as_html(picture([3, [1, 2]], "BDE", [3, "A-B"]))
 
 
 @pytest.mark.parametrize(
@@ -169,17 +178,17 @@ def test_an_odd_answer_is_shown_as_it_was(answer, printed):
 def test_chance_nodes_are_circles_with_probabilities_on_their_edges():
     written = [{"chance": [0.1, 0.9], "children": [3, 1]}, 1]
     data = picture(written, "DEC", [1.2000000000001, "A-B"], MINIMAX)
-    drawn = painter.html(data)
+    drawn = as_html(data)
     assert wrong_steps(data) == []
-    assert drawn.count("<circle") == 2 and ">0.9</text>" in drawn and ">1.2</text>" in drawn
-    assert "p=0.1 D 3" in painter.text(data)
+    assert drawn.count('rx="17"') == 2 and ">0.9</text>" in drawn and ">1.2</text>" in drawn
+    assert "p=0.1 D 3" in as_text(data)
 
 
 def test_a_shared_state_is_known_wherever_it_stands():
     data = picture([[1, 2], [1, 2]], "DE", [1, "A-B"], MINIMAX, shared=True)
     assert data["searches"][0]["marks"] == {"D": "read", "E": "read", "F": "known", "G": "known"}
     assert wrong_steps(data) == []
-    assert "C MIN 1 (same state as B)" in painter.text(data)
+    assert "C MIN 1 (same state as B)" in as_text(data)
 
 
 @pytest.mark.parametrize("task", [MINIMAX, ALPHABETA, CUTOFF])
@@ -208,5 +217,5 @@ def test_a_search_has_a_wrong_step_when_the_judge_fails_it(assignment):
                 failures += 1
                 data = judge.assess(case, run).picture().data
                 assert wrong_steps(data), (model.name, judge.describe(case))
-                assert "First wrong step" in painter.text(data)
+                assert "First wrong step" in as_text(data)
     assert failures > 20

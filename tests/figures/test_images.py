@@ -10,31 +10,18 @@ from xml.etree import ElementTree
 
 import pytest
 
-from grader.core.results import Fault, Picture, Student
-from grader.course.intake.discovery import read_submission
-from grader.figures.pictures import PAINTERS
-from grader.grading.runner import grade
-from grader.lms.exports import drawings
+from grader.core.results import Fault, Picture
+from grader.figures import images
+from grader.figures.pictures import picture_images
 from grader.lms.exports.gradescope import gradescope_results
 from grader.lms.packaging import prairielearn
-from grader.pages.page import render_page
 from tests.downloads import write_files
+from tests.figures.examples import STORED, page_with
 from tests.pages.examples import SCRIPT, about, result_of
-from tests.support import ROOT, suite_of
 
-SAMPLES = {
-    "tree": "game-search/chloe",
-    "graph": "graph-search/carmen",
-    "squares": "berkeley-search/bo",
-    "queens": "n-queens/carys",
-    "csp": "cs50-crossword/chiara",
-    "tictactoe": "tic-tac-toe/dmitri",
-    "connect_four": "connect-four/delphine",
-    "diagram": "red-black-tree/davi",
-}
 # How each shape and word of each drawing is painted.
 LOOKS = """svgs => svgs.map(svg =>
-  [...svg.querySelectorAll("path, rect, circle, polyline, text")].map(
+  [...svg.querySelectorAll("path, rect, circle, text")].map(
     each => [each.textContent, ...["fill", "stroke", "strokeWidth", "strokeDasharray", "display",
         ...(each.tagName == "text" ? ["fontSize", "fontWeight", "textAnchor"] : [])
     ].map(property => getComputedStyle(each)[property])]))"""
@@ -51,29 +38,20 @@ def failed_test(results):
     return test
 
 
-def test_every_painter_has_a_sample():
-    assert SAMPLES.keys() == PAINTERS.keys()
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("painter", SAMPLES)
-def test_an_image_is_painted_as_the_page_paints_it(visit, painter):
-    suite = suite_of(SAMPLES[painter].partition("/")[0])
-    result = grade(suite, read_submission(ROOT / "submissions" / SAMPLES[painter]))
-    task = next(t for t in result.tasks if t.finding and t.finding.picture)
-    assert task.finding.picture.painter == painter
-    page = visit(render_page(suite.about, Student("a"), replace(result, tasks=(task,))))
-    shown = page.locator("figure").first.locator("svg:not(figure details svg)").evaluate_all(LOOKS)
+def test_an_image_is_painted_as_the_page_paints_it(browser, visit):
+    page = visit(page_with(*STORED.values()))
+    on_the_page = page.locator(".drawing svg").evaluate_all(LOOKS)
     alone = []
-    for drawing in drawings.figure_of(task.finding.picture).drawings:
-        tab = page.context.browser.new_page(offline=True)
-        tab.goto(drawing.svg_url)
-        alone.append(tab.locator("svg").evaluate_all(LOOKS)[0][1:])  # After the background.
-        tab.close()
-    assert alone == shown != []
+    with browser.new_page(offline=True) as tab:
+        for picture in STORED.values():
+            for image in picture_images(picture).drawings:
+                tab.goto(image.svg_url)
+                alone.append(tab.locator("svg").evaluate_all(LOOKS)[0][1:])  # After the background.
+    assert alone == on_the_page != []
 
 
-def test_a_students_text_stays_text_in_and_around_an_image(monkeypatch):
+def test_a_students_text_stays_text_in_and_around_an_image():
     hostile = f"{SCRIPT}]]>&\x00\uffff\ud800"
     picture = result_of("never prunes").tasks[1].finding.picture
     data = json.loads(json.dumps(picture.data).replace('"C"', json.dumps(hostile)))
@@ -105,7 +83,7 @@ def test_gradescope_gets_a_png_where_one_can_be_made(tmp_path, monkeypatch, stat
     (tmp_path / "rsvg-convert").chmod(0o755)
     result = with_finding()
     monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(drawings, "_rasterised", drawings._rasterised.__wrapped__)
+    monkeypatch.setattr(images, "_rasterised", images._rasterised.__wrapped__)
     assert f'src="data:image/{start}' in failed_test(gradescope_results(about(), result))["output"]
 
 

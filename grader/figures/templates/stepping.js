@@ -2,7 +2,7 @@
 
 // The table of steps is the only source: a page reads the same with this script off.
 // Steps count from 1, and step 0 is before the search. A student's page opens on the whole search,
-// with its first wrong or last step told. A lecture opens on step 0, and never shows more than
+// with its first wrong or last step described. A lecture opens on step 0, and never shows more than
 // it has reached.
 function enableStepping(search) {
   const lecture = search.closest(".lecture");
@@ -12,7 +12,7 @@ function enableStepping(search) {
   const nodes = [...search.querySelectorAll("[data-node]")];
   const parents = new Map(nodes.map(({ dataset }) => [dataset.node, dataset.parent]));
   const pathTo = (name) => (name ? [name, ...pathTo(parents.get(name))] : []);
-  const changing = ["backed", "alpha", "beta"].map((kind) => {
+  const changing = ["backed", "alpha", "beta", "turns"].map((kind) => {
     const labels = [...search.querySelectorAll(`text.${kind}`)];
     return { kind, labels: labels.map((label) => [label, label.textContent]) };
   });
@@ -22,7 +22,7 @@ function enableStepping(search) {
 
   function paint(whole) {
     const taken = whole ? [] : rows.slice(0, at);
-    const listed = (row, key) => row?.dataset[key]?.split(" ") ?? [];
+    const listed = (row, key) => row?.dataset[key]?.split("\t") ?? [];
     const reached = new Set(taken.flatMap((row) => listed(row, "nodes").flatMap(pathTo)));
     const [current, waiting] = ["nodes", "waiting"].map((key) => listed(taken.at(-1), key));
     const path = pathTo(current[0]);
@@ -33,14 +33,11 @@ function enableStepping(search) {
       classList.toggle("waiting", waiting.includes(dataset.node));
     }
     for (const { kind, labels } of changing) {
-      const known = new Map(taken.flatMap((row) => listed(row, kind).map((each) => each.split(":"))));
+      const known = new Map(taken.flatMap((row) => listed(row, kind).map((each) => each.split(/:(.*)/))));
       for (const [label, final] of labels) {
         const name = label.closest("[data-node]").dataset.node;
         label.textContent = whole ? final : known.get(name) ?? "";
       }
-    }
-    for (const label of search.querySelectorAll("[data-from]")) {
-      label.classList.toggle("ahead", !whole && at < label.dataset.from);
     }
     search.classList.toggle("stepping", !whole && at < last);
     lecture?.classList.toggle("unsolved", at < last);
@@ -102,22 +99,6 @@ function bringIntoView(part) {
   }
 }
 
-function enableCopying(button) {
-  button.addEventListener("click", async () => {
-    const code = button.nextElementSibling;
-    getSelection().selectAllChildren(code);
-    try {
-      await navigator.clipboard.writeText(code.textContent + "\n");
-      button.textContent = "Copied";
-    } catch {
-      button.textContent = "Selected";
-    }
-  });
-}
-
 document.querySelectorAll(".search").forEach(enableStepping);
 document.querySelectorAll(".drawing .culprit").forEach(bringIntoView);
-document.querySelectorAll(".snippet button").forEach(enableCopying);
-for (const control of document.querySelectorAll(".controls, .keys, .snippet button")) {
-  control.hidden = false;
-}
+for (const control of document.querySelectorAll(".controls, .keys")) control.hidden = false;

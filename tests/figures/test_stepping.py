@@ -89,8 +89,9 @@ def test_a_lecture_reveals_each_thing_as_it_is_reached(tab, show):
     roots, at_c, cuts, answers = [], [], [], []
     for _ in range(9):
         tab.press("ArrowRight")
-        roots.append(" ".join(seen("[data-node=A] text[class]")))
-        at_c.append(" ".join(seen("[data-node=C] text[class]")))
+        roots.append(" ".join(seen("[data-node='0'] text[class]")))
+        # Nodes are numbered depth first, so C follows B's three leaves.
+        at_c.append(" ".join(seen("[data-node='5'] text[class]")))
         cuts.append(seen(".mark").count("cut"))
         answers.append(bool(seen(".answer")))
     assert roots == ["α=-∞ β=∞"] * 2 + ["≥3 α=3 β=∞"] * 3 + [
@@ -107,12 +108,12 @@ def test_a_graphs_lecture_opens_unsolved_and_keeps_a_second_expansion_for_later(
     seen = show(lecture_of(*GRAPH))
     thickest = """Math.max(...[...document.querySelectorAll(".edge")].map(
         (edge) => parseFloat(getComputedStyle(edge).strokeWidth)))"""
-    assert seen(".answer, .mark") == [] and tab.value(thickest) < 2
+    assert seen(".answer, .turns") == [] and tab.value(thickest) < 2
     for _ in range(2):
         tab.press("Space")
-    assert len(seen(".mark")) == 2 and seen("tspan") == []
+    assert seen(".turns") == ["#1", "#2"]
     tab.press("End")
-    assert seen("tspan") == [", 4"] and tab.value(thickest) > 2
+    assert "#2, 4" in seen(".turns") and tab.value(thickest) > 2
     assert "S → A → B → G" in seen(".answer")[0]
 
 

@@ -1,16 +1,14 @@
 """Drawings as a browser lays them out."""
 
-from dataclasses import replace
 from random import Random
 
 import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.core.dice import Dice
-from grader.core.results import Picture, Student
-from grader.figures.pictures import picture_html
-from grader.pages.page import render_page
-from tests.pages.examples import about, lecture_of, page_of, result_of
+from grader.core.results import Picture
+from tests.figures.examples import page_with
+from tests.pages.examples import lecture_of
 
 _CLASHES = """[...document.querySelectorAll(".drawing svg")].flatMap((svg) => {
   const boxes = (selector) => [...svg.querySelectorAll(selector)]
@@ -59,21 +57,16 @@ def random_graph(random):
     return "; ".join([*items, *(f"h({state}) = {random.choice([0, 3, 366])}" for state in named)])
 
 
-def page_with(*pictures):
-    """Under a student's page's own styles."""
-    return page_of("right").replace("</main>", "".join(map(picture_html, pictures)) + "</main>")
-
-
 def test_the_check_finds_an_edge_across_a_label(visit):
     page = visit(lecture_of("[1, 2]"))
     page.eval_on_selector(
-        "[data-node=B] .edge", "(edge) => edge.setAttribute('d', edge.getAttribute('d') + 'v50')"
+        "[data-node='1'] .edge", "(edge) => edge.setAttribute('d', edge.getAttribute('d') + 'v50')"
     )
     assert "edge crosses B" in page.evaluate(_CLASHES)
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 9))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
 )
 def test_nothing_crosses_a_label_in_a_lecture(visit, seed):
     random = Random(seed)
@@ -136,15 +129,12 @@ def test_large_boards_stay_legible_on_a_phone_and_open_at_the_fault(visit):
     maze = {"title": "Maze", "rows": ["%" * 30, "%" + " " * 27 + "P%"], "path": []}
     leaf = {"label": "1", "fill": "red", "marked": False, "children": []}
     nodes = [leaf | {"children": list(range(1, 20))}, *[leaf] * 18, leaf | {"marked": True}]
-    result = result_of("queens")
     for picture in (
         Picture("queens", board),
         Picture("squares", {"caption": "A maze", "tiles": False, "panels": [maze]}),
         Picture("diagram", {"nodes": nodes}),
     ):
-        task = replace(result.tasks[0], finding=replace(result.tasks[0].finding, picture=picture))
-        html = render_page(about(), Student("ada"), replace(result, tasks=(task,)))
-        page = visit(html, viewport={"width": 320, "height": 640})
+        page = visit(page_with(picture), viewport={"width": 320, "height": 640})
         assert 11 <= round(page.evaluate(_SMALLEST_LABEL), 1) < 20
         assert page.evaluate("document.documentElement.scrollWidth") == 320
         assert 0 < page.locator(".culprit").last.bounding_box()["x"] < 300

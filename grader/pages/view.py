@@ -1,0 +1,238 @@
+"""A result as a student is shown it: what is revealed, in what order, and in what words.
+
+The page and the terminal both render this view, and decide only how it looks.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+import textwrap
+from itertools import groupby
+from typing import NamedTuple
+
+from grader.core.results import (
+    Finding,
+    Lesson,
+    Note,
+    Picture,
+    Result,
+    SourceLine,
+    TaskResult,
+    for_student,
+)
+from grader.core.tasks import Reveal
+from grader.core.text import listing, number, plural
+from grader.pages.phrases import NOT_RUN, failed_families, place
+
+_MOST_NOTES = 20
+
+
+class Code(NamedTuple):
+    """Some of a student's code, and where it is."""
+
+    title: str
+    text: str
+
+
+class NoteView(NamedTuple):
+    text: str
+    where: Code | None
+    error: str
+
+
+class FindingView(NamedTuple):
+    """`calls` is the traceback. Backticks mark code in the sentences."""
+
+    problem: str
+    evidence: tuple[str, ...]
+    calls: list[Code]
+    error: str
+    loop: Code | None
+    picture: Picture | None
+    output: str
+    output_title: str
+    output_is_end: bool
+    advice: tuple[str, ...]
+    lesson: Lesson | None
+    snippet: str
+    how_to_run: str
+
+
+class CriterionView(NamedTuple):
+    """`failed_families` is empty if the assignment reveals only the score."""
+
+    name: str
+    score: str
+    max_score: str
+    passed: bool
+    failed_families: list[str]
+    families: int
+    share: str
+
+
+class TaskView(NamedTuple):
+    """`not_run` says why there is nothing more to show, if the task never ran."""
+
+    name: str
+    score: str
+    max_score: str
+    fraction: float
+    passed: bool
+    state: str
+    not_run: str
+    criteria: list[CriterionView]
+    effort: str
+    refund: str
+    findings: list[FindingView]
+
+
+class ResultView(NamedTuple):
+    """`more_notes` counts the notes that are left out."""
+
+    verdict: str
+    notes: list[NoteView]
+    more_notes: int
+    tasks: list[TaskView]
+
+
+def result_view(result: Result, reveal: Reveal) -> ResultView:
+    result = for_student(result, reveal)
+    # First the tasks with something to explain, then any that never ran, then those that passed.
+    tasks = sorted(result.tasks, key=lambda task: (task.passed, task.state != "run"))
+    return ResultView(
+        verdict=_verdict(result),
+        notes=[_note_view(note) for note in result.notes[:_MOST_NOTES]],
+        more_notes=len(result.notes[_MOST_NOTES:]),
+        tasks=[_task_view(task, reveal) for task in tasks],
+    )
+
+
+def finding_view(finding: Finding, lesson: Lesson | None = None) -> FindingView:
+    # Deep recursion repeats one line many times.
+    calls = [_line(line, len(list(run))) for line, run in groupby(finding.traceback)]
+    output_title = "What your code printed"
+    if finding.output_is_end:
+        output_title = "The end of what your code printed"
+    return FindingView(
+        problem=finding.problem,
+        evidence=finding.evidence,
+        calls=calls,
+        error=finding.error,
+        loop=_loop(finding.loop) if finding.loop else None,
+        picture=finding.picture,
+        output=finding.output if finding.output.strip() else "",
+        output_title=output_title,
+        output_is_end=finding.output_is_end,
+        advice=finding.limit_advice,
+        lesson=lesson,
+        snippet=finding.snippet,
+        how_to_run=_how_to_run(finding.snippet),
+    )
+
+
+def _verdict(result: Result) -> str:
+    failed = sum(not task.passed for task in result.tasks)
+    if not failed:
+        return "Every case passed."
+    if len(result.tasks) == 1:
+        return "The task needs more work."
+    return f"{failed} of {len(result.tasks)} tasks {'needs' if failed == 1 else 'need'} more work."
+
+
+def _note_view(note: Note) -> NoteView:
+    return NoteView(note.text, _line(note.where) if note.where else None, note.error)
+
+
+def _task_view(task: TaskResult, reveal: Reveal) -> TaskView:
+    criteria = []
+    for name, criterion in task.criteria.items():
+        failed = failed_families(criterion)
+        criteria.append(
+            CriterionView(
+                name=name,
+                score=number(criterion.score),
+                max_score=number(criterion.max_score),
+                passed=not failed,
+                failed_families=[] if reveal == "score" else failed,
+                families=len(criterion.families),
+                share=_share(task, name),
+            )
+        )
+    return TaskView(
+        name=task.name,
+        score=number(task.score),
+        max_score=number(task.max_score),
+        fraction=task.score / (task.max_score or 1),
+        passed=task.passed,
+        state=task.state,
+        not_run=NOT_RUN.get(task.state, ""),
+        criteria=criteria,
+        effort=_effort(task),
+        refund=_refund(task),
+        findings=[finding_view(fault.finding, fault.lesson) for fault in task.faults],
+    )
+
+
+def _share(task: TaskResult, criterion: str) -> str:
+    """For a criterion that is judged by the share of its cases that are won."""
+    if (halves := task.metrics.get(f"{criterion}_half_points")) is None:
+        return ""
+    # Rounded down, so that a share just short of a threshold does not seem to reach it.
+    percent = number(1000 * halves.student // halves.reference / 10)
+    won = f"{number(halves.student / 2)} of {halves.reference // 2}"
+    return f"Your share is {percent}%: {won}, with a tie as half."
+
+
+def _effort(task: TaskResult) -> str:
+    """The search's work beside what is needed, over all cases."""
+    if counts := task.pruned_nodes:
+        worse = counts.student < counts.reference
+        said = (
+            f"Over {plural(task.cases, 'case')} you pruned {plural(counts.student, 'node')}; "
+            f"the reference prunes {counts.reference}."
+        )
+        if worse and any(criterion != "pruning" for criterion, _ in task.losses):
+            said += " Where an answer was wrong, its pruning may not be counted."
+    elif counts := task.metrics.get("states_expanded"):
+        worse = counts.student > counts.reference
+        said = (
+            f"On the graphs where your answer was valid, you made "
+            f"{plural(counts.student, 'expansion')}; proving the best answer takes at least "
+            f"{counts.reference}."
+        )
+    else:
+        return ""
+    if task.passed and worse:
+        said += " Right searches can differ in this, and it costs you nothing."
+    return said
+
+
+def _refund(task: TaskResult) -> str:
+    if not task.capped:
+        return ""
+    points = f"{number(task.capped)} point{' was' if task.capped == 1 else 's were'}"
+    return f"{points} given back, because this assignment limits what this mistake can cost."
+
+
+def _how_to_run(snippet: str) -> str:
+    # The first import is of the student's own file.
+    modules = re.findall(r"(?m)^from (\w+) import", snippet)[1:]
+    helpers = [f"`{name}.py`" for name in modules if name not in sys.stdlib_module_names]
+    beside = f"your file and the starter's {listing(helpers)}" if helpers else "your file"
+    return f"Save this as `try_it.py` beside {beside}, and run it with Python."
+
+
+def _line(line: SourceLine, times: int = 1) -> Code:
+    return Code(f"{place(line)} ({times} times)" if times > 1 else place(line), line.text)
+
+
+def _loop(loop: tuple[SourceLine, ...]) -> Code:
+    """The loop's lines with their numbers, and with only its own indentation."""
+    texts = textwrap.dedent("\n".join(" ".join(line.text.splitlines()) for line in loop))
+    width = len(str(loop[-1].line))
+    numbered = zip(loop, texts.split("\n"), strict=True)
+    return Code(
+        f"The loop that was running, at {place(loop[0])}",
+        "\n".join(f"{line.line:>{width}}  {text}".rstrip() for line, text in numbered),
+    )
