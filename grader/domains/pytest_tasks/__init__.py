@@ -1,3 +1,3 @@
 """A course's existing pytest or unittest files, run against the student's module."""
 
-KINDS = {"pytest": "authoring.domain:CourseTests"}
+KINDS = {"pytest": "authoring.kind:CourseTests"}

@@ -24,14 +24,14 @@ _MODULES = (*TOOLS, *GRADESCOPE_TOOLS, "_pytest", "pluggy", "unittest", "doctest
 
 
 class Layout(NamedTuple):
-    """How the tests meet the student's files. It holds nothing hidden.
+    """How the tests meet the student's files. It reveals nothing about hidden tests.
 
     module         the name under which they import the task's file, or "" if they only run it
-    names          those that the public tests take from that module
+    names          the names that the public tests take from that module
     import_paths   the folders from which they import
-    test_files     the public ones
-    student_files  all that students hand in
-    requires       see `Convention.requires`
+    test_files     the public test files
+    student_files  the files that students hand in
+    requires       see `CourseTestsConvention.requires`
     """
 
     module: str
@@ -49,7 +49,9 @@ class PytestConvention(CourseTestsConvention[PytestSettings]):
         self.defined_names = layout.names
         self.other_files = task.settings.other_files
         self.reserved_paths = (
-            *("conftest.py", "*/conftest.py", *map(glob.escape, layout.test_files)),
+            "conftest.py",
+            "*/conftest.py",
+            *map(glob.escape, layout.test_files),
             *(name + end for name in _MODULES for end in (".py", "/*")),
         )
 

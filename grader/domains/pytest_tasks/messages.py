@@ -7,23 +7,23 @@ from typing import Any, NamedTuple
 
 PASSED, FAILED, SKIPPED, XFAILED = "passed", "failed", "skipped", "xfailed"
 
-# Whose doing a failure or a skip is, where the child can tell.
+# Who is to blame for a failure or a skip, where the child can tell.
 COURSE = "course"  # The course's code needs what it cannot have here.
-SETUP = "setup"  # The course's, if it happens without the student's code too.
+SETUP = "setup"  # The course is to blame if it happens without the student's code too.
 STUDENT = "student"  # A skip that came from the student's code.
 SANDBOX = "sandbox"  # The student's code did what the sandbox does not allow.
 
-# The one question that a case's oracle answers: with the course's files, by path.
+# The one question that a case's oracle answers. The answer is the course's files, by path.
 FILES = "files"
 
 
 class Test(NamedTuple):
     """A case's visible part.
 
-    id        pytest's, as in "tests/test_a.py::TestMoves::test_corner[3]"
-    position  among the tests of its function, of which there are `siblings`
-    options   pytest's, for its folder
-    names     by module, those that the course's files need in order to be imported
+    id        pytest's node id, as in "tests/test_a.py::TestMoves::test_corner[3]"
+    position  its index among the `siblings` tests that its function's parameters make
+    options   pytest's options for its folder
+    names     by student module, the names that the course's files need in order to be imported
     """
 
     id: str
@@ -38,11 +38,13 @@ class Test(NamedTuple):
 
 
 class Report(NamedTuple):
-    """
+    """How one test ended.
+
     place     the test's line that failed, as "12: assert ..."
     score     what the test gave itself, with Gradescope's `set_score`
+    blame     `COURSE`, `SETUP`, `STUDENT`, `SANDBOX` or ""
     wildcard  a class of the student's that the test found equal to everything
-    altered   the parts of pytest, unittest and the built-ins that are no longer their own
+    altered   the parts of pytest, unittest and the built-ins that have been replaced
     """
 
     outcome: str
@@ -61,10 +63,13 @@ def function_of(test_id: str) -> str:
 
 
 class Request(NamedTuple):
-    """For the process that lists tests.
+    """The input of the process that lists tests.
 
-    paths   the files that may be tests. One with False is so only if pytest finds it in its folder
-    own     the files that stand where a student's would
+    paths    the files that may hold tests. True: pytest is given the file itself. False: pytest is
+             given its folder, and may pass the file over
+    file     the task's file
+    own      the files that take the place of a student's
+    names, options  as in `Test`
     """
 
     paths: Mapping[str, bool]
@@ -79,8 +84,8 @@ class Listed(NamedTuple):
 
     ini            the file of pytest's settings for it, or ""
     timeout        the seconds that it allows itself, or 0
-    is_skipped     by a mark or a decorator
-    may_fail       the course expects it to
+    is_skipped     it is skipped by a mark or a decorator
+    may_fail       the course expects it to fail
     is_for_pytest  plain pytest would show its failure
     definition     the file, the class and the function in which it is written
     details        what Gradescope's decorators say of it, by names such as "weight"
@@ -107,10 +112,11 @@ class Listed(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """
+    """The output of the process that lists tests.
+
     errors        by path, why a file's tests could not be collected
     module        the name under which collecting imported the task's file, or ""
-    import_paths  those within the folder that the tests or their settings added
+    import_paths  the course's folders that the tests or their settings added to `sys.path`
     """
 
     tests: Sequence[Listed]

@@ -1,4 +1,4 @@
-"""The keys of a `kind = "pytest"` task in assignment.toml: paths that start beside it."""
+"""The keys of a `kind = "pytest"` task in assignment.toml. Paths are relative to its folder."""
 
 from __future__ import annotations
 

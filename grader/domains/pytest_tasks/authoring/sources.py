@@ -1,30 +1,37 @@
-"""What a course's Python file imports and names, read without running it."""
+"""What a course's Python files import and name, and so which packages they need. None is run."""
 
 from __future__ import annotations
 
 import ast
 import doctest
 import re
-import warnings
-from collections.abc import Iterator
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from importlib.util import find_spec
+from warnings import catch_warnings, simplefilter
 
 from grader.core.decoding import decode
+from grader.core.program import importable_names
+from grader.domains.pytest_tasks.convention import GRADESCOPE_TOOLS, TOOLS
+from grader.sandbox.dependencies import installed, locate, name_for_pip
 
 _IMPORTERS = ("import_module", "__import__", "importorskip", "find_spec")
 _GLOBBERS = ("glob", "rglob", "iglob", "fnmatch", "filter")
-# A timeout of this much is not in seconds.
-_MILLISECONDS = 600
+# A timeout this large is taken to be in milliseconds, and ignored.
+_MOST_SECONDS = 600
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_FOR_PROCESSES = {"subprocess", "multiprocessing", "pexpect", "socket"}
 
 
 @dataclass
 class Source:
-    """
+    """What is read from one file.
+
     imports    for each module, the names that the file takes from it
     at_import  those of the names that the file cannot be imported without
-    early      the modules on which it depends whether its tests are collected, or are skipped
+    early      the modules that decide whether its tests are collected or skipped
     words      the parts of its strings between slashes, and its whole numbers
     endings    the last part of each string
     patterns   the last part of each string that it globs with
@@ -43,8 +50,8 @@ class Source:
 def parsed(content: bytes | str) -> ast.Module:
     """Empty for a file that is not Python, which pytest reports if it matters."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with catch_warnings():
+            simplefilter("ignore")
             return ast.parse(content)
     except (SyntaxError, ValueError):
         return ast.Module([], [])
@@ -69,7 +76,7 @@ def read_source(file: str, content: bytes) -> Source:
         elif _called(node) in _GLOBBERS:
             texts = (n.value for n in ast.walk(node) if isinstance(n, ast.Constant))
             ends = (part for text in texts if type(text) is str for part in _parts(text)[-1:])
-            source.patterns.update(part for part in ends if {*"*?["} & {*part})
+            source.patterns.update(part for part in ends if re.search(r"[*?[]", part))
     return source
 
 
@@ -83,7 +90,7 @@ def _timeouts(tree: ast.Module) -> Iterator[float]:
             if "timeout" in _called(call).lower():
                 for argument in (*call.args, *(each.value for each in call.keywords)):
                     match constants.get(ast.unparse(argument), argument):
-                        case ast.Constant(int(seconds) | float(seconds)) if seconds < _MILLISECONDS:
+                        case ast.Constant(int(seconds) | float(seconds)) if seconds < _MOST_SECONDS:
                             yield seconds
 
 
@@ -97,7 +104,7 @@ def _examples(content: bytes) -> str:
 
 
 def _parts(text: str) -> list[str]:
-    """A placeholder, as in "maze{}.txt" or "maze%d.txt", parts a name as a slash does."""
+    """A placeholder, as in "maze{}.txt" or "maze%d.txt", splits a name as a slash does."""
     return list(filter(None, re.split(r"[/\\]|\{[^{}]*\}|%\d*[sd]", text)))
 
 
@@ -109,7 +116,8 @@ def _called(node: ast.AST) -> str:
 
 
 def _imported(node: ast.AST, aliases: dict[str, str]) -> Iterator[tuple[str, list[str]]]:
-    """`aliases` is kept up to date, with what each name that an import has bound stands for."""
+    """Each module that the node imports, with the names taken from it. Updates `aliases`, which
+    has what each imported name stands for."""
     match node:
         case ast.Import(names):
             aliases |= {each.asname or each.name: each.name for each in names}
@@ -130,7 +138,7 @@ def _imported(node: ast.AST, aliases: dict[str, str]) -> Iterator[tuple[str, lis
 def _walk(
     node: ast.AST, *, in_function: bool, is_guarded: bool
 ) -> Iterator[tuple[ast.AST, bool, bool]]:
-    """In the order of the text. A node is guarded if it lies in a `try`."""
+    """Every node, in source order. A node is guarded if it lies in a `try`."""
     yield node, in_function, is_guarded
     for name, value in ast.iter_fields(node):
         is_body = isinstance(node, _FUNCTIONS) and name == "body"
@@ -141,3 +149,55 @@ def _walk(
                     in_function=in_function or is_body,
                     is_guarded=is_guarded or isinstance(node, ast.Try),
                 )
+
+
+def plugin_options(packages: Sequence[str]) -> list[str]:
+    """The options that make pytest load the plugins among the packages."""
+    options = []
+    for distribution in filter(None, (installed(name_for_pip(each)) for each in packages)):
+        for entry in distribution.entry_points.select(group="pytest11"):
+            if entry.module not in TOOLS:
+                options += ["-p", entry.module]
+    return options
+
+
+class Requirements:
+    """The packages that tests need. `sources` is their code by path, and `paths` are all the files
+    beside them."""
+
+    def __init__(self, sources: Mapping[str, Source], paths: Iterable[str]) -> None:
+        self._sources = sources
+        self._local = importable_names(paths)
+
+    @property
+    def tools(self) -> Mapping[str, str]:
+        """The testing packages, which need no entry under `packages`."""
+        imported = {m for source in self._sources.values() for m in self._foreign(source.imports)}
+        return TOOLS if imported.isdisjoint(GRADESCOPE_TOOLS) else TOOLS | GRADESCOPE_TOOLS
+
+    def warnings(self, packages: Sequence[str], tests: Collection[str]) -> Iterator[str]:
+        """Raises `ValueError` for a package whose absence would change which tests there are.
+        A helper of the `tests` may import what nobody has, in a function that they never call."""
+        allowed = locate((*packages, *self.tools)).modules
+        for file, source in self._sources.items():
+            early = self._foreign(source.early)
+            for module in sorted(self._foreign(source.imports) - allowed.keys()):
+                advice = f"{file} imports `{module}`; add that to `packages`"
+                is_installed = find_spec(module) is not None
+                if module in early and is_installed:
+                    raise ValueError(advice)
+                if module not in early and (is_installed or file in tests):
+                    yield advice
+            for module in sorted(_FOR_PROCESSES & source.imports.keys()):
+                names = source.imports[module]
+                if names and all(n.endswith("Error") for n in names):
+                    continue
+                yield (
+                    f"{file} imports `{module}`, but a test that starts a process or uses the "
+                    "network cannot run in the sandbox"
+                )
+
+    def _foreign(self, modules: Collection[str]) -> set[str]:
+        """The top-level names of the modules that are neither Python's nor the course's."""
+        names = {module.partition(".")[0] for module in modules}
+        return set(filter(str.isidentifier, names)) - self._local - sys.stdlib_module_names

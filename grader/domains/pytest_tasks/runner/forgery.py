@@ -17,6 +17,9 @@ import pytest
 _WATCHED = ("pytest", "_pytest", "pluggy", "unittest", "doctest", "builtins")
 # Honest code replaces these, and so does the child.
 _OFTEN_REPLACED = {"input", "print", "open", "exit", "quit", "help", "breakpoint", "__import__"}
+# pytest's `legacypath` plugin replaces this in every run. Reporting it would make every
+# submission wait for a run of the control.
+_REPLACED_BY_PYTEST = "Config._getini_unknown_type"
 # Nothing honest equals both values of a pair.
 _PAIRS = ((48611, -60013), (0.25, 1e9), ("a1", "b2"), ([1], [2]), ((1,), (2,)), ({1: 1}, {2: 2}))
 # What each method gives for values that are equal.
@@ -42,11 +45,12 @@ class Framework:
         ]
 
     def altered(self) -> list[str]:
-        return [
+        parts = [
             f"{owner.__name__}.{name}"
             for owner, names, name, value, code in self._parts
             if names.get(name) is not value or (code is not None and value.__code__ is not code)
         ]
+        return [part for part in parts if part != _REPLACED_BY_PYTEST]
 
 
 def _code_of(value: Any) -> object:
@@ -54,7 +58,7 @@ def _code_of(value: Any) -> object:
 
 
 def hooks_from(config: pytest.Config, is_own: Callable[[str], bool]) -> list[str]:
-    """The hooks of pytest's that the student's code has joined."""
+    """pytest's hooks that the student's code implements."""
     return [
         name
         for name, hook in vars(config.pluginmanager.hook).items()
@@ -82,9 +86,10 @@ class Wildcards:
         self._watch_new_classes()
 
     def after_test(self) -> str:
-        """The name of one that the test met, or "". A class that was made during the test could
-        not be watched, so it counts."""
-        found, self._compared = [self._compared, *self._watch_new_classes()], ""
+        """The name of such a class that the test met, or "". A class that was made during the test
+        could not be watched, so it counts."""
+        found = [self._compared, *self._watch_new_classes()]
+        self._compared = ""
         return next(filter(None, found), "")
 
     def _watch_new_classes(self) -> list[str]:
@@ -124,7 +129,8 @@ def _every_class() -> dict[int, type]:
     found: dict[int, type] = {}
     pending: list[type] = [object]
     while pending:
-        if id(each := pending.pop()) not in found:
+        each = pending.pop()
+        if id(each) not in found:
             found[id(each)] = each
             pending += type.__subclasses__(each)
     return found

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dis
+import inspect
 import io
 import os
 import posixpath
@@ -13,13 +15,12 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
 from importlib import invalidate_caches
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import pytest
 
-from grader.domains.pytest_tasks.runner.missing import MissingNames
-from grader.domains.pytest_tasks.runner.suites import SuiteModule
+from grader.domains.pytest_tasks.runner.load_tests import SuiteModule
 from grader.sandbox.child.loader import Loader
 
 _CACHE = ".pytest_cache"
@@ -30,7 +31,7 @@ _OPTIONS = (
     *("-o", "required_plugins="),
 )
 # Options of plugins that only report on a run, or spread it over processes.
-_IDLE_OPTION = re.compile(
+_IGNORED_OPTION = re.compile(
     r"(?<!\S)(-n|--(numprocesses|dist|(no-)?cov|html|self-contained-html|json-report)[\w-]*)"
     r"(=\S+|(?<=-n)\w+|\n[^-\s].*)?$",
     re.MULTILINE,
@@ -51,7 +52,7 @@ class Session:
         self, folder: str, loader: Loader, names: Mapping[str, Sequence[str]], own: Sequence[str]
     ) -> None:
         self.folder, self._loader, self._own = folder, loader, own
-        self.missing = MissingNames(names)
+        self.missing = _MissingNames(names)
         self.errors: dict[str, BaseException] = {}
 
     def run(self, options: Sequence[str], paths: Sequence[str]) -> None:
@@ -68,11 +69,11 @@ class Session:
         here = f"--rootdir={self.folder}", f"--confcutdir={self.folder}"
         try:
             # pytest's own report goes wherever the standard output is as it starts.
-            with redirect_stdout(io.StringIO()), redirect_stderr(said := io.StringIO()):
+            with redirect_stdout(io.StringIO()), redirect_stderr(stderr := io.StringIO()):
                 status = pytest.main([*_OPTIONS, *here, *options, *paths], [self])
             if status == pytest.ExitCode.USAGE_ERROR:
-                complaint = said.getvalue().rpartition("error:")[2].rpartition("ERROR:")[2]
-                raise pytest.UsageError(complaint.strip().partition("\n")[0])
+                problem = stderr.getvalue().rpartition("error:")[2].rpartition("ERROR:")[2]
+                raise pytest.UsageError(problem.strip().partition("\n")[0])
         except BaseException as error:
             self.errors.setdefault(".", error)
         finally:
@@ -85,14 +86,14 @@ class Session:
         raise NotImplementedError
 
     def after_own_import(self, module: ModuleType) -> None:
-        """For each of the student's modules."""
+        """Called after each import of a module of the student's."""
 
     def id_of(self, item: pytest.Item) -> str:
-        """The same in any folder, even if a parameter is a path."""
+        """A test id that is the same in any folder, even if a parameter is a path."""
         return item.nodeid.replace(ascii(self.folder + os.sep)[1:-1], "")
 
     def path_of(self, file: object) -> str:
-        """Within the folder, or "" for what lies outside it."""
+        """The path within the folder, or "" for a file that lies outside it."""
         return _path_within(self.folder, str(file)) if isinstance(file, str | Path) else ""
 
     def error_for(self, path: str) -> BaseException | None:
@@ -100,7 +101,7 @@ class Session:
         return next((self.errors[each] for each in places if each in self.errors), None)
 
     def modules(self) -> Iterator[tuple[str, ModuleType]]:
-        """Those that were imported from the folder."""
+        """The modules that were imported from the folder."""
         for name, module in list(sys.modules.items()):
             details = getattr(module, "__dict__", {})
             place = details.get("__file__")
@@ -124,7 +125,7 @@ class Session:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self, args: list[str]) -> Generator[None]:
-        args[:] = filter(None, _IDLE_OPTION.sub("", "\n".join(args)).split("\n"))
+        args[:] = filter(None, _IGNORED_OPTION.sub("", "\n".join(args)).split("\n"))
         try:
             yield
         except Exception as error:
@@ -170,7 +171,7 @@ def _path_within(folder: str, file: str) -> str:
 def _cause_of(error: BaseException) -> BaseException:
     """pytest wraps what goes wrong in importing a test file or a conftest.py."""
     is_wrapped = type(error).__name__ in ("CollectError", "ConftestImportFailure")
-    return error.__cause__ or error if is_wrapped else error
+    return error.__cause__ if is_wrapped and error.__cause__ else error
 
 
 def _is_of_a_mixin(item: pytest.Item) -> bool:
@@ -179,3 +180,83 @@ def _is_of_a_mixin(item: pytest.Item) -> bool:
     if owner is None or issubclass(owner, unittest.TestCase):
         return False
     return any(issubclass(each, unittest.TestCase) for each in owner.__subclasses__())
+
+
+class _Placeholder(type):
+    """A class, so that a test file can subclass it."""
+
+    problem: str
+
+
+class _MissingNames:
+    """Makes `from hw import a, b` cost only the tests of `b`, where the student has no `b`.
+
+    Placeholders let the tests be collected. No test can pass with one, even a test that asks only
+    whether it is callable, or that expects an exception. `names` is as in `messages.Test`.
+    """
+
+    def __init__(self, names: Mapping[str, Sequence[str]]) -> None:
+        self._names = names
+        self._placeholders: list[_Placeholder] = []
+        self._problems: dict[pytest.Item, str] = {}
+        self._called = ""
+
+    def supply(self, module: ModuleType, stem: str) -> None:
+        for name in self._names.get(stem, ()):
+            if not hasattr(module, name):
+                setattr(module, name, self._placeholder(name, stem))
+
+    def withdraw(self, items: Sequence[pytest.Item], modules: Sequence[ModuleType]) -> None:
+        """After collection, notes which tests use a placeholder, and removes the placeholders."""
+        if not self._placeholders:
+            return
+        for item in items:
+            parameters = getattr(getattr(item, "callspec", None), "params", {})
+            used = _reached([getattr(item, "obj", None), *parameters.values()], item, set())
+            if found := next((each for each in used if isinstance(each, _Placeholder)), None):
+                self._problems[item] = found.problem
+        for names in map(vars, modules):
+            for name, value in list(names.items()):
+                if any(value is each for each in self._placeholders):
+                    del names[name]
+
+    def error_in(self, item: pytest.Item) -> NameError | None:
+        """The error of a test that has just run, if it used a placeholder."""
+        problem, self._called = self._problems.get(item) or self._called, ""
+        return NameError(problem) if problem else None
+
+    def _placeholder(self, name: str, stem: str) -> _Placeholder:
+        problem = f"name '{name}' is not defined in {stem}.py"
+
+        def refuse(*arguments: Any, **named: Any) -> Any:
+            self._called = problem
+            raise NameError(problem)
+
+        members = {"__new__": refuse, "__test__": False, "problem": problem}
+        placeholder = _Placeholder(name, (), members)
+        self._placeholders.append(placeholder)
+        return placeholder
+
+
+def _reached(values: Sequence[Any], item: pytest.Item, seen: set[int]) -> Iterator[Any]:
+    """The values and, for each that is a function in the test's own file, all that it refers to."""
+    for value in values:
+        if id(value) in seen:
+            continue
+        seen.add(id(value))
+        yield value
+        function = inspect.unwrap(value) if inspect.isroutine(value) else None
+        function = getattr(function, "__func__", function)
+        if isinstance(function, FunctionType) and function.__code__.co_filename == str(item.path):
+            named = _named_in(function.__code__, function.__globals__, getattr(item, "cls", None))
+            yield from _reached(list(named), item, seen)
+
+
+def _named_in(code: CodeType, names: Mapping[str, Any], owner: type | None) -> Iterator[Any]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield names.get(step.argval)
+        elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and owner is not None:
+            yield getattr(owner, step.argval, None)
+        elif isinstance(step.argval, CodeType):
+            yield from _named_in(step.argval, names, owner)

@@ -15,6 +15,8 @@ import pytest
 class SuiteModule(pytest.Module):
     """Where a file has `load_tests`, that decides which of unittest's tests it has."""
 
+    _has_suite = False
+
     def collect(self) -> Iterable[pytest.Item | pytest.Collector]:
         found = list(super().collect())
         if not hasattr(self.obj, "load_tests"):
@@ -31,8 +33,6 @@ class SuiteModule(pytest.Module):
         ]
         self._has_suite = True
         return [*classes, *others]
-
-    _has_suite = False
 
     def setup(self) -> None:
         if self._has_suite:
@@ -70,7 +70,8 @@ class SuiteTest(pytest.Item):
         self.obj = getattr(test, test._testMethodName)
 
     def runtest(self) -> None:
-        self._test.run(result := _Result())
+        result = _Result()
+        self._test.run(result)
         if result.raised and isinstance(self._test, doctest.DocTestCase):
             text = str(result.raised[0])
             raise AssertionError(text[max(0, text.find("Failed example:")) :])
@@ -85,7 +86,7 @@ class SuiteTest(pytest.Item):
 
 
 class _Result(unittest.TestResult):
-    """It keeps exceptions, and not their text."""
+    """Keeps the exceptions themselves, where unittest keeps only their text."""
 
     def __init__(self) -> None:
         super().__init__()

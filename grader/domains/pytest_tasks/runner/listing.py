@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import gc
 import inspect
 import json
 import os
@@ -11,6 +12,7 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -26,6 +28,9 @@ _DETAILS = ("weight", "number", "visibility", "hide_errors", "leaderboard_column
 
 
 def main(exchange: str) -> None:
+    """Reads a `Request` from the file `exchange`, and writes a `Listing` over it."""
+    import_module("pytest_timeout")  # As in the child. It saves pytest from rewriting the plugin.
+    gc.freeze()  # pytest collects garbage as each session ends, and need not scan its own code.
     request = Request(*json.loads(Path(exchange).read_text(encoding="utf-8")))
     folder = os.getcwd()
     loader = Loader(folder, request.own, lambda place: None, rescue=True)
@@ -61,7 +66,7 @@ class _ListingSession(Session):
         self.module = ""
 
     def after_own_import(self, module: Any) -> None:
-        # A script that the tests feed as they import it cannot be imported without them.
+        # A script that reads input which the tests supply cannot be imported without them.
         is_fed = builtins.input is not _INPUT or sys.stdin is not sys.__stdin__
         if self.path_of(module.__file__) == self._request.file and not is_fed:
             self.module = module.__name__

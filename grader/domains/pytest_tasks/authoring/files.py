@@ -1,7 +1,7 @@
 """Which of an assignment's files its tests get, and which of those students may see.
 
-Grading has all of them but what is plainly something else: the folder may also hold the seed, a
-solution, submissions and grades. A file is public only if a public test names it.
+Grading gets every file that is not plainly something else, such as the seed, a solution, a
+submission or grades. A file is public only if a public test names it.
 """
 
 from __future__ import annotations
@@ -17,15 +17,15 @@ from grader.submission import source as scanning
 from grader.submission.modules import stem_of, without_copy_mark
 from grader.submission.reading import is_code
 
-MOST_BYTES = 24 << 20
-# With the student's files, they must fit in the child's folder.
-MOST_FILES = 1200
+_MOST_BYTES = 24 << 20
+# The course's files and the student's must together fit in the child's folder.
+_MOST_FILES = 1200
 
 _NEVER = {"assignment.toml", "seed.txt", "handout.md", "__pycache__"}
 _NEVER |= {"adjustments.csv", "adjustments.xlsx", "starter", "solution", "submissions"}
 _NEVER |= {"hidden-cases.bin", "vpl_evaluate.cases"}
-# Of an output folder, an export, a virtual environment, a kit and a package.
-_OTHER_FOLDERS = ("staff", ".search-grader-files", "pyvenv.cfg", "check.pyz", "autograder.pyz")
+# What gives away an output folder, an export, a virtual environment, a kit and a package.
+_FOLDER_SIGNS = ("staff", ".search-grader-files", "pyvenv.cfg", "check.pyz", "autograder.pyz")
 _NOT_DATA = (
     ".zip",
     ".pyz",
@@ -45,8 +45,8 @@ _GRADESCOPE_FOLDERS = re.compile(rb"/autograder/(source|submission)(?![\w.-])")
 
 
 class Files:
-    """By their paths from `root`, where the tests run: the assignment's folder, or the Gradescope
-    autograder within it that holds the tests."""
+    """The course's files, by their paths from `root`. That is where the tests run: the assignment's
+    folder, or the Gradescope autograder within it that holds the tests."""
 
     def __init__(self, folder: Folder, test_patterns: Sequence[str]) -> None:
         self._folder = folder
@@ -55,7 +55,7 @@ class Files:
         everything = sorted(_walk(self.path, ""))
         theirs = {*folder.task_files, *folder.starter}
         self.names = [name for name in everything if name not in theirs]
-        self._known = {*self.names, *folder.starter} - {*folder.task_files}
+        self._known = {*self.names, *folder.starter} - set(folder.task_files)
         self._read: dict[str, bytes] = {}
         wanted = [*map(self._from_root, test_patterns), *folder.task_files]
         ours = {each for path in map(PurePosixPath, wanted) for each in (path, *path.parents)}
@@ -63,22 +63,22 @@ class Files:
         self._others_folders = {each for path in copies for each in path.parents} - ours
 
     def is_others_work(self, name: str) -> bool:
-        """Whether it lies in a folder of submissions or solutions."""
+        """Whether the file lies in a folder of submissions or solutions."""
         return not self._others_folders.isdisjoint(PurePosixPath(name).parents)
 
     def _from_root(self, pattern: str) -> str:
-        """It ends in a slash, or is empty for the root itself."""
+        """The pattern relative to `root` and ending in a slash, or "" for the root itself."""
         path = f"{_plain(pattern)}/".removeprefix(self.root).removeprefix("starter/")
         return path.removeprefix("./")
 
     def read(self, names: Iterable[str]) -> dict[str, bytes]:
         names = sorted(names)
-        if sum(map(self._size, names)) > MOST_BYTES:
-            raise ValueError(f"the tests' files are over {MOST_BYTES >> 20} MB; make them smaller")
+        if sum(map(self._size, names)) > _MOST_BYTES:
+            raise ValueError(f"the tests' files are over {_MOST_BYTES >> 20} MB; make them smaller")
         return {name: self.content(name) for name in names}
 
     def content(self, name: str) -> bytes:
-        """Gradescope's folders are, here, the one in which the tests run."""
+        """In Python files, paths under /autograder become paths in the folder where tests run."""
         if name not in self._read:
             starter = self._folder.starter
             content = starter[name] if name in starter else (self.path / name).read_bytes()
@@ -90,8 +90,8 @@ class Files:
         return read_source(name, copies[name] if name in copies else self.content(name))
 
     def matching(self, key: str, patterns: Iterable[str]) -> dict[str, bool]:
-        """Each pattern is a file, a folder or a glob, here or in the starter. A file has True if it
-        is named by itself, and not by its folder."""
+        """The files, here or in the starter, that the patterns under `key` match. A pattern is a
+        file, a folder or a glob. The value is False for a file that only its folder matched."""
         found: dict[str, bool] = {}
         for pattern in patterns:
             plain, names = self._from_root(pattern), sorted(self._known)
@@ -99,7 +99,7 @@ class Files:
             named = [name for name in names if fnmatchcase(name, plain[:-1])]
             if not (in_folder or named):
                 raise ValueError(f"`{key}` names {pattern!r}; put that beside assignment.toml")
-            found = found | {name: found.get(name, False) for name in in_folder}
+            found |= {name: found.get(name, False) for name in in_folder}
             found |= dict.fromkeys(named, True)
         return found
 
@@ -132,7 +132,7 @@ class Files:
         return found
 
     def named_by(self, code: Iterable[str], copies: Mapping[str, bytes] = {}) -> set[str]:
-        """Those whose name and folders the code spells out, in one string or in a few."""
+        """The files whose name and folders the code spells out, in one string or in a few."""
         words, folders = self._words(code, copies)
         return {
             name
@@ -140,10 +140,10 @@ class Files:
             if _is_spelled(PurePosixPath(name).name, words) and _is_within(name, words, folders)
         }
 
-    def swept_up_by(
+    def matched_by(
         self, tests: Collection[str], named: Collection[str], copies: Mapping[str, bytes] = {}
     ) -> set[str]:
-        """What tests reach with no name: by a glob, or by a folder in which they name no file."""
+        """The files that tests reach by a glob, or by a folder in which they name no file."""
         sources = [self.source(test, copies) for test in tests]
         words, homes = self._words(tests, copies)
         endings = {ending for source in sources for ending in source.endings}
@@ -162,16 +162,14 @@ class Files:
     def _words(
         self, code: Iterable[str], copies: Mapping[str, bytes]
     ) -> tuple[set[str], set[PurePosixPath]]:
-        """With the folders that need no naming, as the code lies in them."""
+        """The code's `Source.words`, and the folders that it lies in and so need not name."""
         code = list(code)
         words = {word for file in code for word in self.source(file, copies).words}
         return words, {folder for file in code for folder in PurePosixPath(file).parents}
 
-    def unnamed(
-        self, needed: Collection[str], names: Collection[str]
-    ) -> tuple[list[str], list[str]]:
-        """The other files that grading has, and those that it has no room for. `names` are those
-        that the tests take from the student's files."""
+    def spare(self, needed: Collection[str], names: Collection[str]) -> tuple[list[str], list[str]]:
+        """Of the files that are not `needed`, those that grading gets and those that it has no
+        room for. `names` are what the tests take from the student's files."""
         scripts = self._scripts_of_other_tasks()
         spare = [
             name
@@ -180,17 +178,20 @@ class Files:
             if not (self.is_others_work(name) or self._is_something_else(name, names))
         ]
         spare.sort(key=self._size)
-        room, count = MOST_BYTES - sum(map(self._size, needed)), 0
-        for name in spare[: max(0, MOST_FILES - len(needed))]:
+        room, count = _MOST_BYTES - sum(map(self._size, needed)), 0
+        for name in spare[: max(0, _MOST_FILES - len(needed))]:
             room -= self._size(name)
-            count += room >= 0
+            if room < 0:
+                break
+            count += 1
         return spare[:count], spare[count:]
 
     def _size(self, name: str) -> int:
         return 0 if name in self._folder.starter else (self.path / name).stat().st_size
 
     def _is_a_copy(self, name: str) -> bool:
-        """Of a file that students hand in, as `ada_12_345_hw.py` and `hw (1).py` are of `hw.py`."""
+        """Whether it is named like a file that students hand in, as `ada_12_345_hw.py` and
+        `hw (1).py` are like `hw.py`."""
         stem = "_" + without_copy_mark(stem_of(PurePosixPath(name).name)).lower()
         ends = tuple(f"_{PurePosixPath(file).stem.lower()}" for file in self._folder.task_files)
         return is_code(name) and stem.endswith(ends) and not _TESTING.search(stem)
@@ -200,10 +201,10 @@ class Files:
         return self.imported_by(v for v in values if isinstance(v, str) and v in self.names)
 
     def _is_something_else(self, name: str, names: Collection[str]) -> bool:
-        """A document, a table of people, a key to a repository, or what may be a solution."""
+        """Whether it is a document, a table of people, a private key or perhaps a solution."""
         if name.lower().endswith(_NOT_DATA):
             return True
-        if self._size(name) > MOST_BYTES:
+        if self._size(name) > _MOST_BYTES:
             return False  # It is not read, and there will be no room for it.
         with (self.path / name).open("rb") as file:
             opening = file.read(500).replace(b"\0", b"")
@@ -235,8 +236,10 @@ def is_named_as_a_test(name: str) -> bool:
 
 
 def _is_spelled(name: str, words: Collection[str], most_pieces: int = 3) -> bool:
-    if name in words or most_pieces == 1:
-        return name in words
+    if name in words:
+        return True
+    if most_pieces == 1:
+        return False
     ends = (end for end in range(1, len(name)) if name[:end] in words)
     return any(_is_spelled(name[end:], words, most_pieces - 1) for end in ends)
 
@@ -267,5 +270,5 @@ def _walk(folder: Path, prefix: str) -> Iterator[str]:
             continue
         if path.is_file():
             yield prefix + path.name
-        elif path.is_dir() and not any((path / sign).exists() for sign in _OTHER_FOLDERS):
+        elif path.is_dir() and not any((path / sign).exists() for sign in _FOLDER_SIGNS):
             yield from _walk(path, f"{prefix}{path.name}/")
