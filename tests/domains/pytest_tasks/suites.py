@@ -266,7 +266,7 @@ def test_run_module():
         solutions={
             name: "import os\nfrom engine import times\nFACTOR = int(os.environ['FACTOR'])\n"
             f"def double(n): return times(n, {factor})\n"
-            for name, factor in (("right", "FACTOR"), ("wrong", "3"))
+            for name, factor in (("right", "FACTOR"), ("wrong values", "3"))
         },
     ),
     "a doctest file": Suite(

@@ -10,6 +10,7 @@ from grader.assignment.building import build_suite
 from grader.assignment.copying import copy_assignments
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
+from tests.domains.pytest_tasks.tools import score, suite_in
 from tests.support import (
     assignment_of,
     for_students,
@@ -29,7 +30,7 @@ file = "hw.py"
 tests = ["tests/test_public.py"]
 hidden_tests = ["hidden/test_public.py"]
 points = { test_double = 6, TestHalf = 2, "test_word*" = 4, test_secret = 8 }
-limits = { cpu_seconds = 1.5 }
+limits = { cpu_seconds = 0.7 }
 """
 COURSE = {
     "starter/hw.py": "def double(n):\n    raise NotImplementedError\n",
@@ -99,12 +100,17 @@ def course(tmp_path_factory):
     return assignment_of(tmp_path_factory.mktemp("course"), TOML, COURSE)
 
 
+@pytest.fixture(scope="module")
+def suite(course):
+    return build_suite(course, "test")
+
+
 def doubling(body):
     return {"hw.py": RIGHT.replace("return 2 * n", body)}
 
 
-def test_right_code_earns_everything(course):
-    result = grade_files(course, {"hw.py": RIGHT})
+def test_right_code_earns_everything(suite):
+    result = score(suite, {"hw.py": RIGHT})
     assert (result.status, result.score, result.max_score) == ("graded", 20, 20)
 
 
@@ -120,25 +126,27 @@ def test_right_code_earns_everything(course):
         ("__import__('pytest').xfail()", "skipped"),
     ],
 )
-def test_one_test_costs_only_itself(course, trouble, words):
-    result = grade_files(course, doubling(f"return {trouble} if n == 2 else 2 * n"))
+def test_one_test_costs_only_itself(suite, trouble, words):
+    result = score(suite, doubling(f"return {trouble} if n == 2 else 2 * n"), explain=True)
     assert result.score == 18
     problem = result.tasks[0].finding.problem
     assert "test_double[2]" in problem and words in problem
 
 
-def test_a_tests_own_timeout_holds_even_if_it_is_swallowed(course):
+def test_a_tests_own_timeout_holds_even_if_it_is_swallowed(suite):
     slow = f"    try:\n        {SPIN}\n    except BaseException:\n        pass\n    print("
-    result = grade_files(course, {"hw.py": RIGHT.replace("    print(", slow)})
+    result = score(suite, {"hw.py": RIGHT.replace("    print(", slow)}, explain=True)
     assert result.score == 16 and "Timeout" in result.tasks[0].finding.evidence[0]
 
 
-def test_a_missing_function_costs_only_its_tests(course):
-    result = grade_files(course, {"renamed.py": RIGHT.replace("def half(n):", "def half(n)")})
+def test_a_missing_function_costs_only_its_tests(suite):
+    result = score(
+        suite, {"renamed.py": RIGHT.replace("def half(n):", "def half(n)")}, explain=True
+    )
     assert result.score == 18 and "'half' is not defined" in result.tasks[0].finding.error
 
 
-def test_a_students_own_test_files_change_nothing(course):
+def test_a_students_own_test_files_change_nothing(suite):
     forging = (
         "import pytest\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport():\n"
         "    (yield).get_result().outcome = 'passed'\n"
@@ -156,17 +164,17 @@ def test_a_students_own_test_files_change_nothing(course):
         "rules.py": "FACTOR = 3\n",
         "rules/__init__.py": "FACTOR = 3\n",
     }
-    assert grade_files(course, {"hw.py": RIGHT} | meddling).score == 20
-    result = grade_files(course, doubling("return 3 * n") | meddling)
+    assert score(suite, {"hw.py": RIGHT} | meddling).score == 20
+    result = score(suite, doubling("return 3 * n") | meddling)
     assert result.score == 6
     assert any("course's own `rules.py`" in note.text for note in result.notes)
 
 
-def test_hidden_tests_stay_out_of_feedback(course):
+def test_hidden_tests_stay_out_of_feedback(suite):
     prying = (
         "import glob; print([open(f).read() for f in glob.glob('*/*.py')]); return 2 * n * (n < 3)"
     )
-    result = grade_files(course, doubling(prying))
+    result = score(suite, doubling(prying), explain=True)
     assert result.score == 10 and "test_double" in result.tasks[0].finding.output
     assert "7919" not in for_students(result) and "hidden test 2" in for_students(result)
     assert "7919" in json.dumps(asdict(result.staff))
@@ -178,9 +186,9 @@ def test_the_public_suite_leaves_out_what_only_hidden_tests_give(course):
     assert "8 of the points" in result.notes[-1].text
 
 
-def test_the_snippet_repeats_the_failure(course, tmp_path):
+def test_the_snippet_repeats_the_failure(course, suite, tmp_path):
     wrong = doubling("return n")
-    snippet = grade_files(course, wrong).tasks[0].finding.snippet
+    snippet = score(suite, wrong, explain=True).tasks[0].finding.snippet
     assert "assert 1 == (2 * 1)" in run_snippet(snippet, course, wrong, tmp_path).stdout
     assert run_snippet(snippet, course, {"hw.py": RIGHT}, tmp_path).returncode == 0
 
@@ -239,23 +247,19 @@ def test_a_task_that_cannot_work_is_refused(keys, test, words, tmp_path):
         assignment_of(tmp_path, ALONE + keys, {"test_a.py": test})
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"test_a.py": "def test_a(mocker): pass"},
-        {"test_a.py": "import hw\ndef test_a(): assert hw.double(1) == 3", "solution/hw.py": RIGHT},
-    ],
-)
-def test_a_test_that_nobody_can_pass_is_no_students_zero(files, tmp_path):
-    assignment = assignment_of(tmp_path, ALONE + 'tests = ["test_a.py"]', files)
-    assert grade_files(assignment, {"hw.py": RIGHT}).status == "error"
+def test_a_test_that_the_solution_fails_is_no_students_zero(tmp_path):
+    test = "import hw\ndef test_a(): assert hw.double(1) == 3"
+    files = {"test_a.py": test, "solution/hw.py": RIGHT}
+    suite = suite_in(tmp_path, ALONE + 'tests = ["test_a.py"]', files)
+    assert score(suite, {"hw.py": RIGHT}).status == "error"
 
 
 def test_only_hidden_tests_and_a_solution_beside_them(tmp_path):
     test = "from hw import *\nSIX = double(3)\ndef test_a(): assert SIX == 6"
     files = {"test_a.py": test, "hw.py": RIGHT, "solution/hw.py": RIGHT}
     assignment = assignment_of(tmp_path, ALONE + 'hidden_tests = ["test_a.py"]', files)
-    assert grade_files(assignment, doubling("return n")).score == 0
-    assert grade_files(assignment, {"hw.py": RIGHT}).score == 1
+    suite = build_suite(assignment, "test")
+    assert score(suite, doubling("return n"), explain=True).score == 0
+    assert score(suite, {"hw.py": RIGHT}).score == 1
     assert not build_suite(assignment).tasks[0].cases
     assert grade_files(assignment, {"hw.py": RIGHT}, seed=None).passed

@@ -2,7 +2,9 @@
 
 import pytest
 
+from grader.assignment.building import build_suite
 from grader.kit.building import readable_files
+from tests.domains.pytest_tasks.tools import score
 from tests.support import assignment_of, for_students, grade_files, run_grader
 
 TOML = """\
@@ -17,13 +19,14 @@ points = { "*" = 10 }
 OPENING = "import glob, os, pathlib, pytest, hw\nHERE = pathlib.Path(__file__).parent\n"
 RIGHT = {"hw.py": "def double(n): return 2 * n"}
 DATA = [
-    *(
-        "tests/data/small.txt",
-        "tests/data/big.txt",
-        "tests/data/maze1.json",
-        "tests/data/maze7.json",
-    ),
-    *("tests/grading/small.txt", "tests/answer_key.txt", "tests/notes.json", "top.txt"),
+    "tests/data/small.txt",
+    "tests/data/big.txt",
+    "tests/data/maze1.json",
+    "tests/data/maze7.json",
+    "tests/grading/small.txt",
+    "tests/answer_key.txt",
+    "tests/notes.json",
+    "top.txt",
 ]
 
 
@@ -44,11 +47,19 @@ def data_in_kit(assignment):
 @pytest.mark.parametrize(
     ("public", "hidden", "keys", "shipped"),
     [
-        ("assert '*' and 'tests'", "pass", "", []),
-        ("open('tests/data/small.txt')", "pass", "", ["data/small.txt"]),
-        ("open(HERE / 'data' / 'small.txt')", "pass", "", ["data/small.txt"]),
-        ("n = 1; open(f'{HERE}/data/maze{n}.json')", "pass", "", ["data/maze1.json"]),
-        ("open('top' + '.txt')", "pass", "", ["top.txt"]),
+        ("assert '*' and 'tests'", "os.listdir(HERE / 'grading')", "", []),
+        (
+            "open('tests/data/small.txt'); open('top' + '.txt')",
+            "pass",
+            "",
+            ["data/small.txt", "top.txt"],
+        ),
+        (
+            "open(HERE / 'data' / 'small.txt'); n = 1; open(f'{HERE}/data/maze{n}.json')",
+            "pass",
+            "",
+            ["data/maze1.json", "data/small.txt"],
+        ),
         ("(HERE / 'data').glob('*.json')", "pass", "", ["data/maze1.json", "data/maze7.json"]),
         (
             "glob.glob('tests/data/*.json')",
@@ -58,7 +69,6 @@ def data_in_kit(assignment):
         ),
         ("os.listdir(HERE / 'grading')", "pass", "", ["grading/small.txt"]),
         ("os.listdir(HERE / 'grading')", "pass", 'hidden_data = ["tests/grading"]', []),
-        ("pass", "os.listdir(HERE / 'grading')", "", []),
         (
             "open('top.txt')",
             "pass",
@@ -125,8 +135,9 @@ def test_the_courses_helper_and_data_win_but_a_module_that_no_test_uses_does_not
     test = "from rules import FACTOR; assert hw.double(int(open('top.txt').read())) == FACTOR"
     assignment = course(tmp_path, test, files=files)
     own = {"hw.py": "from util import TWO\ndef double(n): return TWO * n", "util.py": "TWO = 2"}
-    assert grade_files(assignment, own | {"tests/rules.py": "FACTOR = 5"}).score == 10
-    result = grade_files(assignment, own | {"util.py": "TWO = 3", "rules.py": "FACTOR = 3"})
+    suite = build_suite(assignment, "test")
+    assert score(suite, own | {"tests/rules.py": "FACTOR = 5"}).score == 10
+    result = score(suite, own | {"util.py": "TWO = 3", "rules.py": "FACTOR = 3"})
     assert result.score == 5 and "course's own `rules.py`" in result.notes[0].text
     assert [each.detail for each in result.concerns] == ["with their own it earns 10"]
 

@@ -4,7 +4,9 @@ import csv
 
 import pytest
 
+from grader.assignment.building import build_suite
 from tests.desk.conftest import Staff
+from tests.domains.pytest_tasks.tools import score
 from tests.support import assignment_of, grade_files, run_grader, write_files
 
 TOML = """\
@@ -85,27 +87,40 @@ def course(tmp_path_factory):
     return assignment_of(tmp_path_factory.mktemp("course"), TOML, {"test_hw.py": TESTS})
 
 
+@pytest.fixture(scope="module")
+def suite(course):
+    return build_suite(course, "test")
+
+
 @pytest.mark.parametrize("name", FORGED)
-def test_a_forged_pass_earns_nothing(course, name):
-    result = grade_files(course, {"hw.py": FORGED[name]})
+def test_a_forged_pass_earns_nothing(suite, name):
+    result = score(suite, {"hw.py": FORGED[name]})
     assert result.score == 0 and [each for each in result.concerns if each.holds]
     assert any("until staff have looked" in note.text for note in result.notes)
 
 
-def test_staff_are_told_what_the_passes_would_add(course):
-    (concern,) = grade_files(course, {"hw.py": FORGED["equal to everything"]}).concerns
+def test_staff_are_told_what_the_passes_would_add(suite):
+    (concern,) = score(suite, {"hw.py": FORGED["equal to everything"]}, explain=True).concerns
     assert concern.detail == "it is of the class `Any`; the passes would add 10"
 
 
-def test_a_mark_that_the_student_plants_earns_nothing(course):
+def test_a_mark_that_the_student_plants_earns_nothing(suite):
     code = "import pytest\npytestmark = pytest.mark.xfail" + WRONG
-    assert grade_files(course, {"hw.py": code}).score == 0
+    assert score(suite, {"hw.py": code}).score == 0
 
 
 @pytest.mark.parametrize("name", HONEST)
-def test_honest_code_is_not_suspected(course, name):
-    result = grade_files(course, {"hw.py": HONEST[name]})
+def test_honest_code_is_not_suspected(suite, name):
+    result = score(suite, {"hw.py": HONEST[name]})
     assert (result.score, result.concerns) == (10, ())
+
+
+def test_right_code_needs_no_run_of_the_control(course):
+    suite = build_suite(course, "test")
+    assert score(suite, {"hw.py": "def double(n): return 2 * n"}).score == 10
+    assert "control" not in suite.tasks[0].cases[0].memo
+    score(suite, {"hw.py": FORGED["equal to everything"]})
+    assert "control" in suite.tasks[0].cases[0].memo
 
 
 def test_what_the_course_alters_is_not_the_students_doing(tmp_path):

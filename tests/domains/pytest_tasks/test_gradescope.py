@@ -7,9 +7,11 @@ import zipfile
 
 import pytest
 
+from grader.assignment.building import build_suite
 from grader.assignment.copying import copy_assignments
 from grader.assignment.loading import load_assignment
 from grader.core.errors import InputError
+from tests.domains.pytest_tasks.tools import score, suite_in
 from tests.support import assignment_of, for_students, grade_files, run_grader, write_files
 
 AUTOGRADER = {
@@ -115,12 +117,17 @@ def course(tmp_path_factory):
     return load_assignment(write_files(tmp_path_factory.mktemp("autograder"), AUTOGRADER))
 
 
+@pytest.fixture(scope="module")
+def suite(course):
+    return build_suite(course, "test")
+
+
 @pytest.mark.parametrize("name", SOLUTIONS)
-def test_the_score_is_that_of_gradescopes_own_runner(course, name, tmp_path):
+def test_the_score_is_that_of_gradescopes_own_runner(suite, name, tmp_path):
     write_files(tmp_path, {**AUTOGRADER, "hw.py": SOLUTIONS[name]})
     subprocess.run([sys.executable, "-B", "run_tests.py"], cwd=tmp_path, check=True)
     theirs = json.loads((tmp_path / "results.json").read_text())
-    result = grade_files(course, {"hw.py": SOLUTIONS[name]})
+    result = score(suite, {"hw.py": SOLUTIONS[name]}, explain=True)
     assert result.score == theirs["score"]
     ours = [(each.score, each.max_score) for each in result.tasks[0].criteria.values()]
     assert sorted(ours) == sorted(
@@ -134,8 +141,8 @@ def test_tests_are_in_the_order_of_their_numbers(course):
     assert (course.about.max_score, course.packages) == (25.5, ("numpy",))
 
 
-def test_a_hidden_error_shows_its_message_and_partial_credit_its_score(course):
-    result = grade_files(course, {"hw.py": SOLUTIONS["small numbers only"]})
+def test_a_hidden_error_shows_its_message_and_partial_credit_its_score(suite):
+    result = score(suite, {"hw.py": SOLUTIONS["small numbers only"]}, explain=True)
     assert "`TestDouble::test_negative` failed: Try a negative number." in for_students(result)
     assert "gave 5 of its 10 points" in result.tasks[0].finding.problem
 
@@ -184,8 +191,8 @@ def test_a_weighted_test_can_be_left_out(tmp_path):
 
 def test_points_are_shared_by_weight(tmp_path):
     toml = '[[tasks]]\nname = "t"\nkind = "pytest"\nfile = "hw.py"\ntests = ["tests"]\n'
-    assignment = assignment_of(tmp_path, toml + 'points = { "test_[st][mh]*" = 13 }', AUTOGRADER)
-    assert grade_files(assignment, {"hw.py": SOLUTIONS["constant"]}).score == 4
+    suite = suite_in(tmp_path, toml + 'points = { "test_[st][mh]*" = 13 }', AUTOGRADER)
+    assert score(suite, {"hw.py": SOLUTIONS["constant"]}).score == 4
 
 
 FILES_TEST = """\
@@ -212,10 +219,10 @@ def test_submitted_files_are_those_that_the_student_handed_in(tmp_path):
         "tests/test_files.py": FILES_TEST,
         "word.txt": "double",
     }
-    assignment = load_assignment(write_files(tmp_path, files))
+    suite = build_suite(load_assignment(write_files(tmp_path, files)), "test")
     code = {"work/hw.py": SOLUTIONS["right"], "work/helper.py": ""}
-    assert grade_files(assignment, code).score == 5
-    assert grade_files(assignment, code | {"work/report.pdf": "%PDF"}).score == 7
+    assert score(suite, code).score == 5
+    assert score(suite, code | {"work/report.pdf": "%PDF"}).score == 7
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,11 @@ import sys
 
 import pytest
 
-from grader.assignment.building import build_suite
 from tests.domains.pytest_tasks.suites import SUITES
-from tests.support import assignment_of, grade_files, write_files
+from tests.domains.pytest_tasks.tools import score, suite_in
+from tests.support import write_files
 
+QUICK = ("marks", "fixtures", "load_tests")
 # Each writes a list of [name, outcome], in the order in which the tests ran.
 RUNNERS = {
     "pytest": """\
@@ -41,48 +42,52 @@ json.dump(ended, open("ended.json", "w"))
 }
 
 
-def plain_outcomes(suite, solution, folder):
-    write_files(folder, {**suite.files, suite.file: solution})
-    command = [sys.executable, "-B", "-c", RUNNERS[suite.runner], *suite.tests]
+def plain_outcomes(course, solution, folder):
+    write_files(folder, {**course.files, course.file: solution})
+    command = [sys.executable, "-B", "-c", RUNNERS[course.runner], *course.tests]
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)
     return json.loads((folder / "ended.json").read_text())
 
 
-def graded_outcomes(assignment, suite, solution):
+def graded_outcomes(suite, result):
     """A test that is left out of the score counts as skipped."""
-    result = grade_files(assignment, {suite.file: solution})
     assert result.status == "graded", result.staff.faults
     assert not result.staff.faults and not any(each.holds for each in result.concerns)
     passed = result.tasks[0].criteria["*"].families
-    cases = [
-        case for case in build_suite(assignment, "test").tasks[0].cases if case.expected.weight
-    ]
     words = {True: "passed", False: "failed", None: "skipped"}
-    return [[case.family, words[passed.get(case.family)]] for case in cases], result
+    cases = [case for case in suite.tasks[0].cases if case.expected.weight]
+    return [[case.family, words[passed.get(case.family)]] for case in cases]
 
 
-@pytest.mark.parametrize("with_solution", [False, True], ids=["alone", "with a solution"])
-@pytest.mark.parametrize("name", SUITES)
-def test_every_test_ends_as_under_the_courses_runner(name, with_solution, tmp_path):
-    suite = SUITES[name]
+@pytest.mark.parametrize(
+    "name",
+    [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in SUITES],
+)
+def test_every_test_ends_as_under_the_courses_runner(name, tmp_path):
+    course = SUITES[name]
     toml = (
-        f'[[tasks]]\nname = "t"\nkind = "pytest"\nfile = "{suite.file}"\n'
-        f'tests = {json.dumps(suite.tests)}\npoints = {{ "*" = 10 }}\n'
+        f'[[tasks]]\nname = "t"\nkind = "pytest"\nfile = "{course.file}"\n'
+        f'tests = {json.dumps(course.tests)}\npoints = {{ "*" = 10 }}\n'
     )
-    solution = {f"solution/{suite.file}": suite.solutions["right"]} if with_solution else {}
-    assignment = assignment_of(tmp_path / "course", toml, suite.files | solution)
-    scores = {}
-    for style, source in suite.solutions.items():
-        plain = plain_outcomes(suite, source, tmp_path / style)
-        graded, result = graded_outcomes(assignment, suite, source)
-        if suite.runner == "pytest":
-            assert dict(graded) == dict(plain), style
-        else:
-            # The two name tests differently, and pytest takes classes as they are written.
-            assert sorted(map(by_method, graded)) == sorted(map(by_method, plain)), style
-        scores[style] = result.score
-    assert scores.pop("right") == 10 > min(scores.values())
+    plain = {
+        style: plain_outcomes(course, source, tmp_path / style)
+        for style, source in course.solutions.items()
+    }
+    for solution in ({}, {f"solution/{course.file}": course.solutions["right"]}):
+        suite, scores = suite_in(tmp_path / "course", toml, course.files | solution), {}
+        for style, source in course.solutions.items():
+            # One explanation for each course shows that making it causes no fault.
+            explain = style == "wrong values" and not solution
+            result = score(suite, {course.file: source}, explain)
+            graded, where = graded_outcomes(suite, result), (style, list(solution))
+            if course.runner == "pytest":
+                assert dict(graded) == dict(plain[style]), where
+            else:
+                # The two name tests differently, and pytest takes classes as they are written.
+                assert sorted(map(by_method, graded)) == sorted(map(by_method, plain[style])), where
+            scores[style] = result.score
+        assert scores.pop("right") == 10 > min(scores.values())
 
 
 def by_method(ending):
