@@ -32,6 +32,7 @@ class Assessment(ABC, Generic[C, K]):
 
     # The keys of `behaviour`, if they are not the task's criteria.
     aspects: Sequence[str] = ()
+    _verdict: Verdict | None = None
 
     def __init__(self, judge: Judge[C], case: K, run: Run) -> None:
         self.judge, self.case, self.run = judge, case, run
@@ -64,15 +65,19 @@ class Assessment(ABC, Generic[C, K]):
         """Of mistakes that behave alike, those that the run's `clues` speak against."""
         return ()
 
-    @cached_property
+    @property
     def verdict(self) -> Verdict:
         """On this run by itself, however it ended. Identical runs share it across a class."""
-        if self.run.fingerprint is None:
-            return self._verdict()
-        key = self.judge.style, self.run.fingerprint
-        return self.case.remembered("verdicts", key, self._verdict)
+        # Not a `cached_property`, whose lock costs more than the rest for most runs.
+        if self._verdict is None:
+            if self.run.fingerprint is None:
+                self._verdict = self._decide()
+            else:
+                key = self.judge.style, self.run.fingerprint
+                self._verdict = self.case.remembered("verdicts", key, self._decide)
+        return self._verdict
 
-    def _verdict(self) -> Verdict:
+    def _decide(self) -> Verdict:
         if self.run.returned:
             return self.marks()
         at_risk = self.marks_at_risk()

@@ -75,6 +75,10 @@ class Case(Generic[V, E]):
     # Work that depends on the case alone, kept for the next submission.
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
 
+    def __post_init__(self) -> None:
+        if self.disclosed and isinstance(self.oracle, Referee):
+            raise ValueError("a referee's answers depend on the run, so none can be disclosed")
+
     def open_oracle(self) -> Oracle:
         """The oracle for one run."""
         return self.oracle.open() if isinstance(self.oracle, Referee) else self.oracle

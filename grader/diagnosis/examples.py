@@ -83,7 +83,6 @@ class Explainer:
         return replace(
             result,
             **vars(first),
-            other_diagnoses=tuple(fault.diagnosis for fault in others if fault.diagnosis),
             other_faults=tuple(others),
         )
 

@@ -51,7 +51,7 @@ def read_problem(written: Mapping[str, Any], step: str, *, crossword: bool) -> P
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(
-            f"`{first['loc'][0]}` is not as docs/csp.md says: {first['msg']}"
+            f"`{first['loc'][0]}` is not as docs/kinds.md says: {first['msg']}"
         ) from None
     arguments = ARGUMENTS.get(step, set())
     allowed = {"domains", *arguments}
