@@ -27,7 +27,7 @@ from grader.contract.suite import TaskSuite
 _FORMS_PAIRED, _MOST_PAIRS = 12, 30_000
 _FEWEST_MATCHES, _LEAST_SHARE_MATCHED = 3, 0.6
 # Code that fails nearly everywhere matches some mistake on a few cases by chance.
-_LEAST_SHARE_EXPLAINED = 0.4
+LEAST_SHARE_EXPLAINED = 0.4
 # A rival that matches on this share of the same cases leaves the name in doubt.
 _RIVALS_SHARE = 0.8
 
@@ -149,7 +149,7 @@ class Matcher:
             explained |= own
             candidates = [each for each in candidates if names[each.row] != names[best.row]]
         failures = sum(bool(seen["failed"]) for seen in self._seen.values())
-        return found if len(explained) >= _LEAST_SHARE_EXPLAINED * failures else []
+        return found if len(explained) >= LEAST_SHARE_EXPLAINED * failures else []
 
     @cached_property
     def _comparisons(self) -> list[_Comparison]:

@@ -16,7 +16,7 @@ from grader.contract.diagnostics import BehaviourTable, Diagnostics
 from grader.contract.judge import AnyAssessment, Behaviour
 from grader.contract.suite import TaskSuite
 from grader.core.case import Case
-from grader.diagnosis.matching import Matcher, fails_alike
+from grader.diagnosis.matching import LEAST_SHARE_EXPLAINED, Matcher, fails_alike
 from grader.diagnosis.shrinking import Failure, failure_of, first_failure
 
 # The suspects for each behaviour that was met, as classmates make the same mistakes.
@@ -132,10 +132,16 @@ class Diagnosis:
             return paired
         if paired:
             return [*paired, *(each for each in singles if each.names != paired[0].names)]
-        if singles:
-            return list(singles)
-        partial_suspects = map(self._suspect, matcher.partial_matches())
-        return [each for each in partial_suspects if each and len(each.names) == 1]
+        return list(singles) or self._partial_suspects(matcher, indexes)
+
+    def _partial_suspects(self, matcher: Matcher, indexes: Collection[int]) -> list[Suspect]:
+        """Only those with one name are reported, so those alone must explain enough."""
+        found = map(self._suspect, matcher.partial_matches())
+        named = [each for each in found if each and len(each.names) == 1]
+        left = set(indexes).intersection(*(matcher.unexplained_by(each.rows) for each in named))
+        failures = self._count_failures(indexes)
+        explained = failures - self._count_failures(left)
+        return named if explained >= LEAST_SHARE_EXPLAINED * failures else []
 
     def _comparable_cases(self) -> list[int]:
         """Leaves out each exception that no model raises on the case where it first shows. It says

@@ -29,10 +29,6 @@ from tests.support import ROOT, suite_of, write_files
 MOST_MODELS = MOST_CASES = 12
 
 
-class Contradicted(AssertionError):
-    """The kit names a mistake that the live runner shows the code not to have."""
-
-
 def sampled(part):
     """The whole of every assignment would take minutes, so this keeps a sample of a task's models
     and one case of each family."""
@@ -132,22 +128,14 @@ def test_one_mistake_gets_the_same_name(sample):
         "game-search/return-inside-loop+value-only",
         "n-queens/adjacent-diagonal-only+no-column-check",
         "n-queens/column-past-the-edge+one-diagonal-only",
-        pytest.param(
-            "game-search/returns-wrong-bound+depth-in-rounds",
-            marks=pytest.mark.xfail(
-                reason="the kit settles for a single model, `tie-takes-pruned-move`",
-                raises=Contradicted,
-                strict=True,
-            ),
-        ),
+        "game-search/returns-wrong-bound+depth-in-rounds",
     ],
 )
 def test_two_mistakes_get_no_name_that_the_runner_rules_out(sample):
     live, kit = names_given(sample)
     both = set(sample.partition("/")[2].split("+"))
     assert set().union(*live) == both
-    if false_names := [names for names in kit if names.isdisjoint(both)]:
-        raise Contradicted(false_names)
+    assert [names for names in kit if names.isdisjoint(both)] == []
 
 
 def values(behaviour):
