@@ -20,7 +20,7 @@ from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
 from grader.contract.suite import Suite
 from grader.core.results import Result, TaskResult
-from grader.domains.graphs.search import notation
+from grader.domains.graphs import notation
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.notation import from_notation
 from grader.grading.runner import grade

@@ -6,7 +6,7 @@ import sys
 from itertools import cycle
 from pathlib import Path
 
-from grader.assignment.toml import read_toml
+from grader.assignment.settings import read_toml
 
 GRADER = (sys.executable, "-m", "grader")
 SAMPLES = Path(__file__).resolve().parent.parent / "submissions"

@@ -3,8 +3,8 @@
 import pytest
 import tomli
 
-from grader.course.intake.discovery import read_submission
 from grader.grading.runner import grade
+from grader.submission.reading import read_submission
 from tests.pages.agreement import disagreements_in
 from tests.support import ROOT, snippet_fails, suite_of
 

@@ -92,9 +92,6 @@ def manual_marking_notes(about: About) -> list[str]:
     return [f"Staff mark {names}, for {number(total(about.manual.values()))} more points."]
 
 
-staff_remarks = manual_marking_notes  # FORWARD
-
-
 def _task_suite(
     assignment: Assignment, diagnostics: ModelDiagnostics, seed: str | None
 ) -> TaskSuite:

@@ -12,7 +12,7 @@ from pathlib import Path
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
 from grader.core.program import importable_names
-from grader.sandbox.packages import installed, modules_of
+from grader.sandbox.dependencies import installed, modules_of
 from grader.submission import source
 
 _COPY = re.compile(r"^\s*(?:cp|mv)\s+([^;&|#\n]*submission/[^;&|#\n]*)", re.MULTILINE)

@@ -11,11 +11,10 @@ from grader.contract.kind import Kind
 from grader.core.decoding import read_text
 from grader.core.tasks import Task
 from grader.core.text import listing, number
-from grader.sandbox.child import scratch_size, wire
+from grader.sandbox.child.limits import FILE_BYTES, LOG_BYTES, MOST_ENTRIES, OPEN_FILES
 from grader.sandbox.child.plain import MOST_ITEMS
-from grader.sandbox.deadline import WAITING_SHARE
 from grader.sandbox.session import MOST_HUNG_STATEMENTS
-from grader.sandbox.watch import MOST_THREADS
+from grader.sandbox.watch import MOST_THREADS, WAITING_SHARE
 
 HANDOUT_FILE = "handout.md"
 BEGIN = "<!-- rules: rendered from assignment.toml by `grader handout`; edits here are lost -->"
@@ -95,9 +94,9 @@ def _limits(assignment: Assignment) -> Iterator[str]:
         "busy machine does not move them."
     )
     yield (
-        f"You may have {MOST_THREADS} threads and {wire.OPEN_FILES:,} open files, and write up to "
-        f"{scratch_size.MOST_ENTRIES:,} files in the current folder. What you write past "
-        f"{wire.FILE_BYTES >> 20} MB in one file, or {scratch_size.LOG_BYTES >> 20} MB in all, is "
+        f"You may have {MOST_THREADS} threads and {OPEN_FILES:,} open files, and write up to "
+        f"{MOST_ENTRIES:,} files in the current folder. What you write past "
+        f"{FILE_BYTES >> 20} MB in one file, or {LOG_BYTES >> 20} MB in all, is "
         f"dropped. An answer may hold {MOST_ITEMS:,} items."
     )
 

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from grader import __version__
 from grader.core.decoding import encoding_notes
 from grader.core.errors import GraderFault, InputError
-from grader.core.files import complaint
+from grader.core.files import describe_os_error
 from grader.core.text import printable
 
 FAILED_CHECK, BAD_INPUT, GRADER_FAULT, INTERRUPTED = 1, 2, 3, 130
@@ -37,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except GraderFault as error:
         _fail(str(error), GRADER_FAULT)
     except OSError as error:
-        _fail(complaint(error), BAD_INPUT)
+        _fail(describe_os_error(error), BAD_INPUT)
     finally:
         for note in encoding_notes.values():
             print(f"warning: {printable(note)}", file=sys.stderr)

@@ -49,7 +49,7 @@ class Convention(Generic[S]):
     support: Mapping[str, str] = MappingProxyType({})
     # Files of a project that students have already, which a kit must not overwrite.
     project_files: Collection[str] = ()
-    # A pattern for the name of each parameter whose value feedback shows. See `Run.sightings`.
+    # A pattern for the name of each parameter whose value feedback shows. See `Run.read_contexts`.
     watched: Sequence[str] = ()
 
     def __init__(self, task: Task[S]) -> None:

@@ -14,9 +14,9 @@ from grader.core.results import Concern, TaskResult
 from grader.core.scoring import Cap, Verdict
 from grader.core.tasks import About, Task
 from grader.core.text import listing
+from grader.sandbox.dependencies import pickle_of
 from grader.sandbox.launcher import Needs
 from grader.sandbox.messages import Loaded
-from grader.sandbox.parcels import parcel_of
 from grader.sandbox.session import OUT_OF_TIME, StandIn
 
 
@@ -141,7 +141,7 @@ def needs_of(suite: Suite) -> Needs:
 
 def needs_of_judges(judges: Sequence[Judge[Any]], packages: Sequence[str]) -> Needs:
     return Needs(
-        parcel_of({judge.task.name: judge.convention for judge in judges}),
+        pickle_of({judge.task.name: judge.convention for judge in judges}),
         tuple(dict.fromkeys([*packages, *_requires(judges)])),
         max(judge.task.limits.memory_mb for judge in judges),
     )

@@ -124,7 +124,7 @@ class AdapterFailure(NamedTuple):
     stage: str
 
 
-class Sighting(NamedTuple):
+class ReadContext(NamedTuple):
     """What some parameters of one of the student's functions held, when a position was read."""
 
     position: int
@@ -162,9 +162,9 @@ class Run(NamedTuple):
     adapter: AdapterFailure | None = None
     # The positions from which it made a move, by the child's word. See `World.opened`.
     opened: frozenset[int] = frozenset()
-    # The rest is known only of a run that was watched closely.
+    # The rest is known only of a traced run.
     answer_text: str = ""
-    sightings: tuple[Sighting, ...] = ()
+    read_contexts: tuple[ReadContext, ...] = ()
     clues: tuple[Clue, ...] = ()
     # Where it died: the lines that were seen of the innermost call that never returned.
     stuck: tuple[Frame, ...] = ()

@@ -56,9 +56,6 @@ def describe_os_error(error: OSError) -> str:
     return f"{error.filename}: {cause}"
 
 
-complaint = describe_os_error  # FORWARD
-
-
 @contextlib.contextmanager
 def replacing(path: Path, *, durable: bool = False, private: bool = False) -> Iterator[BinaryIO]:
     """`durable` waits for the disk, so that the content outlives a power cut too."""

@@ -42,16 +42,16 @@ def progress(label: str, total: int = 0) -> Iterator[Callable[[], None]]:
     """Yields a function to call after each of `total` parts. When steps are nested, the innermost
     is shown. Nothing else should be printed meanwhile."""
     step, ended = _Step(label, total), threading.Event()
-    painter = threading.Thread(target=_paint, args=(step, ended), daemon=True)
+    thread = threading.Thread(target=_paint, args=(step, ended), daemon=True)
     _steps.append(step)
     if len(_steps) == 1 and sys.stderr and sys.stderr.isatty():
-        painter.start()
+        thread.start()
     try:
         yield step.advance
     finally:
         ended.set()
-        if painter.ident:
-            painter.join()
+        if thread.ident:
+            thread.join()
         _steps.remove(step)
 
 

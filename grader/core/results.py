@@ -48,7 +48,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Picture:
-    """Plain data for the module of that name in `grader.pages.painters`."""
+    """A stored figure. `painter` names the form of `data`; see `grader.figures.pictures`."""
 
     painter: str
     data: dict[str, Any]

@@ -126,15 +126,15 @@ class PartCredit(EveryCase):
 
 @dataclass(frozen=True)
 class Share(PartCredit):
-    """A share of `full` earns every point, if cases failed only for one of the `setbacks`.
+    """A share of `full` earns every point, if cases failed only for `tolerated` reasons.
     One failure for a reason in `forfeits` loses them all."""
 
-    setbacks: tuple[str, ...] = ()
+    tolerated: tuple[str, ...] = ()
     forfeits: tuple[str, ...] = ()
 
     def settle(self, marks: Sequence[Mark]) -> Sequence[Mark]:
-        sound = all(mark.passed or mark.reason in self.setbacks for mark in marks)
-        return _passing(marks, *self.setbacks) if sound and share(marks) >= self.full else marks
+        sound = all(mark.passed or mark.reason in self.tolerated for mark in marks)
+        return _passing(marks, *self.tolerated) if sound and share(marks) >= self.full else marks
 
     def part_credit(self, marks: Sequence[Mark]) -> float:
         forfeit = any(mark.reason in self.forfeits for mark in marks)
@@ -142,8 +142,8 @@ class Share(PartCredit):
 
 
 @dataclass(frozen=True)
-class Bars(EveryCase):
-    """Each bar that is cleared earns an equal share. A failure with no bars forfeits them all."""
+class Thresholds(EveryCase):
+    """Each threshold that is met earns an equal share. Any other failure forfeits them all."""
 
     def part_credit(self, marks: Sequence[Mark]) -> float:
         return share(marks) if all(mark.passed or mark.possible for mark in marks) else 0

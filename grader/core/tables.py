@@ -98,8 +98,6 @@ class Table:
     def problem(self, row: Row, cause: str) -> InputError:
         return InputError(f"{self.path}, line {row.line}: {cause}")
 
-    complaint = problem  # FORWARD
-
 
 def csv_for_spreadsheets(rows: Iterable[Iterable[str]]) -> bytes:
     """Every cell stays text. Without a byte-order mark, Excel misreads names beyond ASCII."""

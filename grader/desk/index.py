@@ -15,7 +15,7 @@ from grader.course.store.entries import Entries
 from grader.course.store.flags import fingerprint
 from grader.course.store.records import Record
 from grader.desk.masking import ClassNames
-from grader.pages.tally import folded
+from grader.pages.dashboard import folded
 
 # The names of sets of students. Those that end in a colon are completed by a question, the key of
 # a group of flags, a rubric comment's id, and the id of the student who handed the work in.

@@ -24,7 +24,7 @@ from grader.desk.guards import page_policy
 from grader.desk.history import Line, Summary, changed_since, moved_marks, summary_of
 from grader.desk.index import EVERYONE, FLAGGED, GROUP, UNMARKED, UPLOADED, ClassIndex, Order, Row
 from grader.desk.masking import Mask
-from grader.figures.drawing import render
+from grader.figures.templating import render
 from grader.pages import phrases
 from grader.pages.rendering import assets
 

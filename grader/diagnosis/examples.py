@@ -126,17 +126,17 @@ class Explainer:
             return self._overrun(failure)
         return self._example(Witness(failure)) or self._after_another_call(failure, cases)
 
-    def _run(self, cases: Sequence[Case], *, closely: bool = False) -> list[Run]:
+    def _run(self, cases: Sequence[Case], *, traced: bool = False) -> list[Run]:
         """On a freshly imported file, as a snippet will meet it."""
         if not self._session.load(self._part.task, self._attempt.stand_ins).attempted:
             return [Run(Outcome.SKIPPED)] * len(cases)
-        return self._session.run(cases, one_family=True, closely=closely)
+        return self._session.run(cases, one_family=True, traced=traced)
 
-    def _assess(self, cases: Sequence[Case], *, closely: bool = False) -> list[AnyAssessment]:
-        return self._judge.assess_all(cases, self._run(cases, closely=closely))
+    def _assess(self, cases: Sequence[Case], *, traced: bool = False) -> list[AnyAssessment]:
+        return self._judge.assess_all(cases, self._run(cases, traced=traced))
 
-    def _repeat(self, failure: Failure, *, closely: bool = False) -> Failure | None:
-        return failure_of(self._assess([failure.case], closely=closely)[0], failure.criterion)
+    def _repeat(self, failure: Failure, *, traced: bool = False) -> Failure | None:
+        return failure_of(self._assess([failure.case], traced=traced)[0], failure.criterion)
 
     def _example(self, witness: Witness, names: Sequence[str] = ()) -> Example | None:
         """None if the failure does not repeat."""
@@ -164,7 +164,7 @@ class Explainer:
 
     def _traced(self, failure: Failure) -> Example:
         """Tracing takes a little time and stack, so a run that it changes is not shown."""
-        again = self._repeat(failure, closely=True)
+        again = self._repeat(failure, traced=True)
         return Example(again if again and again.run.ending == failure.run.ending else failure)
 
     def _overrun(self, failure: Failure) -> Example | None:
@@ -173,7 +173,7 @@ class Explainer:
         cases = self._diagnostics.public_cases
         largest = sorted(cases, key=lambda case: len(repr(case.visible)), reverse=True)
         for case in (failure.case, *largest[:_LARGER_CASES_TRIED]):
-            again = failure_of(self._assess([case], closely=True)[0], failure.criterion)
+            again = failure_of(self._assess([case], traced=True)[0], failure.criterion)
             if again and again.run.died:
                 return Example(again)
         graded = {run.outcome for run in self._attempt.runs}
@@ -210,7 +210,7 @@ class Explainer:
         before = list(cases[: cases.index(failure.case)])
         singles = [[case] for case in (failure.case, *before[::-1][:_EARLIER_CALLS_TRIED])]
         for earlier in (*singles, before):
-            *calls, last = self._assess([*earlier, failure.case], closely=True)
+            *calls, last = self._assess([*earlier, failure.case], traced=True)
             if again := failure_of(last, failure.criterion):
                 return Example(again, earlier={each.case: each.run for each in calls})
         return None

@@ -12,16 +12,16 @@ from grader.core.program import Program
 from grader.core.results import Note
 from grader.core.tasks import Task
 from grader.diagnosis.errors import source_line
-from grader.sandbox.child import lookup, mending
-from grader.sandbox.messages import Loaded, LoadProblem, Mend
+from grader.sandbox.child import lookup, repairs
+from grader.sandbox.messages import Loaded, LoadProblem, Repair
 
 _PYTHON_2 = re.compile(r"""^\s*(print|exec)\s+[\w'"]|^\s*except\s+\w+\s*,\s*\w+\s*:|<>""")
 _REPAIRS = {
-    mending.SPACES: "non-breaking or invisible spaces, which were made plain",
-    mending.QUOTES: "curly quotation marks, which were straightened",
-    mending.FENCE: "a Markdown code fence, which was taken out",
-    mending.MAGIC: "a notebook's `!` or `%` commands, which were taken out",
-    mending.TABS: "tabs mixed with spaces, which were read in the one way that works",
+    repairs.SPACES: "non-breaking or invisible spaces, which were made plain",
+    repairs.QUOTES: "curly quotation marks, which were straightened",
+    repairs.FENCE: "a Markdown code fence, which was taken out",
+    repairs.MAGIC: "a notebook's `!` or `%` commands, which were taken out",
+    repairs.TABS: "tabs mixed with spaces, which were read in the one way that works",
 }
 
 
@@ -59,7 +59,7 @@ def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Ite
     if problem := loaded.unreadable:
         text = f"`{problem.file}` could not be loaded."
         yield Note(text, error=problem.error_line)
-    yield from (_repaired(program, mend) for mend in loaded.mends if mend.kind in _REPAIRS)
+    yield from (_repaired(program, repair) for repair in loaded.repairs if repair.kind in _REPAIRS)
     yield from (_skipped(program, problem) for problem in loaded.problems)
     if loaded.function == lookup.ABSENT and (place := misplaced_definition(program, task, loaded)):
         yield Note(
@@ -79,11 +79,11 @@ def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Ite
         )
 
 
-def _repaired(program: Program, mend: Mend) -> Note:
+def _repaired(program: Program, repair: Repair) -> Note:
     return Note(
-        f"`{mend.file}` has {_REPAIRS[mend.kind]}, starting on line {mend.line}. That cost nothing "
-        "here, but Python itself would refuse the file.",
-        source_line(program, mend.file, mend.line),
+        f"`{repair.file}` has {_REPAIRS[repair.kind]}, starting on line {repair.line}. That cost "
+        "nothing here, but Python itself would refuse the file.",
+        source_line(program, repair.file, repair.line),
     )
 
 

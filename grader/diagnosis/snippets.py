@@ -14,7 +14,7 @@ from grader.core.program import Program, module_name
 from grader.core.tasks import Script, Task
 from grader.core.text import number
 from grader.diagnosis.shrinking import Failure
-from grader.sandbox.child import mending
+from grader.sandbox.child import repairs, scanner
 from grader.sandbox.messages import Loaded
 
 _SEEDING = ("import random", "random.seed(0)  # as the grader does before each call")
@@ -149,12 +149,12 @@ def _loading_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterato
     file = posixpath.basename(program.origins.get(task.file, task.file))
     module = module_name(task.file)
     text = program.files[task.file].decode("utf-8", "replace")
-    is_notebook = text.startswith(mending.CELL) or file.lower().endswith(".ipynb")
+    is_notebook = text.startswith(scanner.CELL) or file.lower().endswith(".ipynb")
     if is_renamed := file != posixpath.basename(task.file):
         is_module = bool(re.fullmatch(r"[^.]+\.py", file))
     else:
         file, is_module = task.file, True
-    troubled = {each.file for each in loaded.problems} | {each.file for each in loaded.mends}
+    troubled = {each.file for each in loaded.problems} | {each.file for each in loaded.repairs}
     if is_module and not is_notebook and task.file not in {*troubled, *program.recoded}:
         if is_renamed:
             yield "import sys"
@@ -179,12 +179,12 @@ def _loading_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterato
 
 
 def _repairs(text: str, loaded: Loaded) -> Iterator[str]:
-    kinds = {mend.kind for mend in loaded.mends}
-    if kinds & {mending.SPACES, mending.QUOTES}:
-        table = mending.PLAIN_SPACES | mending.STRAIGHT_QUOTES
+    kinds = {repair.kind for repair in loaded.repairs}
+    if kinds & {repairs.SPACES, repairs.QUOTES}:
+        table = repairs.PLAIN_SPACES | repairs.STRAIGHT_QUOTES
         odd = {code: chr(code).translate(table) for code in table if chr(code) in text}
         yield f"text = text.translate({odd!r})  # pasted spaces and quotes"
-    if mending.TABS in kinds:
+    if repairs.TABS in kinds:
         margins = map(len, re.findall(r"(?m)^ {2,}(?=[^\s#])", text))
         yield f"text = text.expandtabs({min(margins, default=8)})"
 

@@ -26,7 +26,7 @@ from grader.diagnosis.load_notes import misplaced_definition
 from grader.diagnosis.python_mistakes import raised_in_the_grader
 from grader.sandbox.child import lookup
 from grader.sandbox.messages import Loaded, LoadProblem
-from grader.submission.source import gist, python_text
+from grader.submission.source import python_text, without_comments
 
 _REPLACE = "If it is a typo, fix it in `grader review` or with `file` in the adjustments."
 _HIDDEN_FAILURES_PER_TASK = 5
@@ -77,8 +77,8 @@ def _of_loading(
 
 def _likeliest_cause(loaded: Loaded, function: str) -> LoadProblem | None:
     """The skipped statement that would have defined the function, or else one that might have."""
-    wanted = lookup.squeezed(function)
-    causes = [each for each in loaded.problems if wanted in map(lookup.squeezed, each.binds)]
+    wanted = lookup.folded_name(function)
+    causes = [each for each in loaded.problems if wanted in map(lookup.folded_name, each.binds)]
     if loaded.function in (lookup.BROKEN, lookup.ABSENT) and not loaded.line:
         causes += [p for p in loaded.problems if "*" in p.binds]
         causes += [p for p in loaded.problems if p.is_syntax_error and not p.binds]
@@ -94,7 +94,9 @@ def _skipped(task: str, effect: str, program: Program, problem: LoadProblem) -> 
 
 def _is_the_starter(suite: Suite, program: Program, file: str) -> bool:
     starter = suite.starters.get(file)
-    return starter is not None and gist(python_text(starter)) == gist(program.files[file].decode())
+    return starter is not None and without_comments(python_text(starter)) == without_comments(
+        program.files[file].decode()
+    )
 
 
 def _of_runs(attempt: Attempt, loaded: Loaded, program: Program) -> Iterator[Concern]:

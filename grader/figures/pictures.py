@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from grader.figures.images import Images
     from grader.figures.model import Figure
 
-PAINTERS: dict[str, str] = {}  # FORWARD
 UNDRAWABLE = "The picture could not be drawn by this version of the grader."
 TOO_LARGE = "The picture is too large to include."
 

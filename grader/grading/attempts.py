@@ -75,7 +75,7 @@ class Attempter:
             return Loaded(unreadable=LoadProblem(task.file, 0, "", OUT_OF_TIME.error_text))
         first = self.first_loads.setdefault(task.file, loaded)
         problems = tuple(dict.fromkeys((*first.problems, *session.skipped)))
-        return replace(loaded, problems=problems, mends=first.mends)
+        return replace(loaded, problems=problems, repairs=first.repairs)
 
     def _run(self, part: TaskSuite, kept: Mapping[int, Run]) -> list[Run]:
         cases = [case for index, case in enumerate(part.cases) if index not in kept]

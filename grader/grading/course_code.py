@@ -16,12 +16,13 @@ from grader.core.program import Program
 from grader.core.results import Concern
 from grader.core.text import number
 from grader.grading.attempts import Attempter
-from grader.sandbox.deadline import Deadline
 from grader.sandbox.launcher import Server
 from grader.sandbox.messages import Loaded
 from grader.sandbox.session import Session
+from grader.sandbox.watch import Deadline
+from grader.submission.items import Refused
 from grader.submission.reading import quoted_list
-from grader.submission.selection import Refused, select_program
+from grader.submission.selection import select_program
 
 _MOST_TRIED = 5
 _MAKE_IT_EDITABLE = (

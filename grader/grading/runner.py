@@ -22,11 +22,11 @@ from grader.diagnosis.staff import concerns_of, staff_evidence
 from grader.grading.attempts import Attempter, with_stand_ins
 from grader.grading.course_code import framework_concerns, reviewed
 from grader.sandbox import scratch
-from grader.sandbox.deadline import Deadline
-from grader.sandbox.launcher import Server
-from grader.sandbox.servers import discard_server, server_for, sharing_a_core
+from grader.sandbox.launcher import Server, discard_server, server_for, sharing_a_core
 from grader.sandbox.session import OutOfTime, Session
-from grader.submission.selection import Refused, select_program
+from grader.sandbox.watch import Deadline
+from grader.submission.items import Refused
+from grader.submission.selection import select_program
 
 # This share of the deadline is divided among the tasks, and reserved for each until its turn.
 _RESERVED_SHARE = 0.5
@@ -83,7 +83,7 @@ def _grade(
     with Session(server, program, deadline) as session:
         attempter = Attempter(session, program)
         for done, part in enumerate(suite.tasks, 1):
-            deadline.keep_back(_RESERVED_SHARE * (1 - done / len(suite.tasks)))
+            deadline.reserve(_RESERVED_SHARE * (1 - done / len(suite.tasks)))
             attempts.append(attempter.attempt(part))
         attempts = with_stand_ins(attempter, attempts)
         session.restart()

@@ -19,7 +19,6 @@ from pathlib import Path
 from grader.assignment.loading import SEED_FILE
 from grader.contract.diagnostics import BehaviourTable
 from grader.core.errors import InputError
-from grader.figures.pictures import PAINTERS
 from grader.kit.frozen import CONFINING_FOLDER, DATA_FOLDER, Freezer, KitData
 from grader.kit.writing import File, zipped
 from grader.sandbox.dependencies import SERVER, entries_of
@@ -27,7 +26,7 @@ from grader.submission.reading import is_built
 
 _ROOT = Path(__file__).resolve().parents[2]
 _INSTRUCTOR_SIDE = re.compile(
-    r"(reference|pydantic\w*|grader\.assignment|grader\.contract\.(domain|kind|models)"
+    r"(reference|pydantic\w*|grader\.assignment|grader\.contract\.(kind|models)"
     r"|grader\.domains\.\w+\.authoring)(\.|$)"
 )
 _LICENCE_FILE = re.compile(r"(LICEN[CS]E|COPYING)", re.IGNORECASE)
@@ -99,8 +98,8 @@ def archive_members(
     freezer = freezer or Freezer()
     members = _inside(f"grader/kit/{DATA_FOLDER}", freezer.kit_files(data, tables))
     members["__main__.py"] = _MAIN.format(entry=entry).encode()
-    # The server and the painters are loaded by name, so no import leads to them.
-    modules = {entry, SERVER, *PAINTERS.values(), *freezer.modules}
+    # The server is loaded by name, so no import leads to it.
+    modules = {entry, SERVER, *freezer.modules}
     held = [value for part in data.suite.tasks for value in vars(part.judge).values()]
     shipped = {file: source for file, source in scripts.items() if source in held}
     members |= grader_sources(modules, shipped, data.suite.requires)

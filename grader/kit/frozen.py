@@ -103,8 +103,6 @@ class Freezer:
         files[_KIT_DATA_FILE] = self._dumps(replace(data, suite=suite))
         return files
 
-    cargo = kit_files  # FORWARD
-
     def cases(self, suite: Suite) -> bytes:
         """The data that `with_cases` reads."""
         parts = [(part.task, part.cases, _losses(part)) for part in suite.tasks]
@@ -124,6 +122,3 @@ class Freezer:
 
 def _losses(part: TaskSuite) -> dict[str, list[tuple[str, str]]]:
     return {mistake: sorted(part.losses_of(mistake)) for mistake in part.task.caps}
-
-
-Cargo = KitData  # FORWARD

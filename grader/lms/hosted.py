@@ -25,9 +25,9 @@ from grader.core.text import printable
 from grader.grading.runner import grade
 from grader.kit.frozen import CONFINING_FOLDER, KitData, load_kit_data, with_cases
 from grader.sandbox.child.confine import NOBODY
-from grader.sandbox.servers import discard_server, server_for
+from grader.sandbox.launcher import discard_server, server_for
+from grader.submission.items import Refused
 from grader.submission.reading import read_submission
-from grader.submission.selection import Refused
 
 ARCHIVE_FILE = "autograder.pyz"
 HIDDEN_FILE = "hidden-cases.bin"

@@ -30,7 +30,7 @@ from grader.kit.frozen import Freezer, KitData
 from grader.kit.writing import File, zipped
 from grader.lms.hosted import ARCHIVE_FILE, HIDDEN_FILE
 from grader.sandbox.child.imports import plain_name
-from grader.sandbox.packages import installed, name_for_pip, with_requirements
+from grader.sandbox.dependencies import installed, name_for_pip, with_requirements
 
 # Gradescope's default, and the most that PrairieLearn allows.
 USUAL_TIME_LIMIT = 600

@@ -9,10 +9,10 @@ from typing import Any
 
 from grader.core.results import Result
 from grader.core.tasks import About
+from grader.figures.pictures import picture_images
 from grader.kit.frozen import KitData
 from grader.lms import hosted
 from grader.lms.checks import Check, checks, notes_text
-from grader.lms.exports.drawings import figure_of
 from grader.pages.terminal import render_text
 
 # The job fails above 1 MiB. JSON may double a text, by escaping quotes and line ends.
@@ -66,7 +66,7 @@ def results(about: About, result: Result) -> dict[str, Any]:
 
 def _drawn(row: Check) -> dict[str, Any]:
     """PrairieLearn escapes the words, and puts each address in an `<img>` as it is."""
-    figures = [figure for figure in map(figure_of, row.pictures) if figure.drawings]
+    figures = [figure for figure in map(picture_images, row.pictures) if figure.drawings]
     if not figures:
         return {}
     images = [{"label": d.label, "url": d.svg_url} for each in figures for d in each.drawings]

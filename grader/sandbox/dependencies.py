@@ -189,6 +189,3 @@ def _code_of(module: str) -> CodeType | None:
     )
     code: CodeType = loader.get_code(module)
     return code
-
-
-parcel_of = pickle_of  # FORWARD

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from grader.core.case import AdapterFailure, Clue, Frame, Outcome, Run, Sighting, Trace
+from grader.core.case import AdapterFailure, Clue, Frame, Outcome, ReadContext, Run, Trace
 from grader.core.text import clip, printable
 from grader.sandbox.child import lookup
 from grader.sandbox.child.wire import EXCERPT_CHARACTERS, QUESTION_BYTES
@@ -71,7 +71,7 @@ class Loaded:
     function: str = lookup.BROKEN
     unreadable: LoadProblem | None = None
     problems: tuple[LoadProblem, ...] = ()
-    mends: tuple[Repair, ...] = ()
+    repairs: tuple[Repair, ...] = ()
     spelling: str = ""
     line: int = 0
     inside: int = 0
@@ -156,8 +156,8 @@ def _ending(message: dict[str, Any], trace: Trace) -> Run:
         run = Run(Outcome.RETURNED, message["answer"], trace, output)
         if "text" not in message:
             return run
-        sightings = tuple(map(_sighting, _typed(message.get("sightings"), list)))
-        return run._replace(answer_text=_text(message["text"], 300), sightings=sightings)
+        read_contexts = tuple(map(_sighting, _typed(message.get("read_contexts"), list)))
+        return run._replace(answer_text=_text(message["text"], 300), read_contexts=read_contexts)
     if "memory" in message:
         return Run(Outcome.MEMORY, None, trace, output)
     error = _typed(message.get("error"), dict)
@@ -181,10 +181,10 @@ def _located(triple: Any, length: int) -> tuple[str, int, str]:
     raise Garbled
 
 
-def _sighting(seen: Any) -> Sighting:
+def _sighting(seen: Any) -> ReadContext:
     match seen:
         case [int(position), str(function), [*pairs]]:
-            return Sighting(position, _text(function, 100), tuple(map(_variable, pairs[:4])))
+            return ReadContext(position, _text(function, 100), tuple(map(_variable, pairs[:4])))
     raise Garbled
 
 
@@ -252,6 +252,3 @@ def frames_at_death(crash_log: str, folder: str) -> tuple[Frame, ...]:
     found = re.findall(rf'File "{re.escape(folder)}/(.+?)", line (\d{{1,7}}) in (\S+)', crash_log)
     frames = dict.fromkeys((_text(f, 200), int(line), _text(name, 100)) for f, line, name in found)
     return tuple(reversed(list(frames)[:_FRAMES_AT_DEATH]))
-
-
-Mend = Repair  # FORWARD

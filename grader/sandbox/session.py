@@ -116,21 +116,21 @@ class Session:
         return Loaded(unreadable=problem, problems=tuple(self._skipped.values()))
 
     def run(
-        self, cases: Sequence[Case], *, one_family: bool = False, closely: bool = False
+        self, cases: Sequence[Case], *, one_family: bool = False, traced: bool = False
     ) -> list[Run]:
         """Run the loaded task. A case that kills the child ends its family, or with
-        `one_family` the whole batch. With `closely` a run is traced, in order to explain it,
+        `one_family` the whole batch. A run is `traced` in order to explain it,
         and has the task's whole time limit even after a timeout."""
         runs: dict[int, Run] = {}
         try:
-            self._run_all(cases, runs, one_family, closely)
+            self._run_all(cases, runs, one_family, traced)
         except OutOfTime as late:
             late.runs = runs
             raise
         return [runs[index] for index in range(len(cases))]
 
     def _run_all(
-        self, cases: Sequence[Case], runs: dict[int, Run], one_family: bool, closely: bool
+        self, cases: Sequence[Case], runs: dict[int, Run], one_family: bool, traced: bool
     ) -> None:
         assert self._loaded is not None
         task, stand_ins = self._loaded
@@ -143,10 +143,10 @@ class Session:
                 runs |= dict.fromkeys(pending, failed)
                 break
             seconds = task.limits.cpu_seconds
-            if trial in self._timed_out and not closely:
+            if trial in self._timed_out and not traced:
                 seconds = min(seconds, task.limits.cpu_seconds_after_timeout)
             try:
-                self._run_batch({index: cases[index] for index in pending}, seconds, runs, closely)
+                self._run_batch({index: cases[index] for index in pending}, seconds, runs, traced)
             except (Died, Garbled) as death:
                 fatal = next(index for index in pending if index not in runs)
                 if (run := self._run_ended_by(death, interruptions[fatal])) is None:
@@ -166,13 +166,13 @@ class Session:
                         runs.setdefault(index, Run(Outcome.SKIPPED))
 
     def _run_batch(
-        self, cases: dict[int, Case], seconds: float, runs: dict[int, Run], closely: bool
+        self, cases: dict[int, Case], seconds: float, runs: dict[int, Run], traced: bool
     ) -> None:
         assert self._child is not None and self._loaded is not None
         limits = self._loaded[0].limits
         load_seconds = limits.load_cpu_seconds if limits.imports_during_cases else 0
-        encoded = [_encoded(case, closely) for case in cases.values()]
-        self._child.pipes.send(wire.command("run", encoded, seconds, closely))
+        encoded = [_encoded(case, traced) for case in cases.values()]
+        self._child.pipes.send(wire.command("run", encoded, seconds, traced))
         for index, case in cases.items():
             message = self._answerer.await_message(seconds, case, load_seconds)
             run = _run_from(case, message, tuple(self._answerer.trace))
@@ -249,12 +249,12 @@ def _run_from(case: Case, message: bytes, trace: Trace) -> Run:
     return case.remembered("runs", fingerprint, read, len(message)) if fingerprint else read()
 
 
-def _encoded(case: Case, closely: bool) -> bytes:
+def _encoded(case: Case, traced: bool) -> bytes:
     """The case's visible part and disclosed answers, encoded once for the whole class. A traced
     run is given no answers beforehand, so that we see all of its questions even if it dies."""
-    key = "visible", closely
+    key = "visible", traced
     if key not in case.memo:
-        questions = () if closely else case.disclosed
+        questions = () if traced else case.disclosed
         oracle = case.open_oracle()
         answers = {each: (n, oracle.answer(each)) for n, each in enumerate(questions)}
         case.memo[key] = marshal.dumps((case.visible, answers))

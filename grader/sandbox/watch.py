@@ -63,7 +63,7 @@ class Deadline:
         self.cpu_seconds = self.asleep_seconds = 0.0
         self._clock_was_wasted = True
 
-    def keep_back(self, share: float) -> None:
+    def reserve(self, share: float) -> None:
         """Leave this share of the time for later, so that one slow task cannot cost the rest."""
         self._usable = 1 - share
 

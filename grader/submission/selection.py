@@ -27,8 +27,6 @@ from grader.submission.modules import (
 from grader.submission.reading import Contents, gather, quoted, quoted_list
 from grader.submission.source import python_text
 
-__all__ = ["Refused", "select_program"]  # FORWARD
-
 _MOST_LISTED = 5
 _HELPERS_COMPARED = 50
 

@@ -111,6 +111,3 @@ def imports(code: str) -> Iterator[Import]:
             yield Import(statement[1], names)
         else:
             yield from (Import(module) for module, _ in names)
-
-
-gist = without_comments  # FORWARD

@@ -14,8 +14,6 @@ from reference.mistakes import trees_rules as faulty
 from reference.mistakes.engine import Fault, Form, Parts, Rules, Style, Where, around, negamax
 from reference.mistakes.features import Feature
 
-__all__ = ["Form"]  # FORWARD
-
 PLACES: dict[str, Where] = {
     "all": lambda node: True,
     "root": lambda node: node.ply == 0,

@@ -8,7 +8,7 @@ from textwrap import indent
 import pytest
 
 from grader.grading.runner import grade
-from tests.sandbox.test_habits import SPIN, around
+from tests.sandbox.programs import SPIN, around
 from tests.support import (
     RIGHT_SEARCH,
     assignment_of,

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.assignment.loading import load_assignment
-from tests.sandbox.test_habits import around
+from tests.sandbox.programs import around
 from tests.support import grade_source, linux_only, run_snippet, task_of
 
 SPINS = """turns = 0

@@ -31,11 +31,11 @@ HANDED_IN = {
 
 @pytest.mark.parametrize("how", HANDED_IN)
 @pytest.mark.parametrize(("source", "error"), [(WRONG, ""), (CRASHES, "KeyError: 'A-B'")], ids=len)
-def test_it_raises_what_the_page_names_until_the_code_is_mended(how, source, error, tmp_path):
+def test_it_raises_what_the_page_names_until_the_code_is_fixed(how, source, error, tmp_path):
     files = HANDED_IN[how](source)
     finding = task_of(grade_files(ASSIGNMENT, files), "minimax").finding
     assert finding.error == error
     ran = run_snippet(finding.snippet, ASSIGNMENT, files, tmp_path)
     assert ran.stderr.splitlines()[-1] == (error or "AssertionError")
-    mended = run_snippet(finding.snippet, ASSIGNMENT, HANDED_IN[how](RIGHT_SEARCH), tmp_path)
-    assert (mended.returncode, mended.stderr) == (0, "")
+    fixed = run_snippet(finding.snippet, ASSIGNMENT, HANDED_IN[how](RIGHT_SEARCH), tmp_path)
+    assert (fixed.returncode, fixed.stderr) == (0, "")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.assignment.toml import read_toml
+from grader.assignment.settings import read_toml
 from tests.support import ROOT, assignment_of, grade_files, run_grader, run_snippet, write_files
 
 GUIDE = (ROOT / "docs" / "handouts.md").read_text(encoding="utf-8")

@@ -29,7 +29,7 @@ def test_on_the_models_with_larger_cases(name):
     found, checked = [], 0
     for domain in load_assignment(name).kinds():
         judge, dice = domain.judge(), Dice("agreement")
-        cases = sorted(domain.cases(dice), key=domain.size)[:15]
+        cases = sorted(domain.cases(dice), key=domain.shrinker().size)[:15]
         for model in dice.shuffled(list(domain.models().wrong()))[:15]:
             for case in dice.shuffled(cases)[:2]:
                 run = model.run(case)

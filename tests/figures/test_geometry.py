@@ -95,7 +95,7 @@ def test_an_upright_edge_keeps_clear_of_both_notes(visit):
 def test_nothing_crosses_a_label_in_a_failed_search(visit, name):
     pictures, random = [], Random(0)
     for domain in load_assignment(name).kinds():
-        cases = sorted(domain.cases(Dice("geometry")), key=domain.size)[:30]
+        cases = sorted(domain.cases(Dice("geometry")), key=domain.shrinker().size)[:30]
         for model in random.choices(domain.models().wrong(), k=6):
             case = random.choice(cases)
             pictures.append(domain.judge().assess(case, model.run(case)).picture())

@@ -13,8 +13,8 @@ import pytest
 from grader.core.results import Fault, Picture
 from grader.figures import images
 from grader.figures.pictures import picture_images
-from grader.lms.exports.gradescope import gradescope_results
-from grader.lms.packaging import prairielearn
+from grader.lms import prairielearn
+from grader.lms.gradescope.results import gradescope_results
 from tests.downloads import write_files
 from tests.figures.examples import STORED, page_with
 from tests.pages.examples import SCRIPT, about, result_of

@@ -6,8 +6,7 @@ from grader.assignment.building import build_suite
 from grader.contract.diagnostics import BehaviourTable
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
-from grader.kit.freezing import Freezer
-from grader.kit.frozen import Cargo
+from grader.kit.frozen import Freezer, KitData
 from tests.support import assignment_of, grade_files, run_snippet
 
 TOML = """\
@@ -107,8 +106,8 @@ def test_the_snippet_runs_beside_a_game_module_of_the_courses_own(opening, tmp_p
 
 def test_the_solution_reaches_no_kit(tmp_path):
     files = {"adapter.py": ADAPTER, "solution/hw.py": RIGHT}
-    cargo = Cargo(build_suite(assignment_of(tmp_path, ADAPTED, files)))
-    frozen = b"".join(Freezer().cargo(cargo, [BehaviourTable(())]).values())
+    data = KitData(build_suite(assignment_of(tmp_path, ADAPTED, files)))
+    frozen = b"".join(Freezer().kit_files(data, [BehaviourTable(())]).values())
     assert ADAPTER.encode() in frozen and b"class Player" not in frozen
 
 

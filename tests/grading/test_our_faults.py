@@ -7,10 +7,10 @@ import signal
 
 import pytest
 
-from grader.domains.trees.judge import TreeJudge
+from grader.domains.trees.judge import TreeAssessment, TreeJudge
 from grader.sandbox import scratch
 from grader.sandbox.session import Session
-from tests.sandbox.test_habits import around
+from tests.sandbox.programs import around
 from tests.support import RIGHT_SEARCH, ROOT, grade_source, posix_only, run_grader, task_of
 
 WRONG = RIGHT_SEARCH.replace("math.inf, False", "math.inf, False)[::-1]; (0")
@@ -63,16 +63,17 @@ def test_a_report_of_a_full_disk_is_checked(monkeypatch):
     assert grade_source(LOGS_TO_A_FULL_DISK).status == "error"
 
 
-@pytest.mark.parametrize("part", ["finding", "picture", "checks", "recognise", "describe"])
+@pytest.mark.parametrize("part", ["finding", "picture", "snippet", "recognise", "describe"])
 def test_a_failure_while_explaining_keeps_the_score(part, monkeypatch):
     sound = grade_source(WRONG)
-    monkeypatch.setattr(TreeJudge, part, lambda *_: 1 / 0)
+    owner = TreeJudge if part in ("recognise", "describe") else TreeAssessment
+    monkeypatch.setattr(owner, part, lambda *_: 1 / 0)
     result = grade_source(WRONG)
     assert (result.status, result.score) == ("graded", sound.score) and sound.score == 70
     assert "ZeroDivisionError" in result.staff.faults[0]
     assert ["faults.log" in each.next_step for each in result.concerns] == [True]
     problems = (task_of(each, "minimax").finding.problem for each in (result, sound))
-    assert (len(set(problems)) == 1) == (part in ("picture", "checks"))
+    assert (len(set(problems)) == 1) == (part in ("picture", "snippet"))
 
 
 def test_a_checkers_exception_reaches_only_the_staff_log(tmp_path):

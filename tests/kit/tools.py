@@ -9,8 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.cli import main
-from tests.support import require
-from tests.support import write_files as write_files  # FORWARD
+from tests.support import require, write_files
 
 SMALL_ASSIGNMENT = """\
 name = "small"

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.kit.tools import small_assignment, write_files
+from tests.kit.tools import small_assignment
 from tests.lms.commands import run
+from tests.support import write_files
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import re
 import shutil
 import zipfile
 
-from tests.kit.tools import RIGHT_QUEENS, WRONG_SEARCH, run, write_files
-from tests.support import RIGHT_SEARCH
+from tests.kit.tools import RIGHT_QUEENS, WRONG_SEARCH, run
+from tests.support import RIGHT_SEARCH, write_files
 
 RIGHT = {"search.py": RIGHT_SEARCH, "nqueens.py": RIGHT_QUEENS}
 WRONG = {"search.py": WRONG_SEARCH, "nqueens.py": RIGHT_QUEENS}

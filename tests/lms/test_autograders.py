@@ -16,7 +16,7 @@ from grader.core.tasks import About
 from grader.grading.runner import grade
 from grader.lms import prairielearn as prairielearn_format
 from grader.lms import vpl as vpl_format
-from tests.kit.tools import grader, run, write_files
+from tests.kit.tools import grader, run
 from tests.lms.platforms import (
     COMMANDS_AS_NAMES,
     FORGER,
@@ -29,7 +29,7 @@ from tests.lms.platforms import (
     prairielearn,
     vpl,
 )
-from tests.support import RIGHT_SEARCH
+from tests.support import RIGHT_SEARCH, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the platforms run Linux")
 

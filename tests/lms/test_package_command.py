@@ -7,7 +7,8 @@ import pytest
 
 from grader.assignment.building import build_suite
 from grader.assignment.loading import load_assignment
-from tests.kit.tools import SMALL_ASSIGNMENT, grader, small_assignment, write_files
+from tests.kit.tools import SMALL_ASSIGNMENT, grader, small_assignment
+from tests.support import write_files
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from grader.sandbox.protection import probe_layers
+from grader.sandbox.launcher import probe_layers
 from tests.lms.platforms import RIGHT, gradescope, prairielearn, vpl
 from tests.support import require
 

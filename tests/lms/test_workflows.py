@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from grader.core.results import Result
 from grader.core.tasks import About
 from grader.lms.github import summary
-from tests.kit.tools import grader, run, small_assignment, write_files
+from tests.kit.tools import grader, run, small_assignment
 from tests.lms.platforms import (
     COMMANDS_AS_NAMES,
     FORGER,
@@ -23,7 +23,7 @@ from tests.lms.platforms import (
     RIGHT,
     WRONG,
 )
-from tests.support import require
+from tests.support import require, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the platforms run Linux")
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from grader.contract.convention import Convention
 from grader.core.case import Case, Lookup, Numbers, Outcome, Referee
 from grader.core.program import Program
 from grader.core.tasks import Limits, Script, Task
-from grader.domains.custom.convention import CustomConvention
 from grader.sandbox.child import wire
 from grader.sandbox.dependencies import pickle_of
 from grader.sandbox.launcher import Needs, Server
@@ -33,7 +33,7 @@ class Counting(Referee):
 
 @pytest.fixture(scope="module")
 def server():
-    server = Server(Needs(pickle_of({"task": CustomConvention(TASK)})))
+    server = Server(Needs(pickle_of({"task": Convention(TASK)})))
     yield server
     server.close()
 
@@ -101,7 +101,7 @@ def test_a_referee_starts_afresh_for_each_run_of_a_case(server):
     for _ in range(2):
         with session_of(server, "return [world.ask(name) for name in 'abc']") as session:
             runs += session.run([case, case])
-            runs += session.run([case], closely=True)
+            runs += session.run([case], traced=True)
     assert [(each.answer, each.trace) for each in runs] == [([1, 2, 3], ("a", "b", "c"))] * 6
 
 

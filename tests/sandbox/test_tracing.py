@@ -20,7 +20,7 @@ def traced(source, seconds=0.5):
     program = Program({part.task.file: source.encode()})
     with Session(server_for(needs_of(suite)), program) as session:
         session.load(replace(part.task, limits=Limits(seconds, seconds)))
-        return session.run([part.cases[0]], closely=True)[0]
+        return session.run([part.cases[0]], traced=True)[0]
 
 
 def test_an_answer_is_shown_as_python_prints_it():
@@ -30,9 +30,9 @@ def test_an_answer_is_shown_as_python_prints_it():
 
 def test_the_students_own_bounds_are_seen_at_each_read():
     run = traced(RIGHT_SEARCH)
-    assert [each.position for each in run.sightings] == list(run.trace)
-    assert run.sightings[0][1:] == ("search", (("alpha", -inf), ("beta", inf)))
-    assert run.sightings[-1].variables != run.sightings[0].variables
+    assert [each.position for each in run.read_contexts] == list(run.trace)
+    assert run.read_contexts[0][1:] == ("search", (("alpha", -inf), ("beta", inf)))
+    assert run.read_contexts[-1].variables != run.read_contexts[0].variables
 
 
 def test_an_endless_loop_is_told_from_the_loops_that_it_calls():

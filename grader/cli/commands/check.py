@@ -18,9 +18,9 @@ from grader.core.text import printable
 from grader.grading.runner import grade
 from grader.pages.rendering import is_our_page
 from grader.pages.terminal import print_text, render_text
-from grader.sandbox.servers import server_for
+from grader.sandbox.launcher import server_for
+from grader.submission.items import Refused
 from grader.submission.reading import read_submission
-from grader.submission.selection import Refused
 
 
 def command(

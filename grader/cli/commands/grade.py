@@ -16,7 +16,7 @@ from grader.core.text import plural, printable
 from grader.core.workers import available_cores
 from grader.course.batch.class_run import ClassRun
 from grader.course.batch.jobs import Executor, on_this_machine
-from grader.sandbox.protection import UNCONFINED_FLAG, probe_layers, require_protection
+from grader.sandbox.launcher import UNCONFINED_FLAG, probe_layers, require_protection
 
 _RESUME = "Every finished result is saved, and the same command goes on from there."
 

@@ -14,9 +14,9 @@ from grader.core.progress import progress
 from grader.core.results import Entry, HiddenFailure, ManualMark, StaffEvidence, Student
 from grader.core.tasks import About
 from grader.core.text import listing, number, printable
-from grader.course.decisions.matching import name_key
-from grader.course.reports.publishing import entries
+from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
+from grader.lms.people import name_key
 from grader.pages.phrases import comment_line
 from grader.pages.terminal import heading, paragraph, print_text, quoted, render_text
 

@@ -11,9 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.assignment.building import build_suite
-from grader.assignment.contradictions import cautions, contradictions, omissions
-from grader.assignment.loading import Assignment, load_assignment
-from grader.assignment.seeds import chosen_seed, new_seed
+from grader.assignment.checks import find_problems, find_warnings
+from grader.assignment.loading import Assignment, chosen_seed, load_assignment, new_seed
 from grader.cli import FAILED_CHECK
 from grader.cli.arguments import AssignmentName, Seed
 from grader.core.errors import InputError
@@ -27,8 +26,9 @@ from grader.grading.verification import (
     faults_in_tests,
     verify,
 )
+from grader.submission.items import Refused
 from grader.submission.reading import read_submission
-from grader.submission.selection import Refused, select_program
+from grader.submission.selection import select_program
 
 
 def command(
@@ -61,11 +61,11 @@ def command(
     with progress("Trying solutions in the sandbox"):
         checks = list(check_solutions(kinds, suite))
         problems = [f"{each.subject} {each.problem}" for each in checks if each.problem]
-        problems += [*omissions(assignment), *contradictions(assignment)]
+        problems += [each.text for each in find_problems(assignment)]
         problems += faults_in_tests(suite, public_suite)
     problems += [f"{row.subject} {row.problem}" for row in rows if row.problem]
     warnings = [f"{each.subject} {each.warning}" for each in checks if each.warning]
-    warnings += [*cautions(assignment), *_unchecked(assignment, rows, checks)]
+    warnings += [*find_warnings(assignment), *_unchecked(assignment, rows, checks)]
 
     for label, lines in (("problem", problems), ("warning", warnings)):
         for line in lines:

@@ -29,7 +29,7 @@ from grader.course.store.resubmissions import (
     without_false_absences,
 )
 from grader.course.summary import RunOutcome, finish_run
-from grader.submission.selection import Refused
+from grader.submission.items import Refused
 
 
 class ClassRun:

@@ -15,8 +15,7 @@ from grader.core.errors import GraderFault, InputError
 from grader.core.results import Result
 from grader.course.batch.jobs import Executor, Job, grader_digest, run_job, suite_for
 from grader.course.store.records import PendingRecord
-from grader.sandbox.protection import UNCONFINED_FLAG
-from grader.sandbox.servers import server_for
+from grader.sandbox.launcher import UNCONFINED_FLAG, server_for
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -35,8 +35,8 @@ from grader.course.store.records import (
 )
 from grader.course.store.resubmissions import predates, successor, with_known_details
 from grader.course.summary import RunCounts
+from grader.submission.items import Refused
 from grader.submission.reading import is_code
-from grader.submission.selection import Refused
 
 _NOTHING_HANDED_IN = "nothing was handed in"
 

@@ -18,8 +18,8 @@ from grader.core.results import Student
 from grader.core.text import listing, plural
 from grader.course.decisions.scores import Decision
 from grader.course.decisions.sheet import SheetRow, match_rows, parse_sheet
+from grader.submission.items import Refused
 from grader.submission.reading import read_submission
-from grader.submission.selection import Refused
 
 
 @dataclass(frozen=True)

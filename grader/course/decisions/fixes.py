@@ -103,7 +103,3 @@ def with_chosen_file(path: str, rivals: set[str], fix: Fix) -> Fix:
     edits = {name: edit for name, edit in fix.edits.items() if edit.origin not in dropped}
     deduction = fix.deduction if edits else 0
     return replace(fix, dropped=tuple(sorted(dropped)), edits=edits, deduction=deduction)
-
-
-Mend = Fix  # FORWARD
-choosing = with_chosen_file  # FORWARD

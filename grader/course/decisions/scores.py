@@ -149,9 +149,6 @@ def apply_decisions(
     return ruling
 
 
-ruled = apply_decisions  # FORWARD
-
-
 def _late_penalty(
     ruling: Ruling, student: Student, total: float, terms: Terms, policy: LatePolicy | None
 ) -> float:

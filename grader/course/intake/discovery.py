@@ -24,7 +24,6 @@ from grader.lms.canvas import download as canvas
 from grader.lms.downloads import Clues, Upload, inside, plain_uploads
 from grader.lms.gradescope import staff as gradescope
 from grader.submission import source
-from grader.submission.choosing import UNRELATED, likeness
 from grader.submission.items import (
     Item,
     Refused,
@@ -34,6 +33,7 @@ from grader.submission.items import (
     in_zip_item,
     on_disk,
 )
+from grader.submission.modules import UNRELATED, likeness
 from grader.submission.reading import (
     MB,
     MOST_ZIP_BYTES,
@@ -44,7 +44,6 @@ from grader.submission.reading import (
     quoted,
     quoted_list,
 )
-from grader.submission.reading import read_submission as read_submission  # FORWARD
 
 # Canvas's pattern is the loosest, so it comes last.
 _LMS_LAYOUTS = (

@@ -132,9 +132,6 @@ def applied_fix(record: Record, desk: Values) -> Fix | None:
     return fix if fix and digest_of(fix.effect) == record.mend else None
 
 
-applied_mend = applied_fix  # FORWARD
-
-
 def _upload_of(work: Record, line_comment: Values) -> str:
     return upload_name(work, line_comment["upload"]) if line_comment["upload"] else ""
 

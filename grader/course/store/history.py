@@ -48,10 +48,6 @@ def graded_upload(record: PendingRecord) -> KeptUpload:
     return kept_upload(record.student, record.entries, record.download, record.files, {})
 
 
-def history_of(record: PendingRecord) -> tuple[KeptUpload, ...]:  # FORWARD
-    return record.history  # FORWARD
-
-
 def upload_name(record: PendingRecord, digest: str) -> str:
     """As in "upload 1 of 2", or "" for a student's only one."""
     history = record.history

@@ -30,7 +30,7 @@ from grader.desk.index import (
     values_to_settle,
 )
 from grader.desk.visit import HIDDEN_COOKIE, WHO_COOKIE, Visit, Walk, redirect_back, redirect_to
-from grader.pages.tally import folded
+from grader.pages.dashboard import folded
 
 routes = Blueprint("lists", __name__)
 

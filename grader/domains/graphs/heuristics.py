@@ -17,7 +17,7 @@ from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge, Mistake
 from grader.core.case import Case
 from grader.core.results import Finding, Picture
-from grader.core.scoring import PASS, Bars, Mark, Verdict, mark_for
+from grader.core.scoring import PASS, Mark, Thresholds, Verdict, mark_for
 from grader.core.text import listing, plural, shown
 from grader.domains.graphs.conventions.heuristics import (
     MOST_REQUIRED,
@@ -270,7 +270,7 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
 
 
 class HeuristicJudge(Judge[HeuristicConvention[Any]]):
-    scoring = {"strength": Bars()}
+    scoring = {"strength": Thresholds()}
 
     def __init__(self, convention: HeuristicConvention[Any], thresholds: Sequence[int]) -> None:
         super().__init__(convention, HeuristicAssessment, MISTAKES)

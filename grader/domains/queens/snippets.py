@@ -61,7 +61,7 @@ def _solves(found: str, n: int, fixed: Sequence[Square]) -> list[str]:
     """In the order of `boards.fault`, so that the one which fails is the one on the page."""
     return [
         f'len(queens := {found}) == {n}, "the board does not have {n} queens"',
-        *(f'{test}, "{complaint}"' for test, complaint in _tests(n, fixed)),
+        *(f'{test}, "{message}"' for test, message in _tests(n, fixed)),
     ]
 
 
@@ -69,7 +69,7 @@ def are_all_solutions(found: str, count: int, n: int, fixed: Sequence[Square]) -
     tests = [(f"len(queens) == {n}", f"a board does not have {n} queens"), *_tests(n, fixed)]
     return [
         f'(boards := {found}) is not None, "there is no list of boards"',
-        *(f'all({test} for queens in boards), "{complaint}"' for test, complaint in tests),
+        *(f'all({test} for queens in boards), "{message}"' for test, message in tests),
         'len(set(map(frozenset, boards))) == len(boards), "a board is repeated"',
         f'len(boards) == {count}, "the number of solutions is {count}"',
     ]

@@ -81,7 +81,7 @@ def own_variables(search: Search) -> dict[int, list[tuple[str, str]]]:
     """At each state that was read, the names and values of what seem to be the code's α and β."""
     return {
         sighting.position: [(clip(name, 30), _as_written(n)) for name, n in sighting.variables]
-        for sighting in search.run.sightings
+        for sighting in search.run.read_contexts
     }
 
 

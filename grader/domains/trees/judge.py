@@ -14,7 +14,7 @@ from grader.contract.judge import Behaviour, Judge
 from grader.core.case import Run
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, PartCredit, RareFaults, Verdict, mark_for
-from grader.domains.trees import evidence, mistakes, proof, snippets
+from grader.domains.trees import evidence, mistakes, proof, signs, snippets
 from grader.domains.trees.conventions.base import TreeConvention
 from grader.domains.trees.picture import draw
 from grader.domains.trees.proof import Knowledge
@@ -59,7 +59,7 @@ class TreeAssessment(Search):
         return {"value": value, "move": move, "pruning": read, "count": answer.pruned}
 
     def ruled_out(self) -> Collection[str]:
-        return mistakes.ruled_out(self)
+        return signs.ruled_out(self)
 
     def _marks(self) -> Verdict:
         criteria = self.task.points

@@ -7,171 +7,11 @@ each lesson says what the search acts like.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
-from math import inf
-from typing import Any
 
 from grader.contract.judge import Mistake
-from grader.core.text import shown
-from grader.domains.trees import proof
+from grader.domains.trees import signs
 from grader.domains.trees.conventions.base import TreeConvention
-from grader.domains.trees.search import Search
-
-Searches = Sequence[Search]
-
-_BEYOND_EVERY_VALUE = 10**9
-# The smallest number that students write for infinity.
-_SMALLEST_SENTINEL = 99
-# Where only the move is returned the evidence is weaker, so the tree's value must be larger.
-_SMALLEST_UNSEEN_SENTINEL = 500
-# What taking the average, the largest or the first of no moves raises.
-_ERRORS_OF_NO_MOVES = {"ZeroDivisionError", "ValueError", "IndexError"}
-
-
-def _raised(searches: Searches) -> Searches:
-    """The searches that did not return. Like `_answered`, it ignores games that are over."""
-    return [each for each in searches if each.tree.moves[0] and not each.run.returned]
-
-
-def _errors(searches: Searches) -> set[str]:
-    return {each.run.error_type for each in _raised(searches)}
-
-
-def _answered(searches: Searches) -> Searches:
-    """The searches that had a move to make, provided that all of them returned."""
-    return [] if _raised(searches) else [each for each in searches if each.tree.moves[0]]
-
-
-def _well_formed(searches: Searches) -> Searches:
-    """`_answered`, provided that every answer has the parts that were asked for."""
-    answered = _answered(searches)
-    return answered if all(each.answer.form == "whole" for each in answered) else []
-
-
-def _wrong_values(searches: Searches) -> Searches:
-    asked = [each for each in _well_formed(searches) if "value" in each.settings.returns]
-    return [each for each in asked if not each.has_right_value]
-
-
-def _has_wrong_move(search: Search) -> bool:
-    return "move" in search.settings.returns and not search.chose_a_best_move
-
-
-def _wrong_only_in_moves(searches: Searches) -> Searches:
-    """`_well_formed`, provided that some move is wrong and no value is."""
-    whole = _well_formed(searches)
-    return whole if any(map(_has_wrong_move, whole)) and not _wrong_values(whole) else []
-
-
-def _all_end_early(searches: Searches) -> bool:
-    return bool(searches) and all(each.tree.depth and each.tree.ends_early for each in searches)
-
-
-def _is_the_value(search: Search, part: object) -> bool:
-    value, tolerance = search.expected.value, search.tree.tolerance
-    return isinstance(part, int | float) and abs(part - value) <= tolerance
-
-
-def _skips_an_agent(searches: Searches) -> bool:
-    return _errors(searches) == {"RoundNotOver"}
-
-
-def _moves_the_wrong_agent(searches: Searches) -> bool:
-    return _errors(searches) in ({"OutOfTurn"}, {"OutOfTurn", "RoundNotOver"})
-
-
-def _asks_for_utility_at_the_limit(searches: Searches) -> bool:
-    return _errors(searches) == {"GameNotOver"} and bool(_raised(searches)[0].tree.depth)
-
-
-def _misses_early_ends(searches: Searches) -> bool:
-    if raised := _raised(searches):
-        return _errors(raised) <= _ERRORS_OF_NO_MOVES and _all_end_early(raised)
-    # A node with no moves gives back the infinity that its search starts from.
-    wrong = _wrong_values(searches)
-    is_infinite = any(abs(each.answer.value or 0) >= _BEYOND_EVERY_VALUE for each in wrong)
-    return is_infinite and _all_end_early(wrong)
-
-
-def _returns_the_value_for_the_move(searches: Searches) -> bool:
-    answered = _answered(searches)
-    if not answered or answered[0].settings.returns != ("move",):
-        return False
-    return all(_is_the_value(each, each.run.answer) for each in answered)
-
-
-def _has_a_small_sentinel(searches: Searches) -> bool:
-    answered = _answered(searches)
-    if answered and "value" not in answered[0].settings.returns:
-        missed = [abs(each.expected.value) for each in answered if not each.chose_a_best_move]
-        return bool(missed) and min(missed) >= _SMALLEST_UNSEEN_SENTINEL
-    # Every wrong value is one large number, which is not in the tree and is short of the right one.
-    sizes = set()
-    for each in _wrong_values(answered):
-        value = each.answer.value or 0
-        is_short = _SMALLEST_SENTINEL <= abs(value) < abs(each.expected.value)
-        if not is_short or value in each.tree.values:
-            return False
-        sizes.add(round(abs(value), -1))
-    return len(sizes) == 1
-
-
-def _has_the_wrong_shape(searches: Searches) -> bool:
-    def holds_the_answer(search: Search) -> bool:
-        returned, tree = search.run.answer, search.tree
-        best = [search.convention.move(tree, move) for move in proof.best_moves(tree)]
-        parts = returned if type(returned) is list else [returned]
-        return any(_is_the_value(search, part) or part in best for part in parts)
-
-    answered = _answered(searches)
-    forms = {each.answer.form for each in answered}
-    if not answered or "whole" in forms:
-        return False
-    # A pair that is swapped, or lacks a half, has a name of its own.
-    if answered[0].convention.returns_pair and forms != {"other"}:
-        return False
-    return all(map(holds_the_answer, answered))
-
-
-def _pair_has_form(form: str, searches: Searches) -> bool:
-    """Whether every answer is right, but has this `Answer.form` where a pair was asked for."""
-    answered = _answered(searches)
-    if not answered or not answered[0].convention.returns_pair:
-        return False
-    return all(
-        each.answer.form == form and (each.has_right_value or each.chose_a_best_move)
-        for each in answered
-    )
-
-
-def _returns_positions(searches: Searches) -> bool:
-    def is_a_best_position(search: Search) -> bool:
-        by_position: dict[Any, int] = dict(enumerate(search.tree.branches[0]))
-        return by_position.get(search.answer.move) in proof.best_children(search.tree)
-
-    suspect = _wrong_only_in_moves(searches)
-    return bool(suspect) and all(map(is_a_best_position, suspect))
-
-
-def _returns_states(searches: Searches) -> bool:
-    suspect = _wrong_only_in_moves(searches)
-    return bool(suspect) and all("<state " in shown(each.run.answer) for each in suspect)
-
-
-def _returns_a_deep_move(searches: Searches) -> bool:
-    suspect = _wrong_only_in_moves(searches)
-    return any(each.answer.move in moves for each in suspect for moves in each.tree.moves[1:])
-
-
-def _never_prunes(searches: Searches) -> bool:
-    """Several causes end in this one behaviour, and its lesson covers them all."""
-    whole = _well_formed(searches)
-    if not whole or _wrong_values(whole) or any(map(_has_wrong_move, whole)):
-        return False
-    is_judged = "pruning" in whole[0].task.points or all(e.answer.pruned == 0 for e in whole)
-    return is_judged and all(each.tree.leaves <= set(each.reads) for each in whole)
-
 
 MISTAKES = (
     # Plain from the runs, in order of precedence.
@@ -180,21 +20,21 @@ MISTAKES = (
         "Agent 0 moves again too soon",
         "Your search starts a new round before every other agent has moved.",
         "There can be more than one ghost. Which agent is the last of a round?",
-        is_shown_by=_skips_an_agent,
+        is_shown_by=signs.skips_an_agent,
     ),
     Mistake(
         "wrong-agent",
         "The wrong agent is moved",
         "Your search lists or plays a move for an agent whose turn it is not.",
         "Trace the agent's index through one whole round. Does every call use the same one?",
-        is_shown_by=_moves_the_wrong_agent,
+        is_shown_by=signs.moves_the_wrong_agent,
     ),
     Mistake(
         "utility-at-cutoff",
         "`utility` is asked about an unfinished game",
         "At the depth limit the game may still be going on, so it has no payoff yet.",
         "Which method gives an estimate?",
-        is_shown_by=_asks_for_utility_at_the_limit,
+        is_shown_by=signs.asks_for_utility_at_the_limit,
     ),
     Mistake(
         "no-terminal-test",
@@ -202,70 +42,70 @@ MISTAKES = (
         "Only the depth stops your search, so a finished game above the limit is treated as a "
         "choice among no moves.",
         "There are two reasons to stop at a state. Do you test for both?",
-        is_shown_by=_misses_early_ends,
+        is_shown_by=signs.misses_early_ends,
     ),
     Mistake(
         "value-for-move",
         "The value is returned for the move",
         "Your search finds what the game is worth, but the caller wants the move that gets it.",
         "Which of the root's moves gave it that value?",
-        is_shown_by=_returns_the_value_for_the_move,
+        is_shown_by=signs.returns_the_value_for_the_move,
     ),
     Mistake(
         "sentinel-too-small",
         "Your infinity is too small",
         "A large number stands in for infinity, and real values lie beyond it.",
         "The handout gives the range of values. Python has a number that is beyond all of them.",
-        is_shown_by=_has_a_small_sentinel,
+        is_shown_by=signs.has_a_small_sentinel,
     ),
     Mistake(
         "wrong-return-shape",
         "The answer has the wrong shape",
         "What you return holds a right answer, but not in the form that the caller expects.",
         "Compare your last `return` with the signature in the handout.",
-        is_shown_by=_has_the_wrong_shape,
+        is_shown_by=signs.has_the_wrong_shape,
     ),
     Mistake(
         "pair-swapped",
         "The pair is the wrong way round",
         "Your search finds the right answer and returns it as `(move, value)`.",
         "Compare your `return` with the signature in the handout.",
-        is_shown_by=partial(_pair_has_form, "swapped"),
+        is_shown_by=partial(signs.pair_has_form, "swapped"),
     ),
     Mistake(
         "value-only",
         "The move is missing",
         "Your search returns the right value, but not the move that achieves it.",
         "The caller needs both. Which move gave the root its value?",
-        is_shown_by=partial(_pair_has_form, "value"),
+        is_shown_by=partial(signs.pair_has_form, "value"),
     ),
     Mistake(
         "move-only",
         "The value is missing",
         "Your search returns a best move, but not what it is worth.",
         "You computed the value in order to choose the move. The caller needs both.",
-        is_shown_by=partial(_pair_has_form, "move"),
+        is_shown_by=partial(signs.pair_has_form, "move"),
     ),
     Mistake(
         "index-for-move",
         "A position is returned for the move",
         "You return where the best move stands in the list, not the move itself.",
         "The move should be one of the items that `game.actions` gave you.",
-        is_shown_by=_returns_positions,
+        is_shown_by=signs.returns_positions,
     ),
     Mistake(
         "state-for-move",
         "A state is returned for the move",
         "You return a state where the caller wants the move that leads to it.",
         "Your loop has both at hand. Which of them do you keep as the best?",
-        is_shown_by=_returns_states,
+        is_shown_by=signs.returns_states,
     ),
     Mistake(
         "deep-move-returned",
         "The move comes from deeper in the tree",
         "The move returned is a reply further down, which cannot be played at the root.",
         "A recursive call returns the child's best move. Which move led to that child?",
-        is_shown_by=_returns_a_deep_move,
+        is_shown_by=signs.returns_a_deep_move,
     ),
     Mistake(
         "never-prunes",
@@ -274,7 +114,7 @@ MISTAKES = (
         "A cut needs three things: bounds that narrow, bounds that reach the children, and a "
         "test that leaves the loop early. Which is missing? In negamax, the bounds must also be "
         "turned to the child's point of view.",
-        is_shown_by=_never_prunes,
+        is_shown_by=signs.never_prunes,
     ),
     # Backing values up.
     Mistake(
@@ -568,32 +408,3 @@ def worded_for(convention: TreeConvention) -> list[Mistake]:
         )
         for mistake in MISTAKES
     ]
-
-
-def ruled_out(search: Search) -> set[str]:
-    """Several mistakes make a node stop at its first child. What tells them apart is where the
-    student's own α and β first closed the window: as one of their calls began, or as it ended."""
-    clues = [clue for clue in search.run.clues if len(clue.variables) == 2]
-    if not clues:
-        return set()
-    early_exits = {"return-inside-loop", "cut-against-own-bound"}
-    turned_round = {"bounds-swapped", "negamax-window-not-flipped"}
-    from_other_bound = {"bound-from-other-bound"}
-
-    bounds = [(alpha, beta) for (_, alpha), (_, beta) in (clue.variables for clue in clues)]
-    # α and β come from different leaves, so they can rightly be equal only if two leaves are.
-    values = [abs(search.tree.values[node]) for node in search.reads]
-    has_ties = len(set(values)) < len(values)
-    closed = [a == inf or b == -inf or (a == b and not has_ties) for a, b in bounds]
-    if not any(closed):
-        ever_equal = any(alpha == beta for alpha, beta in bounds)
-        possible = early_exits | from_other_bound if ever_equal else early_exits
-    elif clues[closed.index(True)].kind == "return":
-        possible = from_other_bound
-    else:
-        has_one_function = len({clue.name for clue in clues}) == 1
-        possible = turned_round if has_one_function else {"bounds-swapped"}
-    impossible = (early_exits | turned_round | from_other_bound) - possible
-    if bounds[0] == (-inf, inf):
-        impossible.add("bad-initial-window")
-    return impossible

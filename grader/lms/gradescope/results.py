@@ -9,9 +9,8 @@ from typing import Any
 from grader.core.results import Entry, Result
 from grader.core.tasks import About
 from grader.core.text import printable
-from grader.figures.pictures import picture_text
+from grader.figures.pictures import picture_images, picture_text
 from grader.lms.checks import Check, bounded, checks, marked_checks, notes_text
-from grader.lms.exports.drawings import figure_of
 from grader.pages.phrases import comment_line, unmarked
 
 # Without these, a student's output would be read as HTML. A test with a picture is HTML, escaped.
@@ -65,7 +64,7 @@ def _illustrated(check: Check) -> str:
     image. The sanitiser is known to keep a PNG, and may not keep an SVG."""
     html, rest = "", check.details
     for picture in check.pictures:
-        figure = figure_of(picture)
+        figure = picture_images(picture)
         images = "".join(
             f'<p><b>{escape(each.label)}</b><br><img src="{each.png_url or each.svg_url}" '
             'alt="A drawing of the case; it is also given as text" style="max-width:100%"></p>'

@@ -106,6 +106,3 @@ def _definition_elsewhere(nodes: list[ast.stmt], name: str) -> dict[str, Any]:
         and (node is not top or node.name != name)
     ]
     return max(found, key=lambda each: each["spelling"] == name, default={})
-
-
-squeezed = folded_name  # FORWARD

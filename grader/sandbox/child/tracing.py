@@ -121,7 +121,7 @@ class StackSampler:
 
 
 class Tracer:
-    """While it is entered, collects what `Run.clues` and `Run.sightings` say of a call.
+    """While it is entered, collects what `Run.clues` and `Run.read_contexts` say of a call.
 
     watched  a pattern for the name of each parameter whose value is noted
     """
@@ -154,12 +154,12 @@ class Tracer:
         return read_and_note if self._watched else read
 
     def report(self, answer: Any) -> dict[str, Any]:
-        sightings = [[position, *seen] for position, seen in self._sightings.items() if seen]
+        read_contexts = [[position, *seen] for position, seen in self._sightings.items() if seen]
         try:
             text = re.sub(r" at 0x[0-9A-Fa-f]+", "", repr(answer)[:_LONGEST_TEXT])
         except Exception:
             text = ""
-        return {"text": text, "sightings": sightings}
+        return {"text": text, "read_contexts": read_contexts}
 
     def clues(self) -> list[Clue]:
         changed = [

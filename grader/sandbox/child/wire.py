@@ -11,9 +11,6 @@ import os
 import struct
 from typing import Any
 
-from grader.sandbox.child.limits import FILE_BYTES as FILE_BYTES  # FORWARD
-from grader.sandbox.child.limits import OPEN_FILES as OPEN_FILES  # FORWARD
-
 HEADER = struct.Struct("<cI")
 LENGTH = struct.Struct("<I")
 VALUE = struct.Struct("<d")

@@ -5,7 +5,8 @@ import pytest
 
 from grader.core.errors import InputError
 from grader.course.intake.discovery import discover
-from grader.submission.selection import Refused, select_program
+from grader.submission.items import Refused
+from grader.submission.selection import select_program
 from tests.downloads import (
     ADA,
     CLASS,

@@ -3,7 +3,7 @@ import pytest
 from grader.core.errors import InputError
 from grader.course.intake.discovery import discover
 from grader.course.intake.roster import read_roster
-from grader.submission.selection import Refused
+from grader.submission.items import Refused
 from tests.downloads import (
     ADA,
     CLASS,

@@ -14,7 +14,7 @@ from grader.course.batch.class_run import ClassRun
 from grader.course.intake.discovery import Submission, discover
 from grader.course.publishing import entries
 from grader.course.store.folder import OutputFolder
-from grader.submission.selection import Refused
+from grader.submission.items import Refused
 
 SETTINGS = """\
 [[tasks]]

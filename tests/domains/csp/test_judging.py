@@ -16,7 +16,7 @@ from grader.domains.csp.faults import LARGE
 from grader.domains.csp.mistakes import MISTAKES
 from grader.figures.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.grading.verification import model_result
-from grader.sandbox.parcels import code_for
+from grader.sandbox.dependencies import code_for
 from reference.graph_search import distances
 from tests.domains.csp.solvers import CROSSWORD, CSP, graded, losses, right, task_table, written
 from tests.support import grade_source, suite_of, task_of

@@ -1,8 +1,7 @@
 import pytest
 
 from grader.core.case import Outcome, Run
-from grader.domains.games.connect_four.judge import GAME
-from grader.domains.games.connect_four.turning_point import turning_point
+from grader.domains.games.connect_four.judge import GAME, turning_point
 from grader.domains.games.worlds.match import play, random_player
 from grader.figures.pictures import picture_html, picture_text
 from tests.support import suite_of

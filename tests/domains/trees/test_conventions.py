@@ -8,13 +8,13 @@ import tomli
 
 from grader.core.case import Outcome, Run
 from grader.core.program import Program
-from grader.course.intake.discovery import read_submission
 from grader.diagnosis.shrinking import failure_of
 from grader.diagnosis.snippets import snippet
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.notation import from_notation
 from grader.grading.runner import grade
 from grader.sandbox.messages import Loaded
+from grader.submission.reading import read_submission
 from tests.domains.trees.solver import solver_for
 from tests.domains.trees.tasks import TASKS, assignment_of, graded, suite_of
 from tests.support import ROOT

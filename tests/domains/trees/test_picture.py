@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.core.case import Case, Outcome, Run, Sighting
+from grader.core.case import Case, Outcome, ReadContext, Run
 from grader.core.dice import Dice
 from grader.core.results import Picture
 from grader.domains.trees.proof import backed_up_values, best_children
@@ -149,7 +149,7 @@ def test_an_estimate_that_was_read_and_a_wrong_value_stand_beside_the_true_value
 
 
 def test_proven_bounds_stand_beside_the_students_own_variables():
-    seen = {"sightings": (Sighting(4, "low", (("a", float("-inf")), ("<b>", 1))),)}
+    seen = {"read_contexts": (ReadContext(4, "low", (("a", float("-inf")), ("<b>", 1))),)}
     case, run = searched([3, [1, 2]], "BDE", [3, "A-B"], "BD", seen)
     judge = suite_of().tasks[ALPHABETA].judge
     said = (
@@ -209,7 +209,7 @@ def test_a_search_has_a_wrong_step_when_the_judge_fails_it(assignment):
     for domain in load_assignment(assignment).kinds():
         judge, cases = (
             domain.judge(),
-            sorted(domain.cases(Dice("pictures")), key=domain.size)[:40:5],
+            sorted(domain.cases(Dice("pictures")), key=domain.shrinker().size)[:40:5],
         )
         for model, case in product([m for m in domain.models().wrong() if m.usual], cases):
             run = model.run(case)

@@ -30,7 +30,8 @@ from grader.domains.games.cs50.judge import (
     RulesCase,
     RulesJudge,
 )
-from grader.domains.games.cs50.mistakes import MISTAKES, share_wrong
+from grader.domains.games.cs50.mistakes import MISTAKES
+from grader.domains.games.cs50.signs import share_wrong
 from grader.domains.games.settings import Cs50Settings
 from grader.domains.games.tictactoe.judge import Expected, SearchCase
 from grader.sandbox.child.plain import plain

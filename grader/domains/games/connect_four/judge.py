@@ -40,7 +40,7 @@ _STANDINGS = {
 
 def _threshold(nothing: float, full: float) -> Share:
     """No evaluation gets every case right, so a family is judged by the share that it does."""
-    return Share(nothing, full, setbacks=("behind", "level"), forfeits=("forged",))
+    return Share(nothing, full, tolerated=("behind", "level"), forfeits=("forged",))
 
 
 THRESHOLDS = {

@@ -74,8 +74,6 @@ class GraphSearch(Kind[SearchSettings]):
     def shrinker(self) -> graphs.GraphShrinker:
         return graphs.GraphShrinker(self.settings)
 
-    size = property(lambda self: self.shrinker().size)  # FORWARD
-
     def stand_in(self) -> Lookup | None:
         """Berkeley's mazes call the searches. Only an optimal one has a stand-in, or code that
         needs a best path would get one from depth first."""

@@ -144,9 +144,6 @@ class GameTrees(Kind[TreeSettings]):
         """A case for a tree that belongs to no family."""
         return self._maker.case(tree, "example")
 
-    def size(self, case: TreeCase) -> Any:  # FORWARD
-        return self.shrinker().size(case)  # FORWARD
-
 
 class TreeShrinker(Shrinker[TreeCase]):
     def __init__(self, maker: CaseMaker) -> None:

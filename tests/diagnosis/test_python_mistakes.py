@@ -1,4 +1,4 @@
-"""Slips in Python, which any task can have."""
+"""Mistakes in Python itself, which any task can have."""
 
 import pytest
 

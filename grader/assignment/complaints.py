@@ -1,1 +1,0 @@
-from grader.assignment.settings import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.assignment.loading import *  # noqa: F403  # FORWARD

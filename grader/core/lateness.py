@@ -1,1 +1,0 @@
-from grader.core.times import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.core.files import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.course.batch.jobs import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.course.batch.coordinator import *  # noqa: F403  # FORWARD

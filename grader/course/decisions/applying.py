@@ -1,1 +1,0 @@
-from grader.course.decisions.scores import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.course.decisions.ledger import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.course.decisions.fixes import *  # noqa: F403  # FORWARD

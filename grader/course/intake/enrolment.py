@@ -1,1 +1,0 @@
-from grader.lms.people import identities as identities  # FORWARD

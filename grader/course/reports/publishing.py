@@ -1,1 +1,0 @@
-from grader.course.publishing import *  # noqa: F403  # FORWARD

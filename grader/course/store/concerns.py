@@ -1,1 +1,0 @@
-from grader.course.store.flags import *  # noqa: F403  # FORWARD

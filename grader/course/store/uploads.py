@@ -1,1 +1,0 @@
-from grader.course.store.folder import *  # noqa: F403  # FORWARD

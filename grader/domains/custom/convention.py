@@ -1,3 +1,0 @@
-from grader.contract.convention import Convention
-
-CustomConvention = Convention  # FORWARD

@@ -1,1 +1,0 @@
-from grader.domains.graphs.notation import *  # noqa: F403  # FORWARD

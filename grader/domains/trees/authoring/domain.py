@@ -1,1 +1,0 @@
-from grader.domains.trees.authoring.cases import solve as solve  # FORWARD

@@ -1,1 +1,0 @@
-from grader.figures.templating import render as render  # FORWARD

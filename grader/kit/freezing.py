@@ -1,1 +1,0 @@
-from grader.kit.frozen import *  # noqa: F403  # FORWARD

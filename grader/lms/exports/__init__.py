@@ -1,1 +1,0 @@
-"""Results in the formats that gradebooks, CI servers and similarity checkers read."""

@@ -1,1 +1,0 @@
-from grader.lms.checks import *  # noqa: F403  # FORWARD

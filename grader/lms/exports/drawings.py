@@ -1,3 +1,0 @@
-from grader.figures.pictures import picture_images  # FORWARD
-
-figure_of = picture_images  # FORWARD

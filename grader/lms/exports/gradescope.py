@@ -1,1 +1,0 @@
-from grader.lms.gradescope.results import *  # noqa: F403  # FORWARD

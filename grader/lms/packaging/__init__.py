@@ -1,2 +1,0 @@
-from grader.lms import hosted as hosted  # FORWARD
-from grader.lms import prairielearn as prairielearn  # FORWARD

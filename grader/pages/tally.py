@@ -1,1 +1,0 @@
-from grader.pages.dashboard import folded as folded  # FORWARD

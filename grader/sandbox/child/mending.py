@@ -1,2 +1,0 @@
-from grader.sandbox.child.repairs import *  # noqa: F403  # FORWARD
-from grader.sandbox.child.scanner import CELL as CELL  # FORWARD

@@ -1,1 +1,0 @@
-from grader.sandbox.child.limits import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.sandbox.watch import *  # noqa: F403  # FORWARD

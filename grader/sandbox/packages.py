@@ -1,1 +1,0 @@
-from grader.sandbox.dependencies import *  # noqa: F403  # FORWARD

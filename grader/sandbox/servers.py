@@ -1,1 +1,0 @@
-from grader.sandbox.launcher import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.submission.layout import *  # noqa: F403  # FORWARD

@@ -1,1 +1,0 @@
-from grader.submission.modules import *  # noqa: F403  # FORWARD

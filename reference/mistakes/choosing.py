@@ -1,1 +1,0 @@
-from reference.mistakes.trees_rules import *  # noqa: F403  # FORWARD

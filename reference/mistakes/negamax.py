@@ -1,1 +1,0 @@
-from reference.mistakes.engine import *  # noqa: F403  # FORWARD

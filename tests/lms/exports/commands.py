@@ -1,1 +1,0 @@
-from tests.lms.commands import *  # noqa: F403  # FORWARD

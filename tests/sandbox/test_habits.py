@@ -1,1 +1,0 @@
-from tests.sandbox.programs import *  # noqa: F403  # FORWARD
