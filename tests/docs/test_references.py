@@ -8,8 +8,7 @@ import pytest
 from grader.cli import main
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PAGES.remove(ROOT / "docs" / "maintainers.md")
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 FLAG = re.compile(r"--[a-z][a-z-]*")
 
