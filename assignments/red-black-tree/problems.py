@@ -22,7 +22,7 @@ def rotate_up(node, side, mistake):
 
 
 def repair(node, side, inner, mistake):
-    """Fix a red child on `side` whose own child, `inner` or outer, has just become red."""
+    """Mend a red child on `side` whose own child, `inner` or outer, has just become red."""
     other, child = LEFT + RIGHT - side, node[side]
     if is_red(node[other]):
         node[COLOUR], child[COLOUR], node[other][COLOUR] = RED, BLACK, BLACK

@@ -98,7 +98,7 @@ def _task_suite(
     kind, task = diagnostics.kind, diagnostics.kind.task
     if seed is None:
         cases = diagnostics.public_cases
-        untested = kind.materials.hidden_criteria if cases else task.points
+        untested = kind.hidden_criteria() if cases else task.points
         task = replace(task, points={c: p for c, p in task.points.items() if c not in untested})
     else:
         cases = [

@@ -97,7 +97,8 @@ class Assignment:
         return {t.file: self.starter[t.file] for _, t in self.tasks if t.file in self.starter}
 
     def digest(self) -> str:
-        """Changes whenever anything that can change a result does."""
+        """Changes whenever anything that can change a result does. Output folders store it, and it
+        covers the names of fields too: after a change to those, a class must be graded again."""
         parts = self.tasks, self.packages, self.cases_per_student, self.starter, self.scripts
         more = self.rescue, self.submission_seconds, self.own_cases, self.solution, self.editable
         return hashlib.sha256(repr((*parts, *more, self.materials)).encode()).hexdigest()

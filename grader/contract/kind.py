@@ -42,13 +42,12 @@ class Folder(NamedTuple):
 class Materials(NamedTuple):
     """What a task needs from its assignment's folder, gathered once.
 
-    public, hidden   files by relative path. The public ones go into the kit
-    locked           those of them that are used in place of a student's file at the same path
-    root             where they lie in the assignment's folder: "" or a path that ends in a slash
-    points           by criterion, if they are not just those in assignment.toml
-    facts            whatever else the kind found out
-    cpu_seconds      the limit, where assignment.toml sets none
-    hidden_criteria  those that no public case tests
+    public, hidden  files by relative path. The public ones go into the kit
+    locked          those of them that are used in place of a student's file at the same path
+    root            where they lie in the assignment's folder: "" or a path that ends in a slash
+    points          by criterion, if they are not just those in assignment.toml
+    facts           whatever else the kind found out
+    cpu_seconds     the limit, where assignment.toml sets none
     """
 
     public: Mapping[str, bytes] = {}
@@ -58,7 +57,6 @@ class Materials(NamedTuple):
     points: Mapping[str, float] = {}
     facts: Any = None
     cpu_seconds: float = Limits.cpu_seconds
-    hidden_criteria: Collection[str] = ()
 
 
 class Kind(ABC, Generic[S]):
@@ -133,6 +131,10 @@ class Kind(ABC, Generic[S]):
         hidden = [case for case in self.cases(dice) if _content(case) not in known]
         disclosed = [replace(case, disclosed=self.questions(case), memo={}) for case in public]
         return [case for family in by_family([*disclosed, *hidden]) for case in family]
+
+    def hidden_criteria(self) -> Collection[str]:
+        """The criteria that no public case tests."""
+        return ()
 
     def questions(self, case: Case) -> Sequence[Any]:
         """All that a run of this public case may ask, for `Case.disclosed`."""

@@ -39,10 +39,10 @@ def folder() -> Path | None:
         return None  # A kit runs from an archive, and leaves nothing on a student's computer.
     if chosen := os.environ.get(CACHE_VARIABLE):
         return None if chosen == "off" else Path(chosen)
-    usual = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME", "")
-    own = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    base = Path(usual if os.path.isabs(usual) else os.path.expanduser(own))
-    return base / "search-grader" if base.is_absolute() else None
+    from platformdirs import user_cache_path  # Late, as a kit does not carry it.
+
+    usual = user_cache_path("search-grader", appauthor=False, opinion=False)
+    return usual if usual.is_absolute() else None  # It is relative where there is no home folder.
 
 
 class Cache(NamedTuple):

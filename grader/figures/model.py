@@ -136,7 +136,8 @@ class Edge(NamedTuple):
 
 class Graph(NamedTuple):
     """A directed graph starts at its first node, and `heading` introduces its edges in a terminal.
-    An undirected graph is drawn as a ring of nodes, with no costs and no labels."""
+    An undirected graph is drawn as a ring of nodes, with no costs and no labels. Keep a graph to
+    about 60 nodes, as the layout of a larger one is slow."""
 
     nodes: Sequence[Node]
     edges: Sequence[Edge]

@@ -54,8 +54,9 @@ def _side_by_side(blocks: list[list[str]]) -> list[list[str]]:
 
 
 def _wrapped(text: str, lead: str) -> list[str]:
+    width = max(_WIDTH, 2 * len(lead))  # `wrap` may never end if the lead leaves no room.
     return textwrap.wrap(
-        text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
+        text, width, initial_indent=lead, subsequent_indent=" " * len(lead), break_on_hyphens=False
     )
 
 

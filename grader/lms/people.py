@@ -43,7 +43,9 @@ def gradebook_key(identifier: str) -> str:
 
 def roster_key(identifier: str) -> str:
     """For an identifier in a roster, whose leading zeros a spreadsheet may have dropped."""
-    return identifier.lstrip("0") if identifier.isdecimal() else identifier.casefold()
+    if identifier.isdecimal():
+        return identifier.lstrip("0") or "0"
+    return identifier.casefold()
 
 
 def typed_key(identifier: str) -> str:

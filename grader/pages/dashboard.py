@@ -205,7 +205,7 @@ class Tally:
 
 
 def _names(task: TaskResult) -> list[str]:
-    names = task.diagnosis, *task.other_diagnoses, *(each.diagnosis for each in task.other_faults)
+    names = task.diagnosis, *task.other_diagnoses
     return list(dict.fromkeys(filter(None, names)))
 
 

@@ -219,7 +219,7 @@ class _Finder:
 
 def _only(modules: Sequence[Module], path: str) -> Module:
     first = modules[0]
-    if other := next((each for each in modules if each.gist != first.gist), None):
+    if other := next((each for each in modules if each.code_only != first.code_only), None):
         raise Refused(
             f"the code imports {quoted(path)}, and {quoted(first.origin)} and "
             f"{quoted(other.origin)} could each be it; keep one of them"

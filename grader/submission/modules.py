@@ -54,7 +54,7 @@ class Module:
         return source.bare(self.text)
 
     @cached_property
-    def gist(self) -> str:
+    def code_only(self) -> str:
         return source.without_comments(self.text)
 
     @cached_property

@@ -179,7 +179,9 @@ def _choose(file: str, names: Collection[str], modules: Sequence[Module]) -> Cho
     (chosen,) = pool
     helpers = {each.module.rpartition(".")[2] for each in chosen.imports}
     rivals = [
-        module for module in working if module.stem not in helpers and module.gist != chosen.gist
+        module
+        for module in working
+        if module.stem not in helpers and module.code_only != chosen.code_only
     ]
     return Choice(chosen, bool(working), rivals)
 
@@ -258,7 +260,7 @@ def _distinct(pool: Sequence[Module], modules: Sequence[Module]) -> list[Module]
                 if helper and helper not in found:
                     found.add(helper)
                     pending.append(helper)
-        return frozenset(each.gist for each in found)
+        return frozenset(each.code_only for each in found)
 
     copies: dict[frozenset[str], Module] = {}
     for module in sorted(pool, key=lambda each: (each.notebook is not None, len(each.path))):

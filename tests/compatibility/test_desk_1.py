@@ -86,3 +86,12 @@ def test_its_decisions_rest_on_the_work_as_it_was_at_the_upgrade(course):
 def test_its_loss_is_noticed_though_it_never_had_a_backup(course):
     (course.out / "staff/desk.sqlite3").unlink()
     assert "is missing" in run("show", course.out, "101").err
+
+
+def test_saving_an_old_record_does_not_store_the_history_that_was_inferred(tmp_path):
+    folder = OutputFolder(shutil.copytree(STORED / "out", tmp_path / "out"))
+    record = folder.record("101")
+    assert len(record.history) == 1
+    folder.save(record)
+    assert json.loads(folder.record_path("101").read_text(encoding="utf-8"))["history"] == []
+    assert folder.record("101") == record

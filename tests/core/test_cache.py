@@ -11,7 +11,7 @@ from grader.assignment.building import build_suite
 from grader.core import cache
 from grader.diagnosis.diagnostic_cases import ModelDiagnostics
 from tests.kit.tools import SMALL_ASSIGNMENT, WRONG_SEARCH
-from tests.support import UNCONFINED, assignment_of, posix_only, write_files
+from tests.support import UNCONFINED, assignment_of, linux_only, posix_only, write_files
 
 CACHE = cache.Cache("test")
 
@@ -116,3 +116,10 @@ def test_runs_agree_with_no_cache_with_two_filling_it_and_with_it_full(tmp_path,
     everything = b"".join(entry.read_bytes() for entry in kept_in.iterdir())
     assert everything and b"secret-seed" not in everything
     assert (987654).to_bytes(4, "little") not in everything
+
+
+@linux_only
+def test_by_default_it_is_in_the_users_cache_folder(tmp_path, monkeypatch):
+    monkeypatch.delenv(cache.CACHE_VARIABLE)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert cache.folder() == tmp_path / "search-grader"

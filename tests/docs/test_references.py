@@ -8,7 +8,8 @@ import pytest
 from grader.cli import main
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 FLAG = re.compile(r"--[a-z][a-z-]*")
 
@@ -47,7 +48,7 @@ def test_every_relative_link_resolves(page):
 
 def test_the_readme_links_to_every_page():
     readme = prose_of(ROOT / "README.md")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
 
 
 def test_every_command_and_flag_exists(capsys):

@@ -125,3 +125,9 @@ def test_the_model_loads_no_drawing_code():
     assert [name for name in loaded if "figures." in name or "jinja" in name] == [
         "grader.figures.model"
     ]
+
+
+def test_a_name_as_wide_as_the_terminal_is_still_drawn():
+    long = "x" * 80
+    figure = Figure("Caption", [Graph([Node(long), Node(" b")], [Edge(long, " b")])])
+    assert long in picture_text(figure.as_picture())

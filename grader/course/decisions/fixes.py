@@ -86,7 +86,7 @@ def rivals_among(files: Mapping[str, bytes], assignment: Assignment) -> dict[str
         names = {task.defined_name for _, task in assignment.tasks if task.file == file}
         pool = [each for each in modules if any(map(each.definitions.get, names))]
         uses = {m: {each.module.rpartition(".")[2] for each in m.imports} for m in pool}
-        if len({each.gist for each in pool}) < 2:
+        if len({each.code_only for each in pool}) < 2:
             continue
         for module in pool:
             others = {

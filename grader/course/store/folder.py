@@ -35,7 +35,7 @@ from grader.core.tables import is_workbook
 from grader.core.tasks import About
 from grader.core.text import plural
 from grader.course.decisions.ledger import VERSION, Ledger, Values
-from grader.course.store.old_formats import converted_ledger, converted_record
+from grader.course.store.old_formats import as_stored, converted_ledger, converted_record
 from grader.course.store.records import BEHIND, Published, Record, RunSettings, record_stem
 
 T = TypeVar("T")
@@ -295,7 +295,7 @@ class OutputFolder:
         """Only replacing a record waits for the disk: a first one that a power cut spoils is
         found damaged, and graded again."""
         path = self.record_path(record.student.id)
-        _write(path, record, durable=path.exists())
+        _write(path, as_stored(record), durable=path.exists())
 
 
 class Uploads:

@@ -54,6 +54,11 @@ def converted_record(record: Record) -> Record:
     return replace(record, history=(_InferredUpload(**vars(graded_upload(record))),))
 
 
+def as_stored(record: Record) -> Record:
+    """The reverse of `converted_record`, so that saving does not turn an inference into a fact."""
+    return replace(record, history=()) if may_lack_files(record) else record
+
+
 def may_lack_files(record: Record) -> bool:
     """Whether reading the same upload again may find more files than the record has."""
     return all(isinstance(upload, _InferredUpload) for upload in record.history)

@@ -213,3 +213,10 @@ def test_an_id_as_a_spreadsheet_saves_it(cell, tmp_path):
 def test_a_bad_roster_names_the_cause(table, message, tmp_path):
     with pytest.raises(InputError, match=message):
         found(download("plain", tmp_path), table)
+
+
+def test_an_id_of_zero_is_matched_like_any_other(tmp_path):
+    folder = write_files(tmp_path / "class", {f"{each}/search.py": "x = 1" for each in ("0", "1")})
+    submissions = found(folder, "id,name\n000,Zero Invented\n001,One Invented\n")
+    assert absent(submissions) == []
+    assert {each.student.name for each in submissions.values()} == {"One Invented", "Zero Invented"}

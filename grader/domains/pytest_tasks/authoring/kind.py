@@ -59,7 +59,7 @@ class _Facts(NamedTuple):
     layout: Layout
     public: Sequence[_Planned]
     graded: Sequence[_Planned]
-    warnings: Sequence[str]
+    cautions: Sequence[str]  # The warnings. The name is part of `Assignment.digest`.
 
 
 class CourseTests(Kind[PytestSettings]):
@@ -108,7 +108,6 @@ class CourseTests(Kind[PytestSettings]):
             points=points,
             facts=_Facts(layout, public, graded, warnings),
             cpu_seconds=max(_USUAL_CPU_SECONDS, max(timeouts) + 1),
-            hidden_criteria=points.keys() - {each.expected.criterion for each in public},
         )
 
     def _shares(
@@ -148,11 +147,15 @@ class CourseTests(Kind[PytestSettings]):
         materials = self.materials
         return _cases(materials.facts.graded, {**materials.public, **materials.hidden})
 
+    def hidden_criteria(self) -> Collection[str]:
+        public = {each.expected.criterion for each in self.materials.facts.public}
+        return self.task.points.keys() - public
+
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         return ()
 
     def warnings(self) -> Iterator[str]:
-        yield from self.materials.facts.warnings
+        yield from self.materials.facts.cautions
 
 
 def _families(tests: Sequence[Listed], published: Published) -> dict[str, str]:
