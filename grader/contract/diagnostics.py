@@ -48,7 +48,7 @@ class BehaviourTable:
     columns: Sequence[Column] = ()
 
     def column(self, index: int, rows: Collection[int] | None = None) -> Column:
-        """It is filled in for these rows at least, or else for all."""
+        """The column is filled in for these rows at least. With no `rows`, it is for all."""
         return self.columns[index]
 
     def is_whole(self, index: int) -> bool:

@@ -118,7 +118,7 @@ class Kind(ABC, Generic[S]):
     # Optional: which cases are public.
 
     def public_cases(self, dice: Dice) -> list[Case]:
-        """Those of the self-check. Every student is graded on them too, so they should be few."""
+        """The self-check's cases. Every student is graded on them too, so they should be few."""
         return self.cases(dice)
 
     def graded_cases(self, dice: Dice, public: Sequence[Case]) -> list[Case]:

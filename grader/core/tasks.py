@@ -119,5 +119,5 @@ class Settings:
 
     @classmethod
     def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Those that depend on other keys. `table` has not been checked yet."""
+        """The defaults that depend on other keys. `table` has not been checked yet."""
         return {}

@@ -147,7 +147,7 @@ def _repeated(
 def staff_evidence(
     program: Program, attempts: Sequence[Attempt], faults: list[str]
 ) -> StaffEvidence:
-    """It holds hidden cases."""
+    """The student's code and their first failures. No student may see it: it has hidden cases."""
     sources = {
         name: program.files[name].decode("utf-8", "replace")
         for name in program.origins

@@ -25,7 +25,7 @@ LEAST_CPU_SECONDS = 0.05
 
 @dataclass(frozen=True)
 class Row:
-    """Of the models that share a name, the result that comes closest to a problem."""
+    """The scores of one right style or mistake. Its model nearest to a problem counts."""
 
     name: str
     right: bool

@@ -13,6 +13,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -200,7 +201,7 @@ class Marking(RuleBasedStateMachine):
         }
 
 
-TestMarking = Marking.TestCase
+TestMarking = pytest.mark.slow(Marking.TestCase)
 TestMarking.settings = settings(
     derandomize=True,
     database=None,

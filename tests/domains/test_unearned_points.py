@@ -130,7 +130,7 @@ def alphabeta(game, state):
     "source",
     [
         "def terminal(board): return True",
-        "def minimax(board): board.copy()",
+        pytest.param("def minimax(board): board.copy()", marks=pytest.mark.slow),
         "def actions(board): return set()",
         "def result(board, move): return board",
         "def result(board, move): return [[None] * 3] * 3",

@@ -126,7 +126,7 @@ class StepJudge(Judge[StepConvention]):
         return len({repr(each.answer.returned) for each in assessments}) == 1
 
     def doubt(self, assessments: Sequence[StepAssessment]) -> Doubt | None:
-        """It is shown only if points were lost, which then came from mixing the readings."""
+        """If no single case failed, any lost points came from mixing the two readings."""
         if any(each.failed for each in assessments):
             return None
         return Doubt(

@@ -32,7 +32,7 @@ QueensCase = Case[tuple[Any, ...], Expected]
 
 
 class BoardAssessment(Assessment[QueensConvention, QueensCase]):
-    """Of an answer that should be one board."""
+    """For a task whose answer is one board."""
 
     def __init__(self, judge: Judge[QueensConvention], case: QueensCase, run: Run) -> None:
         super().__init__(judge, case, run)
@@ -50,7 +50,7 @@ class BoardAssessment(Assessment[QueensConvention, QueensCase]):
 
     @property
     def queens(self) -> list[Square]:
-        """Those to draw and to compare. Empty where no board was returned."""
+        """The queens to draw and to compare. Empty where no board was returned."""
         return self._board or []
 
     @cached_property
@@ -136,7 +136,7 @@ class BoardAssessment(Assessment[QueensConvention, QueensCase]):
 
 
 class CountAssessment(BoardAssessment):
-    """Of an answer that should be the number of solutions."""
+    """For a task whose answer is the number of solutions."""
 
     @cached_property
     def answer(self) -> Any:
@@ -170,8 +170,8 @@ class CountAssessment(BoardAssessment):
 
 
 class AllBoardsAssessment(BoardAssessment):
-    """Of an answer that should list every solution. It does if its boards are valid, distinct,
-    and as many as there are."""
+    """For a task whose answer lists every solution. A list is right if its boards are valid,
+    distinct, and as many as there are."""
 
     @cached_property
     def answer(self) -> Any:

@@ -40,7 +40,7 @@ class _Written(BaseModel, extra="forbid"):
 
 
 def arguments_about(step: str, x: str, y: str) -> Problem:
-    """Those that the step takes, with nothing assigned."""
+    """The arguments that the step takes, with nothing assigned."""
     given: Problem = {"assignment": {}, "x": x, "y": y}
     return {key: value for key, value in given.items() if key in ARGUMENTS.get(step, ())}
 

@@ -163,7 +163,7 @@ def _is_square(pair: Any, n: int) -> bool:
 
 
 class BoardShrinker(Shrinker[QueensCase]):
-    """It uses only the `sizes` that the handout names, as right code need not cope with others."""
+    """Shrinks only to the `sizes` that the handout names: right code may fail on others."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self._sizes = sizes
