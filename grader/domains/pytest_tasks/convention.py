@@ -7,7 +7,7 @@ import glob
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.contract.convention import CourseTestsConvention, Source
 from grader.core.case import Case
@@ -16,7 +16,7 @@ from grader.core.tasks import Task
 from grader.core.text import listing
 from grader.domains.pytest_tasks.messages import Test, function_of
 from grader.domains.pytest_tasks.settings import PytestSettings
-from grader.sandbox.child.world import Batch
+from grader.sandbox.child.world import Batch, World
 
 TOOLS = {"pytest": "pytest", "pytest_timeout": "pytest-timeout"}
 GRADESCOPE_TOOLS = {"gradescope_utils": "gradescope-utils"}
@@ -71,6 +71,10 @@ class PytestConvention(CourseTestsConvention[PytestSettings]):
 
     def run_batch(self, batch: Batch) -> None:
         self._runner.run(batch)
+
+    def call(self, function: Any, world: World) -> Any:
+        """`function` is the one that `Batch.run_next` was given, and runs one test."""
+        return function()
 
     def call_source(self, case: Case) -> Source:
         return Source(f"pytest.main([{function_of(Test(*case.visible).id)!r}])")
