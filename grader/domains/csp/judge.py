@@ -108,6 +108,8 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
                 notes = []
         elif self.step in YES_OR_NO:
             result, notes = answer.flag, []
+        elif self.step == "order_values":
+            notes = []  # They are a set's order, which differs between a model and the child.
         return dict.fromkeys(self.task.points, repr((result, notes)))
 
 

@@ -221,3 +221,12 @@ def test_luck_at_ties_does_not_hide_domains_that_are_not_restored():
     """With four cases for each mistake, this search never had to back up on this seed."""
     sample = Sample(CORPUS / CROSSWORD / "wrong" / "domains-not-restored.1.py")
     assert sample.is_judged_rightly(sample.grade("9"))
+
+
+def test_the_order_of_a_set_is_no_part_of_a_heuristics_behaviour():
+    part = next(p for p in suite_of(CROSSWORD, None).tasks if p.task.name == "order_domain_values")
+    case = part.cases[0]
+    words = case.visible["domains"][case.visible["x"]]
+    first, second = (Run(Outcome.RETURNED, [words, [], notes]) for notes in (words, words[::-1]))
+    assert first != second
+    assert part.judge.assess(case, first).observed == part.judge.assess(case, second).observed
