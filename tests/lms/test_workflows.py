@@ -91,14 +91,17 @@ def test_the_workflow_passes_actionlint(package):
 
 
 @pytest.mark.parametrize("platform", ["github", "gitlab"])
-def test_nothing_in_a_repository_depends_on_the_hidden_cases_seed(package, tmp_path, platform):
-    def files(folder):
-        paths = [path for path in folder.rglob("*") if path.is_file()]
-        return {path.relative_to(folder): path.read_bytes() for path in paths}
+def test_nothing_in_a_repository_depends_on_the_hidden_cases_seed(tmp_path, platform):
+    def built_with(seed):
+        assignment = write_files(small_assignment(tmp_path / seed / "small"), {"seed.txt": seed})
+        out = tmp_path / seed / "out"
+        assert grader("package", assignment, "--for", platform, "--out", out) == 0
+        paths = [path for path in out.rglob("*") if path.is_file()]
+        return {path.relative_to(out): path.read_bytes() for path in paths}
 
-    reseeded = write_files(small_assignment(tmp_path / "small"), {"seed.txt": "another"})
-    assert grader("package", reseeded, "--for", platform, "--out", tmp_path / "out") == 0
-    assert files(tmp_path / "out") == files(package(platform))
+    # Equal data pickles differently when it is new and when it is cached, so fill the cache first.
+    built_with("first")
+    assert built_with("one") == built_with("another")
 
 
 def test_an_archive_has_the_licences_of_the_libraries_that_confine_code(package):
