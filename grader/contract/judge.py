@@ -90,7 +90,7 @@ class Assessment(ABC, Generic[C, K]):
     @property
     def failed(self) -> tuple[str, ...]:
         """The criteria that this run fails."""
-        return tuple(name for name, mark in self.verdict.marks.items() if not mark.passed)
+        return self.verdict.failed
 
     @cached_property
     def observed(self) -> Behaviour:

@@ -101,7 +101,7 @@ def covering_cases(
         verdict = judge.assess(case, model.run(case)).verdict
         if model in readings:
             return not verdict.allows_excuses or any(m.reason for m in verdict.marks.values())
-        return not all(mark.passed for mark in verdict.marks.values())
+        return bool(verdict.failed)
 
     def exposing(model: Model, rounds: int, names: Sequence[str]) -> Iterator[tuple[int, str]]:
         return (place for place in product(range(rounds), names) if exposes(model, place))

@@ -46,6 +46,11 @@ class Verdict(NamedTuple):
     metrics: Mapping[str, tuple[int, int]] = {}
     allows_excuses: bool = True
 
+    @property
+    def failed(self) -> tuple[str, ...]:
+        """The criteria whose marks fail."""
+        return tuple(name for name, mark in self.marks.items() if not mark.passed)
+
 
 @dataclass(frozen=True)
 class EveryCase:

@@ -117,7 +117,7 @@ class ModelDiagnostics:
         for model in (each for each in self.wrong_models if each.name == mistake):
             assessments = [self.judge.assess(case, model.run(case)) for case in cases]
             for case, verdict in zip(cases, settled_verdicts(self.judge, assessments), strict=True):
-                losses |= {(c, case.family) for c, mark in verdict.marks.items() if not mark.passed}
+                losses |= {(criterion, case.family) for criterion in verdict.failed}
         unknown = self.models.unmodelled_families
         return frozenset(losses | {(name, family) for name, _ in losses for family in unknown})
 

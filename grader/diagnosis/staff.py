@@ -166,9 +166,9 @@ def _hidden_failures(attempt: Attempt) -> Iterator[HiddenFailure]:
     part, families = attempt.part, set()
     for assessment, verdict in zip(attempt.assessments, attempt.verdicts, strict=True):
         case, run = assessment.case, assessment.run
-        criterion = next((name for name, mark in verdict.marks.items() if not mark.passed), None)
-        if criterion is None or case.family in families:
+        if not verdict.failed or case.family in families:
             continue
+        criterion = verdict.failed[0]
         families.add(case.family)
         if verdict.marks[criterion] == CONSTANT:
             finding = SAME_ANSWER

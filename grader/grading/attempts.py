@@ -162,7 +162,7 @@ def _again(attempter: Attempter, first: Attempt, stand_ins: Sequence[StandIn]) -
     passed = {
         index: run
         for index, (run, verdict) in enumerate(zip(first.runs, first.verdicts, strict=True))
-        if all(mark.passed for mark in verdict.marks.values())
+        if not verdict.failed
     }
     trial = attempter.attempt(first.part, stand_ins, passed)
     gains = trial.consulted and trial.result.score > first.result.score

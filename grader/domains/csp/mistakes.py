@@ -1,5 +1,7 @@
 """The named mistakes in a constraint solver, in order of precedence."""
 
+from functools import partial
+
 from grader.contract.judge import Mistake
 from grader.domains.csp import queue_signs, signs
 
@@ -107,84 +109,84 @@ MISTAKES = (
         "Degree counts for more than the values left",
         "The variable with the most neighbours is chosen, even if another has fewer values.",
         "Which heuristic decides, and which only breaks ties?",
-        is_shown_by=signs.ranks_as("degree-before-size"),
+        is_shown_by=partial(signs.ranks_as, "degree-before-size"),
     ),
     Mistake(
         "degree-ignored",
         "Ties are not broken by degree",
         "The variable chosen has the fewest values, but not always the highest degree among those.",
         "When two domains are the same size, what do you compare next?",
-        is_shown_by=signs.ranks_as("degree-ignored"),
+        is_shown_by=partial(signs.ranks_as, "degree-ignored"),
     ),
     Mistake(
         "lowest-degree-chosen",
         "A tie goes to the lowest degree",
         "Among the variables with the fewest values, the one with the fewest neighbours is chosen.",
         "One key should be small and the other large. Do both sort in the same direction?",
-        is_shown_by=signs.ranks_as("lowest-degree-chosen"),
+        is_shown_by=partial(signs.ranks_as, "lowest-degree-chosen"),
     ),
     Mistake(
         "order-reversed",
         "The order is reversed",
         "What should come last comes first.",
         "What exactly do you count, and is a small count good or bad?",
-        is_shown_by=signs.ranks_as("order-reversed"),
+        is_shown_by=partial(signs.ranks_as, "order-reversed"),
     ),
     Mistake(
         "original-domains-read",
         "Values that were pruned still count",
         "The answers are right for the problem's first domains, not for the ones that are left.",
         "There are two places from which values can be read. Which one does pruning change?",
-        is_shown_by=signs.ranks_as("original-domains-read"),
+        is_shown_by=partial(signs.ranks_as, "original-domains-read"),
     ),
     Mistake(
         "assigned-chosen",
         "An assigned variable can be chosen",
         "The choice is made among all variables, those that have a value included.",
         "Which variables are still candidates?",
-        is_shown_by=signs.ranks_as("assigned-chosen"),
+        is_shown_by=partial(signs.ranks_as, "assigned-chosen"),
     ),
     Mistake(
         "assigned-neighbours-counted",
         "Assigned neighbours are counted",
         "Neighbours that already have a value add to the count.",
         "Can this choice still constrain a variable that has been assigned?",
-        is_shown_by=signs.ranks_as("assigned-neighbours-counted"),
+        is_shown_by=partial(signs.ranks_as, "assigned-neighbours-counted"),
     ),
     Mistake(
         "values-swapped",
         "The two sides of a constraint are mixed up",
         "Each variable's value is tested in the other variable's place.",
         "A constraint need not be symmetric. Which value or index belongs to which variable?",
-        is_shown_by=signs.ranks_as("values-swapped"),
+        is_shown_by=partial(signs.ranks_as, "values-swapped"),
     ),
     Mistake(
         "only-equal-values-counted",
         "Only equal values are counted as ruled out",
         "A value is charged for each neighbour that has the same value, and for nothing else.",
         "Which of a neighbour's values does the constraint itself forbid?",
-        is_shown_by=signs.ranks_as("only-equal-values-counted"),
+        is_shown_by=partial(signs.ranks_as, "only-equal-values-counted"),
     ),
     Mistake(
         "neighbours-counted-once",
         "Neighbours are counted, not their values",
         "A neighbour adds one to the count, however many values it would lose.",
         "Does the count go on after the first conflict?",
-        is_shown_by=signs.ranks_as("neighbours-counted-once"),
+        is_shown_by=partial(signs.ranks_as, "neighbours-counted-once"),
     ),
     Mistake(
         "values-not-ordered",
         "The values are not ordered",
         "The domain comes back in an order that has nothing to do with the neighbours.",
         "Is the count used as the key of the sort, and is the sorted list the one returned?",
-        is_shown_by=signs.ranks_as("values-not-ordered"),
+        is_shown_by=partial(signs.ranks_as, "values-not-ordered"),
     ),
     Mistake(
         "variables-not-ranked",
         "The first free variable is taken",
         "Your function returns the first variable that has no value yet, whatever its domain.",
         "Which variable is the likeliest to fail soon? Compare how many values each has left.",
-        is_shown_by=signs.ranks_as("variables-not-ranked"),
+        is_shown_by=partial(signs.ranks_as, "variables-not-ranked"),
     ),
     Mistake(
         "assignment-not-undone",

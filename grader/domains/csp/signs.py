@@ -6,8 +6,7 @@ the tests in order of precedence, and each may assume that the earlier ones were
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from grader.domains.csp import tracing
@@ -55,11 +54,7 @@ def _has_a_zero(each: StepAssessment) -> bool:
 # The two heuristics.
 
 
-def ranks_as(mistake: str) -> Callable[[Runs], bool]:
-    return partial(_ranks_as, mistake)
-
-
-def _ranks_as(mistake: str, runs: Runs) -> bool:
+def ranks_as(mistake: str, runs: Runs) -> bool:
     return _wrong_heuristic(runs) == mistake
 
 
