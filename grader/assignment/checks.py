@@ -112,7 +112,9 @@ def _bundled_functions() -> dict[str, set[str]]:
 
 def _removed(assignment: Assignment, file: str, names: set[str]) -> list[str]:
     """Bundled functions that are no longer graded, unless an adapter mentions them."""
-    adapters = "".join(task.adapter.source for _, task in assignment.tasks if task.adapter)
+    adapters = "".join(
+        text for _, task in assignment.tasks if task.adapter for text in task.adapter.files.values()
+    )
     return sorted(n for n in _bundled_functions().get(file, set()) - names if n not in adapters)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from grader.assignment.loading import Assignment
@@ -42,11 +42,11 @@ def own_prose(assignment: Assignment) -> tuple[str, str]:
 def render_handout(assignment: Assignment) -> str:
     """handout.md with its rules brought up to date. They go at the end if it has no markers."""
     before, after = own_prose(assignment)
-    rules, tail = "\n".join(_rules(assignment)), after.strip("\n")
+    rules, tail = "\n".join(_points_and_rules(assignment)), after.strip("\n")
     return f"{before.rstrip()}\n\n{BEGIN}\n{rules}\n{END}\n" + (f"\n{tail}\n" if tail else "")
 
 
-def _rules(assignment: Assignment) -> Iterator[str]:
+def _points_and_rules(assignment: Assignment) -> Iterator[str]:
     kinds = assignment.kinds()
     yield f"\n## Points\n\nThe assignment is worth {number(assignment.about.total)} points.\n"
     yield "| Task | File | Points | For |\n|---|---|---|---|"
@@ -59,8 +59,14 @@ def _rules(assignment: Assignment) -> Iterator[str]:
     yield (
         "\nCases come in families. Each criterion's points are spread evenly over the families, "
         "and a family counts only if all of its cases pass, unless a rule below gives part credit. "
-        "Grading uses the public cases and hidden ones from the same families.\n\n## Rules\n"
+        "Grading uses the public cases and hidden ones from the same families.\n"
     )
+    if assignment.handout_rules:
+        yield from _rules(assignment, kinds)
+
+
+def _rules(assignment: Assignment, kinds: Sequence[Kind[Any]]) -> Iterator[str]:
+    yield "## Rules\n"
     rules = [_task_rules(kind) for kind in kinds]
     shared = [rule for rule in rules[0] if all(rule in others for others in rules)]
     yield from (f"- {rule}" for rule in shared)
@@ -74,6 +80,13 @@ def _rules(assignment: Assignment) -> Iterator[str]:
         yield f"- Grading uses the course's own copy of {locked}, whatever you hand in."
     yield "- Printing is harmless. There is no keyboard input or network, and no starting programs."
     yield from (f"- {rule}" for rule in _limits(assignment))
+    by_background: dict[tuple[str, ...], list[str]] = {}
+    for kind in kinds:
+        if background := tuple(kind.background()):
+            by_background.setdefault(background, []).append(_title(kind.task))
+    for background, titles in by_background.items():
+        yield f"\n### For {listing(titles)}\n"
+        yield from (f"- {rule}" for rule in background)
     for kind, own in zip(kinds, rules, strict=True):
         if particular := [rule for rule in own if rule not in shared]:
             yield f"\n### {_title(kind.task)}\n"

@@ -52,6 +52,7 @@ class Assignment:
     editable   the course's files that a student's copy replaces
     locked     the files that assignment.toml lists under `locked`
     materials  by task
+    handout_rules  whether the handout states the rules, or only the points
     """
 
     about: About
@@ -69,6 +70,7 @@ class Assignment:
     editable: tuple[str, ...] = ()
     locked: tuple[str, ...] = ()
     materials: Mapping[str, Materials] = field(default_factory=dict)
+    handout_rules: bool = True
 
     def kinds(self) -> list[Kind[Any]]:
         kinds = [kind_class(name)(task, self.scripts) for name, task in self.tasks]
@@ -158,9 +160,9 @@ def load_assignment(name: str | Path) -> Assignment:
     handed_in = {str(table["file"]) for table in settings.tasks if "file" in table}
     others = {name for table in settings.tasks for name in _other_files(table)}
     contents = Folder(
-        folder, starter, solution, handed_in | others, settings.packages, settings.tasks
+        folder, starter, solution, handed_in | others, settings.packages, settings.tasks, scripts
     )
-    reader = TaskReader(path, settings.limits, scripts, contents)
+    reader = TaskReader(path, settings.limits, contents)
     tasks = reader.read(settings.tasks)
     total = round(sum(sum(task.points.values()) for _, task in tasks), 6)
     own_name = settings.name or folder.resolve().name
@@ -184,6 +186,7 @@ def load_assignment(name: str | Path) -> Assignment:
         tuple(sorted(editable - locked - handed_in)),
         tuple(sorted(locked)),
         reader.materials,
+        settings.handout_rules,
     )
 
 

@@ -19,6 +19,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    JsonValue,
     ValidationError,
     create_model,
     field_validator,
@@ -177,6 +178,7 @@ class TaskSettings(Section):
     file: PythonFile
     function: Function | None = None
     adapter: str | None = None
+    options: dict[Identifier, JsonValue] = Field(default_factory=dict)
     own_cases: list[OwnCase] = Field(default_factory=list)
     points: dict[str, Points]
     limits: LimitSettings = Field(default_factory=LimitSettings)
@@ -248,6 +250,7 @@ class AssignmentSettings(Section):
     cases_per_student: bool = False
     packages: list[Identifier] = Field(default_factory=list)
     rescue: bool = True
+    handout_rules: bool = True
     editable: list[str] = Field(default_factory=list)
     locked: list[str] = Field(default_factory=list)
     limits: SharedLimitSettings = Field(default_factory=SharedLimitSettings)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import importlib.util
 import pkgutil
 import symtable
@@ -38,10 +39,15 @@ class WrittenCase(NamedTuple):
 
 def kind_class(kind: str) -> type[Kind[Any]]:
     if kind not in (known := kinds()):
-        choices = sorted([*known, MANUAL])
+        choices = sorted([*(name for name in known if name.isidentifier()), MANUAL])
         raise InputError(f"`kind` cannot be {kind!r}; {suggestion(kind, choices)}")
     found: type[Kind[Any]] = pkgutil.resolve_name(known[kind])
     return found
+
+
+def _variant(kind: str, table: Mapping[str, Any]) -> str:
+    variants = (f"{kind} with {key.strip().lower()}" for key in table)
+    return next((name for name in variants if name in kinds()), kind)
 
 
 @dataclass
@@ -50,7 +56,6 @@ class TaskReader:
 
     path: Path
     shared_limits: LimitSettings
-    scripts: Mapping[str, str]
     folder: Folder
     manual: dict[str, float] = field(default_factory=dict)
     about_code: list[str] = field(default_factory=list)
@@ -65,6 +70,7 @@ class TaskReader:
             if (kind := str(table.get("kind", "")).strip().lower()) == MANUAL:
                 self._read_questions(validated(ManualSettings, table, where), where)
             else:
+                kind = _variant(kind, table)
                 tasks.append((kind, self._task(kind, table, where)))
             if table["name"] in names:
                 raise InputError(
@@ -99,9 +105,9 @@ class TaskReader:
             as_dataclass(kind_type.settings_class, settings),
             self._limits(settings.limits, Limits.cpu_seconds),
             settings.caps,
-            self._adapter(settings.adapter, where) if settings.adapter else None,
+            self._adapter(settings, where),
         )
-        kind = kind_type(task, self.scripts)
+        kind = kind_type(task, self.folder.scripts)
         if problem := next(kind.problems(), None):
             raise InputError(f"{where}: {problem}")
         try:
@@ -134,17 +140,26 @@ class TaskReader:
         limits.setdefault("load_cpu_seconds", 0)  # `_with_time_to_load` replaces this.
         return Limits(**limits)
 
-    def _adapter(self, file: str, where: str) -> Script:
+    def _adapter(self, settings: TaskSettings, where: str) -> Script | None:
         """The adapter is checked but not run, as it may import the student's file."""
-        if (source := self.scripts.get(file)) is None:
+        if not (file := settings.adapter):
+            if settings.options:
+                raise InputError(
+                    f"{where}: `options` are for an `adapter`; name one, or remove them"
+                )
+            return None
+        if file not in self.folder.scripts:
             raise InputError(f"{where} needs {file}; put it beside {self.path.name}")
-        try:
-            compile(source, file, "exec", dont_inherit=True)
-        except SyntaxError as error:
-            raise InputError(f"{file}, line {error.lineno}: SyntaxError: {error.msg}") from None
-        if "call" not in symtable.symtable(source, file, "exec").get_identifiers():
+        script = self.folder.script(file)._replace(options=settings.options)
+        if "call" not in symtable.symtable(script.source, file, "exec").get_identifiers():
             raise InputError(f"{file} must define `call(function, *arguments)`")
-        return Script(file, source)
+        if (taken := _keywords_of_call(script)) is not None:
+            for option in sorted(script.options.keys() - taken):
+                raise InputError(
+                    f"{where}: `call` in {file} takes no `{option}`; add that parameter, or "
+                    "remove it from `options`"
+                )
+        return script
 
     def _read_own_cases(self, settings: TaskSettings, kind: Kind[Any], where: str) -> None:
         for position, each in enumerate(settings.own_cases, 1):
@@ -154,6 +169,15 @@ class TaskReader:
             except ValueError as error:
                 raise InputError(f"{where}, case {position} of `own_cases`: {error}") from None
             self.own_cases.setdefault(settings.name, []).append(written)
+
+
+def _keywords_of_call(adapter: Script) -> set[str] | None:
+    """None if it may take any."""
+    for node in reversed(ast.parse(adapter.source).body):
+        if isinstance(node, ast.FunctionDef) and node.name == "call":
+            is_open = node.args.kwarg or node.decorator_list
+            return None if is_open else {each.arg for each in node.args.args + node.args.kwonlyargs}
+    return None
 
 
 def _with_time_to_load(

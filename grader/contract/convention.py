@@ -68,6 +68,11 @@ class Convention(Generic[S]):
         """For the handout, in Markdown."""
         return ()
 
+    @property
+    def scripts(self) -> Mapping[str, str]:
+        """The instructor's files that snippets import, and which therefore go into the kit."""
+        return self.task.adapter.files if self.task.adapter else {}
+
     def install(self) -> None:
         """Runs in the child, before the student's file is imported."""
 

@@ -6,6 +6,7 @@ else has a default. docs/maintainers.md has a complete example.
 
 from __future__ import annotations
 
+import ast
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +18,8 @@ from grader.contract.judge import Judge
 from grader.contract.models import Models
 from grader.core.case import Case, Numbers, Oracle
 from grader.core.dice import Dice
-from grader.core.tasks import Limits, Settings, Task
+from grader.core.errors import InputError
+from grader.core.tasks import Limits, Script, Settings, Task
 
 S = TypeVar("S")
 
@@ -29,6 +31,7 @@ class Folder(NamedTuple):
 
     task_files  what students hand in. A file of that name here may be the instructor's solution
     tables      every task's table, as assignment.toml has it
+    scripts     the Python files that lie beside assignment.toml
     """
 
     path: Path
@@ -37,6 +40,36 @@ class Folder(NamedTuple):
     task_files: Collection[str]
     packages: Sequence[str]
     tables: Sequence[Mapping[str, Any]]
+    scripts: Mapping[str, str] = {}
+
+    def script(self, file: str) -> Script:
+        """One of the `scripts` that students receive, with those that it imports. A file of the
+        students' comes first, since a script of its name may be the instructor's solution."""
+        theirs = {*self.task_files, *self.starter, *self.solution}
+        secret = {table.get("problems") for table in self.tables}
+        needed = [file]
+        for each in needed:
+            for name in (f"{module}.py" for module in imported_modules(each, self.scripts[each])):
+                if name in secret:
+                    raise InputError(f"{each} goes to students, so it cannot import {name}")
+                if name in self.scripts and name not in theirs and name not in needed:
+                    needed.append(name)
+        return Script(file, self.scripts[file], {name: self.scripts[name] for name in needed[1:]})
+
+
+def imported_modules(file: str, source: str) -> list[str]:
+    """The top-level modules that a script imports. Raises `InputError` if it does not compile."""
+    try:
+        compile(source, file, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno}: SyntaxError: {error.msg}") from None
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.append(node.module)
+    return [name.partition(".")[0] for name in names]
 
 
 class Materials(NamedTuple):
@@ -61,8 +94,8 @@ class Materials(NamedTuple):
 
 class Kind(ABC, Generic[S]):
     settings_class: ClassVar[type[Settings]] = Settings
-    # Whether its cases and models follow from the grader's code and the task's settings alone.
-    # Only then can they be cached.
+    # Whether its cases and models follow from the grader's code, the task's settings and its
+    # materials alone. Only then can they be cached.
     is_self_contained: ClassVar[bool] = True
 
     materials = Materials()
@@ -80,6 +113,10 @@ class Kind(ABC, Generic[S]):
 
     def rules(self) -> Iterable[str]:
         """For the handout, in Markdown: the rules that the convention does not state."""
+        return ()
+
+    def background(self) -> Sequence[str]:
+        """Rules that the handout states once, for all the tasks that have the very same ones."""
         return ()
 
     # Optional: better feedback.

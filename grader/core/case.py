@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
@@ -65,6 +65,8 @@ class Case(Generic[V, E]):
     expected   whatever the judge needs; it never leaves the grader
     disclosed  questions whose answers are no secret. The child gets those answers beforehand and
                reports which it used, which saves a round trip for each
+    subjects   what the oracle has answers about, if code may take those answers to be lasting. Two
+               cases that share one are not run on one import of the student's file
     """
 
     family: str
@@ -72,6 +74,7 @@ class Case(Generic[V, E]):
     oracle: Oracle | Referee = field(default_factory=Numbers)
     expected: E = field(default=cast(Any, None))
     disclosed: Sequence[Any] = ()
+    subjects: Collection[int] = ()
     # Work that depends on the case alone, kept for the next submission.
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
 
@@ -95,7 +98,8 @@ class Case(Generic[V, E]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The memo is not stored in a kit."""
-        return Case, (self.family, self.visible, self.oracle, self.expected, self.disclosed)
+        parts = self.family, self.visible, self.oracle, self.expected, self.disclosed, self.subjects
+        return Case, parts
 
 
 def first_asked(trace: Trace) -> Trace:
@@ -114,7 +118,7 @@ class Outcome(str, Enum):
 
 
 class AdapterFailure(NamedTuple):
-    """An exception that came from a line of the instructor's adapter.
+    """An exception that came from a line of the instructor's adapter, or from the course's game.
 
     stage  "own" if the student's code has no part in it, "calling" if their code could not be
            called in that way, and "after" if their code had run

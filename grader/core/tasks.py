@@ -21,10 +21,25 @@ class Limits:
 
 
 class Script(NamedTuple):
-    """An instructor's Python file, which travels as text."""
+    """An instructor's Python file, which travels as text.
+
+    imports  the other files beside assignment.toml that it needs
+    options  for an adapter, the keyword arguments of its `call`
+    """
 
     file: str
     source: str
+    imports: Mapping[str, str] = {}
+    options: Mapping[str, Any] = {}
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {self.file: self.source, **self.imports}
+
+    def __repr__(self) -> str:
+        """Stored digests cover this text, so it leaves out what is empty."""
+        shown = (f"{name}={value!r}" for name, value in self._asdict().items() if value)
+        return f"Script({', '.join(shown)})"
 
 
 S = TypeVar("S")

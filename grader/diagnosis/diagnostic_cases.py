@@ -32,7 +32,8 @@ class ModelDiagnostics:
         """Points and caps are left out of the key, as they do not decide what fails."""
         task = self.kind.task
         rules = replace(task, points=dict.fromkeys(task.points, 1), caps={})
-        return Cache(repr((type(self.kind), rules)) if self.kind.is_self_contained else None)
+        key = type(self.kind), rules, self.kind.materials
+        return Cache(repr(key) if self.kind.is_self_contained else None)
 
     @cached_property
     def _generated(self) -> Sequence[Case]:

@@ -124,7 +124,8 @@ def _adapted(adapter: Script) -> str:
     inline = not _ONLY_IN_A_MODULE.search(adapter.source)
     body = adapter.source.strip() if inline else f"call = __import__({module!r}).call"
     lines = f"# The course's {adapter.file} stands between the grader and your code.", body, ""
-    last = "return lambda *arguments: call(function, *arguments)"
+    options = "".join(f", {name}={value!r}" for name, value in adapter.options.items())
+    last = f"return lambda *arguments: call(function, *arguments{options})"
     return "\n\ndef adapted(function):\n" + indent("\n".join([*lines, last]), "    ") + "\n"
 
 

@@ -1,7 +1,8 @@
 """The problems that can be graded, a package for each. No list of them is kept anywhere.
 
-A domain's `__init__` names its kinds of task in `KINDS`, relative to itself. Its parts have the
-same names in every domain:
+A domain's `__init__` names its kinds of task in `KINDS`, relative to itself. A name such as
+"tree with game" stands for `kind = "tree"` in a task that has the key `game`. A domain's parts have
+the same names in every domain:
 
     settings     its keys in assignment.toml
     authoring    each `Kind`, with its cases and models. It alone imports `reference`

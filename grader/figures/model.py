@@ -45,8 +45,9 @@ class Node(NamedTuple):
     text         written inside the shape
     children     in a tree. None leaves a gap, as for a missing left child
     name         what edges, steps and marks call the node. By default, its text
-    weight       written on the edge from its parent
+    weight       a probability, written on the edge from its parent
     description  its line in a terminal. By default, its text and labels
+    move         written on that edge, in place of a weight
     """
 
     text: str
@@ -57,6 +58,11 @@ class Node(NamedTuple):
     name: str = ""
     weight: str = ""
     description: str = ""
+    move: str = ""
+
+    @property
+    def edge_text(self) -> str:
+        return self.weight or self.move
 
     @property
     def key(self) -> str:

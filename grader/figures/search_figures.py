@@ -25,6 +25,7 @@ from grader.figures.model import (
 _MEANINGS = {
     "pruned": "never read, as it could not matter",
     "known": "the same state was read elsewhere",
+    "finished": "the game ends there, so its value need not be read",
     "estimated": "its estimate was read, which is free",
     "wasted": "read, though it could not matter",
     "skipped": "never read, though it had to be",
@@ -34,7 +35,7 @@ _MEANINGS = {
     "too shallow": "estimated, where it had to be searched",
 }
 _FAULTS = frozenset(("wasted", "skipped", "walked", "out of turn", "too deep", "too shallow"))
-_NEVER_READ = frozenset(("pruned", "unread", "known", "skipped", "walked"))
+_NEVER_READ = frozenset(("pruned", "unread", "known", "finished", "skipped", "walked"))
 # A node that is not searched has no player.
 _SHAPES: dict[str, Shape] = {"MAX": "up", "MIN": "down", "CHANCE": "round", "": "box"}
 _PLAYERS = {"MAX": "△ MAX", "MIN": "▽ MIN", "CHANCE": "○ chance, with probabilities on its edges"}
@@ -46,7 +47,8 @@ def game_tree(data: dict[str, Any]) -> Figure:
     root = _tree_node(nodes, data["nodes"][0]["label"])
     searches = [_tree_search(root, search, is_lecture) for search in data["searches"]]
     tree = Tree(root, searches, data["depth"], compact=is_lecture)
-    return Figure("", [tree], list(_tree_key(data, is_lecture)))
+    board = Figure.from_data(data["position"]).parts if "position" in data else []
+    return Figure("", [*board, tree], list(_tree_key(data, is_lecture)))
 
 
 def _tree_node(nodes: dict[str, Any], name: str) -> Node:
@@ -72,6 +74,7 @@ def _tree_node(nodes: dict[str, Any], name: str) -> Node:
         name=name,
         weight=node.get("weight", ""),
         description=description,
+        move=node.get("move", ""),
     )
 
 
@@ -180,6 +183,8 @@ def _tree_key(data: dict[str, Any], is_lecture: bool) -> Iterator[str | Term]:
                 "what the earlier reads had proven. "
                 "The variables in your code may hold something else",
             )
+    if any("move" in node for node in nodes):
+        yield "On an edge: the move"
     yield "Thick edge: the move chosen"
 
 

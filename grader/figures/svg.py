@@ -225,10 +225,10 @@ def _tree_node(
 
     x, y = spot.labels_at
     if node.shape == "box":
-        body += _text(node.weight, "weight", 5, -19)
+        body += _text(node.edge_text, "weight", 5, -19)
     else:
         classes.append("beside")
-        body += _text(node.weight, "weight", 5, min(y - 19, -25))
+        body += _text(node.edge_text, "weight", 5, min(y - 19, -25))
     for line, label in enumerate(overlay.labels(node)):
         body += _text(label.text, label.kind, x, y + LINE * line)
 

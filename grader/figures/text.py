@@ -90,7 +90,11 @@ def _tree(tree: Tree) -> list[str]:
         if node is None:
             rows.append([f"{branch}(none)"])
             continue
-        words = f"p={node.weight} {node.in_words()}" if node.weight else node.in_words()
+        words = node.in_words()
+        if node.weight:
+            words = f"p={node.weight} {words}"
+        elif node.move:
+            words = f"{node.move} → {words}"
         if tree.depth_limit is not None and ply > tree.depth_limit:
             words += " (below the limit)"
         if "culprit" in node.styles:

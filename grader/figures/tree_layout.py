@@ -136,9 +136,9 @@ def _reach(node: Node, room: Room) -> _Reach:
         reach = _Reach(half, half + _SPACE + room.width, upright, upright)
     if "culprit" in node.styles:
         reach = _Reach(*(distance + RING_GAP for distance in reach))
-    if node.weight:
-        # The weight stands above its node, beside the edge.
-        right = max(reach.right, 5 + text_width(node.weight))
+    if node.edge_text:
+        # That text stands above its node, beside the edge.
+        right = max(reach.right, 5 + text_width(node.edge_text))
         reach = reach._replace(right=right, up=reach.up + LINE + 2)
     return reach
 

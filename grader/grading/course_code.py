@@ -39,8 +39,8 @@ def reviewed(suite: Suite, server: Server, attempt: Attempt) -> Attempt:
         if attempt.assessments:
             return _with_tests_reviewed(suite, server, attempt, part.judge)
         return attempt
-    if part.task.adapter and attempt.failed_a_case:
-        _require_a_working_adapter(suite, server, attempt)
+    if attempt.failed_a_case:
+        _require_working_scripts(suite, server, attempt)
     return attempt
 
 
@@ -85,30 +85,53 @@ def _without_trial_problems(suite: Suite, loaded: Loaded) -> Loaded:
     return replace(loaded, problems=tuple(certain))
 
 
-def _require_a_working_adapter(suite: Suite, server: Server, attempt: Attempt) -> None:
+def _require_working_scripts(suite: Suite, server: Server, attempt: Attempt) -> None:
     part = attempt.part
     if own := next((r for r in attempt.runs if r.adapter and r.adapter.stage == "own"), None):
         raise _error(part, own)
-    examples = {
+    if not part.judge.convention.scripts:
+        return
+    solved = part.cases[0].remembered("control", True, partial(_solved, suite, part, server))
+    for run, (solutions_run, solutions_failures), verdict in zip(
+        attempt.runs, solved, attempt.verdicts, strict=False
+    ):
+        shared = [name for name in verdict.failed if name in solutions_failures]
+        if shared and run.outcome is not Outcome.SKIPPED:
+            raise _error(part, solutions_run, " on the course's solution too", shared[0])
+    if solved:
+        return
+    uncallable = {
         (run.adapter, run.ending): (case, run)
         for case, run in zip(part.cases, attempt.runs, strict=True)
-        if run.outcome not in (Outcome.RETURNED, Outcome.SKIPPED)
+        if run.adapter and run.adapter.stage == "calling"
     }
-    for case, run in list(examples.values())[:_MOST_TRIED]:
-        run_on = partial(_runs_on, suite, part, server, [case])
-        if solved := run_on(suite.solution):
-            if not solved[0].returned:
-                raise _error(part, solved[0], " on the course's solution too")
-        elif run.adapter and run.adapter.stage == "calling":
-            for started in run_on(suite.starters):
-                if started.adapter and started.error_line == run.error_line:
-                    raise _error(part, started, " on the starter too")
+    for case, run in list(uncallable.values())[:_MOST_TRIED]:
+        for started in _runs_on(suite, part, server, [case], suite.starters):
+            if started.adapter and started.error_line == run.error_line:
+                raise _error(part, started, " on the starter too")
 
 
-def _error(part: TaskSuite, run: Run, where: str = "") -> ScriptError:
-    assert part.task.adapter is not None
+def _solved(suite: Suite, part: TaskSuite, server: Server) -> list[tuple[Run, Sequence[str]]]:
+    """For each case, the solution's run and the criteria that it fails. Empty if the task has no
+    solution."""
+    runs = _runs_on(suite, part, server, part.cases, suite.solution)
+    if not runs:
+        return []
+    judge = part.judge.fitted(part.cases, runs)
+    verdicts = settled_verdicts(judge, judge.assess_all(part.cases, runs))
+    return [(run, verdict.failed) for run, verdict in zip(runs, verdicts, strict=True)]
+
+
+def _error(part: TaskSuite, run: Run, where: str = "", criterion: str = "") -> ScriptError:
+    if run.error_type == ScriptError.__name__:
+        place, kind, text = [*run.error_text.split(": ", 2), "", ""][:3]
+        return ScriptError(f"{place}: {kind}", text)
+    file = next(iter(part.judge.convention.scripts))
+    if run.returned:
+        advice = "`grader verify` shows the case; correct the solution or this file"
+        return ScriptError(f"{file}: `{criterion}` fails{where}", advice)
     line = f", line {run.adapter.line}" if run.adapter and run.adapter.line else ""
-    return ScriptError(f"{part.task.adapter.file}{line}: {run.ending}{where}", run.error_text)
+    return ScriptError(f"{file}{line}: {run.ending}{where}", run.error_text)
 
 
 def _runs_on(

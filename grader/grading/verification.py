@@ -94,7 +94,9 @@ def check_solutions(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[Soluti
         if text := kind.models().right_program():
             method = part.task.method if part.judge.convention.builds_class else ""
             task = replace(part.task, function=f"right.{method}".rstrip("."), adapter=None)
-            ours = replace(part, task=task, judge=type(kind)(task, kind.scripts).judge())
+            bypassing = type(kind)(task, kind.scripts)
+            bypassing.materials = kind.materials
+            ours = replace(part, task=task, judge=bypassing.judge())
             alone = replace(suite, tasks=[ours], solution={})
             yield from _check_solution(alone, {task.file: text.encode()}, "the grader's solution")
     if suite.solution:

@@ -50,8 +50,7 @@ def readable_files(assignment: Assignment) -> dict[str, File]:
     conventions = [kind.judge().convention for kind in assignment.kinds()]
     for convention in conventions:
         texts |= {name: text.encode() for name, text in support_files(convention).items()}
-        if adapter := convention.task.adapter:
-            texts[adapter.file] = adapter.source.encode()
+        texts |= {name: text.encode() for name, text in convention.scripts.items()}
     if taken := {name for convention in conventions for name in convention.project_files}:
         # Students unzip the kit into a project that has files of these names.
         texts = {name: text for name, text in texts.items() if name not in taken}

@@ -62,6 +62,7 @@ class Session:
         self._skipped: dict[int, LoadProblem] = {}
         self._loaded: tuple[Task[Any], Sequence[StandIn]] | None = None
         self._timed_out: set[tuple[str, int]] = set()
+        self._subjects_met: set[int] = set()
         self.consulted: set[str] = set()
         self.disk_was_full = False
 
@@ -94,6 +95,7 @@ class Session:
         replaced = {each.function: each.task for each in stand_ins}
         request = "load", task.name, task.file, task.defined_name, replaced
         seconds = task.limits.load_cpu_seconds
+        self._subjects_met.clear()
         interruptions = 0
         while len(self._skipped) <= MOST_HUNG_STATEMENTS:
             child = self._child or self._spawn()
@@ -138,17 +140,19 @@ class Session:
         trial = task.name, len(stand_ins)
         interruptions: Counter[int] = Counter()
         while pending := [index for index in range(len(cases)) if index not in runs]:
-            if self._child is None and not self._load(task, stand_ins).attempted:
+            is_stale = not self._subjects_met.isdisjoint(cases[pending[0]].subjects)
+            if (self._child is None or is_stale) and not self._load(task, stand_ins).attempted:
                 failed = Run(Outcome.CRASHED, error_text="could not be loaded again")
                 runs |= dict.fromkeys(pending, failed)
                 break
             seconds = task.limits.cpu_seconds
             if trial in self._timed_out and not traced:
                 seconds = min(seconds, task.limits.cpu_seconds_after_timeout)
+            batch = self._next_batch(cases, pending)
             try:
-                self._run_batch({index: cases[index] for index in pending}, seconds, runs, traced)
+                self._run_batch(batch, seconds, runs, traced)
             except (Died, Garbled) as death:
-                fatal = next(index for index in pending if index not in runs)
+                fatal = next(index for index in batch if index not in runs)
                 if (run := self._run_ended_by(death, interruptions[fatal])) is None:
                     interruptions[fatal] += 1
                     continue
@@ -164,6 +168,15 @@ class Session:
                 for index in pending:
                     if one_family or cases[index].family == cases[fatal].family:
                         runs.setdefault(index, Run(Outcome.SKIPPED))
+
+    def _next_batch(self, cases: Sequence[Case], pending: Sequence[int]) -> dict[int, Case]:
+        """The cases that can be run on this import of the file. See `Case.subjects`."""
+        batch = {}
+        for index in pending:
+            if self._subjects_met.isdisjoint(cases[index].subjects):
+                self._subjects_met.update(cases[index].subjects)
+                batch[index] = cases[index]
+        return batch
 
     def _run_batch(
         self, cases: dict[int, Case], seconds: float, runs: dict[int, Run], traced: bool

@@ -15,9 +15,10 @@ from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
+from grader.core.scripts import Scripts, blamed_on
 from grader.core.tasks import Task
 from grader.core.text import listing, plural
-from grader.domains.custom.interface import Problem, Problems, blamed_on, instance_of
+from grader.domains.custom.interface import Problem, Problems
 from grader.domains.custom.judge import CustomJudge, problem_of
 from grader.domains.custom.settings import CustomSettings
 from grader.sandbox.child.plain import plain
@@ -41,14 +42,16 @@ class CustomProblems(Kind[CustomSettings]):
         for file in filter(None, (self._file, checker)):
             if file not in scripts:
                 raise InputError(f"task {task.name} needs {file}; put it beside assignment.toml")
-        if self._file and self._file in (checker, task.adapter and task.adapter.file):
+        if self._file and self._file in (checker, *(task.adapter.files if task.adapter else ())):
             raise InputError(
                 f"task {task.name}: give `problems` a file of its own, as students receive the "
                 "checker and the adapter"
             )
         self._problems: Problems = _NoProblems()
         if self._file:
-            self._problems = instance_of(Problems, self._file, scripts[self._file])  # type: ignore[type-abstract]
+            self._problems = Scripts({self._file: scripts[self._file]}).instance_of(
+                Problems, self._file
+            )  # type: ignore[type-abstract]
 
     def judge(self) -> CustomJudge:
         file = self.settings.checker

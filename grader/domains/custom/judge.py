@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from grader.contract.convention import Convention
@@ -12,8 +12,9 @@ from grader.contract.judge import Assessment, Doubt, Judge, Mistake
 from grader.core.case import Case
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, Verdict
+from grader.core.scripts import Scripts, blamed_on
 from grader.core.text import clip, printable, shown
-from grader.domains.custom.interface import Checker, Diagram, Problem, blamed_on, instance_of
+from grader.domains.custom.interface import Checker, Diagram, Problem
 from grader.sandbox.child.plain import plain
 
 _MOST_NODES_DRAWN = 63
@@ -131,7 +132,7 @@ class CustomJudge(Judge[Convention[Any]]):
         # Not kept, so that the judge stays plain data and can be stored in a kit.
         if not self.file:
             return _Equality(list(self.task.points))
-        return instance_of(Checker, self.file, self._source)  # type: ignore[type-abstract]
+        return _script(self.file, self._source).instance_of(Checker, self.file)  # type: ignore[type-abstract]
 
     def doubt(self, assessments: Sequence[CustomAssessment]) -> Doubt | None:
         if not any(each.failed for each in assessments):
@@ -147,6 +148,11 @@ class CustomJudge(Judge[Convention[Any]]):
         with blamed_on(self.file):
             own = [self.checker.snippet(problem_of(case)) for case in cases]
         return "\n".join(own).strip() if all(own) else None
+
+
+@cache
+def _script(file: str, source: str) -> Scripts:
+    return Scripts({file: source})
 
 
 def _flattened(root: Diagram) -> list[dict[str, Any]]:

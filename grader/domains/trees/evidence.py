@@ -114,7 +114,7 @@ def _legend(search: Search) -> Iterator[str]:
         )
     if search.settings.deals:
         yield "In this tree, each move leads to a chance node with one branch for each deal."
-    for state in tree.shared_states():
+    for state in tree.shared_states() if tree.shared else ():
         copies = tree.unfolded([state])
         routes = {tree.states[tree.parents[node]] for node in copies}
         siblings = len({tree.parents[node] for node in copies}) < len(copies)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from math import isfinite, pi
@@ -13,7 +13,7 @@ from grader.contract.convention import Source
 from grader.contract.judge import Behaviour, Judge
 from grader.core.case import Run
 from grader.core.results import Finding, Picture
-from grader.core.scoring import PASS, Mark, PartCredit, RareFaults, Verdict, mark_for
+from grader.core.scoring import PASS, EveryCase, Mark, PartCredit, RareFaults, Verdict, mark_for
 from grader.domains.trees import evidence, mistakes, proof, signs, snippets
 from grader.domains.trees.conventions.base import TreeConvention
 from grader.domains.trees.picture import draw
@@ -24,11 +24,11 @@ from grader.domains.trees.shape import to_notation
 _LONGEST_MOVE_CACHED = 100
 _UNPROVEN = Mark(False, "unproven", conclusive=False)
 # For pruning and counts, which earn points only together with a proven answer.
-_UNEARNED = Mark(False, "unearned", conclusive=False)
+UNEARNED = Mark(False, "unearned", conclusive=False)
 
 
 class TreeAssessment(Search):
-    aspects = ("value", "move", "pruning", "count")
+    aspects: Sequence[str] = ("value", "move", "pruning", "count")
 
     def marks(self) -> Verdict:
         if self.sorting_players or len(str(self.answer.move)) > _LONGEST_MOVE_CACHED:
@@ -42,7 +42,7 @@ class TreeAssessment(Search):
     def finding(self, criterion: str) -> Finding:
         return evidence.finding(self, criterion)
 
-    def picture(self) -> Picture:
+    def picture(self) -> Picture | None:
         return draw(self)
 
     def snippet(self, criterion: str) -> Source:
@@ -64,20 +64,22 @@ class TreeAssessment(Search):
     def _marks(self) -> Verdict:
         criteria = self.task.points
         value, move = self._value_mark(), self._move_mark()
-        if "value" not in criteria:
-            is_proven = move.passed
-        elif self.answer.value is None:
-            # Where the value is missing from the pair, the move shows that the search was real.
-            is_proven = move.passed and self.known.proves_value
-        else:
-            is_proven = value.passed
+        is_proven = self._is_proven(value, move)
         if self.answer.form == "swapped":
             value = move = Mark(False, "form")
         both = {"value": value, "move": move}
         marks = {name: mark for name, mark in both.items() if name in criteria}
         if "count" in criteria and self.tree.pruned(self.expected.weakest_reads):
-            marks["count"] = self._count_mark() if is_proven else _UNEARNED
+            marks["count"] = self._count_mark() if is_proven else UNEARNED
         return self._with_pruning(marks, is_proven) if "pruning" in criteria else Verdict(marks)
+
+    def _is_proven(self, value: Mark, move: Mark) -> bool:
+        if "value" not in self.task.points:
+            return move.passed
+        if self.answer.value is None:
+            # Where the value is missing from the pair, the move shows that the search was real.
+            return move.passed and self.known.proves_value
+        return value.passed
 
     def _value_mark(self) -> Mark:
         if not self.has_right_value:
@@ -114,13 +116,13 @@ class TreeAssessment(Search):
             return Verdict(marks, metrics)
         if not is_proven:
             if possible:
-                marks["pruning"] = _UNEARNED._replace(possible=possible)
+                marks["pruning"] = UNEARNED._replace(possible=possible)
             return Verdict(marks, metrics)
         within = self._is_within_weakest(self.reads)
         if self.sorting_players:
             # What such a search can prune depends on its own order, and lies above the last ply.
             possible = pruned + len(list(self.wastes()))
-            searched = proof.after_sorting(tree, self.run.trace, self.sorting_players)
+            searched = proof.after_sorting(tree, self.states_read, self.sorting_players)
             within |= Knowledge(tree, searched).proves_value and self._is_within_weakest(searched)
         forbidden = self.first_forbidden_step
         # A forbidden cut or walk is wrong even on a tree where nothing has to be pruned.
@@ -162,7 +164,7 @@ def _without_noise(value: float | None, tolerance: float) -> float | None:
 
 
 class TreeJudge(Judge[TreeConvention]):
-    scoring = MappingProxyType({"pruning": PartCredit()})
+    scoring: Mapping[str, EveryCase] = MappingProxyType({"pruning": PartCredit()})
     default_scoring = RareFaults()
     # The players whose moves the code sorts by their estimates.
     style: frozenset[str] = frozenset()

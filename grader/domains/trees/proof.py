@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from math import fsum, inf
+from math import fsum, inf, isclose
 from typing import NamedTuple
 
 from grader.domains.trees.settings import PruningPolicy
@@ -33,10 +33,14 @@ def average(tree: Tree, node: int, values: Iterable[float]) -> float:
 
 
 class Knowledge:
-    def __init__(self, tree: Tree, reads: Iterable[int] = ()) -> None:
-        self.tree = tree
-        self.low = [-inf] * tree.size
-        self.high = [inf] * tree.size
+    """`bounds` are the least and the most that an unread leaf is known to be worth."""
+
+    def __init__(
+        self, tree: Tree, reads: Iterable[int] = (), bounds: tuple[float, float] = (-inf, inf)
+    ) -> None:
+        self.tree, self._bounds = tree, bounds
+        self.low = [bounds[0]] * tree.size
+        self.high = [bounds[1]] * tree.size
         if known := tree.leaves.intersection(reads):
             for leaf in known:
                 self.low[leaf] = self.high[leaf] = tree.values[leaf]
@@ -58,6 +62,13 @@ class Knowledge:
 
     def learn(self, leaf: int) -> None:
         self.low[leaf] = self.high[leaf] = self.tree.values[leaf]
+        self._back_up_from(leaf)
+
+    def forget(self, leaf: int) -> None:
+        self.low[leaf], self.high[leaf] = self._bounds
+        self._back_up_from(leaf)
+
+    def _back_up_from(self, leaf: int) -> None:
         node = self.tree.parents[leaf]
         while node >= 0 and self._back_up(node):
             node = self.tree.parents[node]
@@ -92,7 +103,7 @@ class Knowledge:
 
     @property
     def proves_value(self) -> bool:
-        return self.high[0] - self.low[0] <= self.tree.tolerance
+        return self.high[0] == self.low[0] or self.high[0] - self.low[0] <= self.tree.tolerance
 
     def proves_best(self, child: int) -> bool:
         others = [other for other in self.tree.branches[0] if other != child]
@@ -109,7 +120,11 @@ def backed_up_values(tree: Tree) -> Sequence[float]:
 
 def best_children(tree: Tree) -> list[int]:
     values = backed_up_values(tree)
-    return [child for child in tree.branches[0] if abs(values[child] - values[0]) <= tree.tolerance]
+    return [
+        child
+        for child in tree.branches[0]
+        if isclose(values[child], values[0], rel_tol=0, abs_tol=tree.tolerance)
+    ]
 
 
 def best_moves(tree: Tree, tie_break: str = "any") -> list[str]:
@@ -131,6 +146,10 @@ class Breach(NamedTuple):
     window: Window
 
 
+def must_cut(alpha: float, beta: float, policy: PruningPolicy, tolerance: float = 0) -> bool:
+    return alpha > beta + tolerance or (policy.ties == "prune" and alpha == beta)
+
+
 def wastes(
     tree: Tree, reads: Sequence[int], policy: PruningPolicy, sorting: Collection[str]
 ) -> Iterator[Breach]:
@@ -141,8 +160,7 @@ def wastes(
         parent = tree.parents[leaf]
         node = parent if parent >= 0 and tree.players[parent] in sorting else leaf
         window = known.window(node, use_root=policy.root_window == "shared")
-        crossed = window.alpha > window.beta + tree.tolerance
-        if crossed or (policy.ties == "prune" and window.alpha == window.beta):
+        if must_cut(window.alpha, window.beta, policy, tree.tolerance):
             yield Breach("wasted", leaf, window)
         known.learn(leaf)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -33,6 +33,11 @@ class Search(Assessment[TreeConvention, TreeCase]):
         return self.convention.decode(self.run.answer, self.expected)
 
     @cached_property
+    def states_read(self) -> Sequence[int]:
+        """With repeats."""
+        return self.run.trace
+
+    @cached_property
     def reads(self) -> tuple[int, ...]:
         """The nodes whose values the search knew, in the order in which it learnt them."""
         return self.convention.reads(self.tree, self.run.trace)
@@ -61,13 +66,17 @@ class Search(Assessment[TreeConvention, TreeCase]):
     def has_right_value(self) -> bool:
         return self.answer.value == self.expected.value
 
+    @property
+    def unknown_leaves(self) -> list[int]:
+        known = self.known
+        return [leaf for leaf in self.tree.leaves_in_order() if known.low[leaf] < known.high[leaf]]
+
     @cached_property
     def needed_but_unread(self) -> list[int]:
         """The unread leaves that might still change the root's value."""
         if self.known.proves_value:
             return []
-        unread = [leaf for leaf in self.tree.leaves_in_order() if leaf not in self.reads]
-        windows = {leaf: self.known.narrowest_window(leaf) for leaf in unread}
+        windows = {leaf: self.known.narrowest_window(leaf) for leaf in self.unknown_leaves}
         return [leaf for leaf, window in windows.items() if window.alpha < window.beta]
 
     def wastes(self) -> Iterator[Breach]:

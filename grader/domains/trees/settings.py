@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from grader.core.tasks import RANDOM_CASES, Between, Settings
 from grader.core.text import listing
@@ -42,7 +42,7 @@ class NodeNames:
 
 @dataclass(frozen=True)
 class TreeSettings(Settings):
-    criteria = ("value", "move", "pruning", "count")
+    criteria: ClassVar[tuple[str, ...]] = ("value", "move", "pruning", "count")
 
     interface: str = "game"
     arguments: Sequence[Any] = ()

@@ -38,7 +38,10 @@ class Tree(NodeTable):
     weights    the probability of reaching each node from a chance parent, else None
     tolerance  how far apart two right answers can be, as they add in different orders
     agents     how many move in each round, in a game that counts depth in rounds
+    public     the leaves whose values a search can know without reading them
     """
+
+    public: frozenset[int] = frozenset()
 
     def __init__(
         self, root: Node, depth: int | None = None, *, shared: bool = False, agents: int = 0

@@ -165,7 +165,7 @@ def never_prunes(searches: Searches) -> bool:
     if not whole or _wrong_values(whole) or any(map(_has_wrong_move, whole)):
         return False
     is_judged = "pruning" in whole[0].task.points or all(e.answer.pruned == 0 for e in whole)
-    return is_judged and all(each.tree.leaves <= set(each.reads) for each in whole)
+    return is_judged and not any(each.unknown_leaves for each in whole)
 
 
 def ruled_out(search: Search) -> set[str]:

@@ -26,6 +26,8 @@ def _part(search: Search, name: str) -> str:
     """Python for one part of the answer."""
     parts = search.settings.returns
     part = f"answer[{parts.index(name)}]" if len(parts) > 1 else "answer"
+    if name == "value":
+        return f"-{part}" if search.convention.negates_value(search.tree) else part
     return search.convention.move_in_a_snippet.format(part) if name == "move" else part
 
 
@@ -46,12 +48,13 @@ def _move_check(search: Search) -> str:
 
 def _answer_checks(search: Search) -> Iterator[str]:
     parts, value, tolerance = search.settings.returns, search.expected.value, search.tree.tolerance
-    if search.convention.returns_pair and not tolerance:
+    is_plain = search.convention.move_in_a_snippet == "{}" and not tolerance
+    if search.convention.returns_pair and is_plain:
         best = [(value, move) for move in _best_moves(search)]
         yield f"answer == {best[0]!r}" if len(best) == 1 else f"answer in {best!r}"
         return
     if len(parts) > 1 and search.answer.form != "whole":
-        yield f"len(answer) == {len(parts)}"
+        yield f"isinstance(answer, (tuple, list)) and len(answer) == {len(parts)}"
     if "value" in parts and tolerance:
         yield f"abs({_part(search, 'value')} - {value:.15g}) < {tolerance:.2g}"
     elif "value" in parts:
@@ -65,8 +68,8 @@ def _proof_checks(search: Search) -> Iterator[str]:
     tree, answer, convention = search.tree, search.answer, search.convention
     if not search.run.returned:
         return
-    unread = tree.leaves.difference(search.reads)
-    names = [tree.labels[leaf] for leaf in sorted({tree.states[leaf] for leaf in unread})]
+    unread = {tree.states[leaf] for leaf in search.unknown_leaves}
+    names = [tree.labels[leaf] for leaf in sorted(unread)]
     reads_more = f"any(leaf in {convention.reads_in_a_snippet} for leaf in {names!r})"
     if "value" in search.task.points and not search.known.proves_value:
         if answer.value is None or search.has_right_value:

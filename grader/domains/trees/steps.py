@@ -78,15 +78,17 @@ class _Narrator:
     def data(self) -> dict[str, Any]:
         tree, story = self._tree, self._story
         # Each state that was read, with every node at which it stands.
-        states = (tree.states[node] for node in story.reads)
-        reads = {state: tree.unfolded([state]) if tree.shared else (state,) for state in states}
+        if tree.shared:
+            reads = {tree.states[node]: tree.unfolded([tree.states[node]]) for node in story.reads}
+        else:
+            reads = {node: (node,) for node in story.reads}
         last_read = self._last_reads(reads)
         for state in (*reads, _AFTER_ALL_READS):
             if state in reads:
                 self._read(reads[state])
             done = [node for node, last in last_read.items() if last == state and story.finished]
             for node in sorted(done, reverse=True):
-                if node in tree.leaves and tree.states[node] not in reads and node != 0:
+                if node in tree.leaves and node not in self._marks and node != 0:
                     self._pass_over([node])
                 self._pass_over([child for child in tree.branches[node] if child not in last_read])
         self._step(story.ending, [0], wrong=story.ends_wrongly, window=None)
@@ -170,10 +172,14 @@ class _Narrator:
         names = listing([tree.labels[node] for node in branches])
         if self._prunes and window.alpha + tree.tolerance >= window.beta:
             mark, sentence = "pruned", f"Prune {names}: {why_closed(tree, window)}."
+        elif tree.public.issuperset(tree.leaves.intersection(below)):
+            mark, sentence = "finished", f"The rules alone give the value of {names}."
         else:
             mark, sentence = "unread", f"Leave {names} unread."
         self._marks |= dict.fromkeys(below, mark)
         self._step(sentence, below, wrong=False, window=window)
+        if mark == "finished":
+            self._steps[-1]["learnt"] = self._learn([node for node in below if node in tree.leaves])
 
     def _step(self, text: str, nodes: Sequence[int], *, wrong: bool, window: Window | None) -> None:
         step: dict[str, Any] = {"text": text, "nodes": [self._tree.labels[n] for n in nodes]}

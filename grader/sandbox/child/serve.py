@@ -14,6 +14,7 @@ from traceback import clear_frames, walk_stack
 from types import ModuleType
 from typing import Any
 
+from grader.core.errors import ScriptError
 from grader.core.program import module_name
 from grader.sandbox.child import clock, surroundings, wire
 from grader.sandbox.child.asking import Connection, Disclosed
@@ -190,6 +191,8 @@ class Child:
                 message["answer"] = plain(caller.call(callee(world), world))
         except MemoryError:
             message = {"memory": True}
+        except ScriptError as error:
+            message = {"error": describe_error(error, self._folder), "adapter": (0, "own")}
         except BaseException as error:
             message["error"] = describe_error(error, self._folder)
             message["adapter"] = adapter.failure(error) if adapter else None

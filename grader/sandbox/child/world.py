@@ -12,12 +12,11 @@ from types import FrameType, ModuleType
 from typing import Any, NamedTuple, Protocol
 
 from grader.core.case import AdapterFailure
+from grader.core.scripts import Scripts
 from grader.core.tasks import Script, Task
 from grader.sandbox.child.loader import Loader
 
 Ask = Callable[[Any], Any]
-
-_ADAPTER_MODULE, _ADAPTER_FILE = "_adapter", "<adapter>"
 
 
 def _no_oracle(question: Any) -> Any:
@@ -130,28 +129,21 @@ class Adapter:
                 self._reached = True
                 sys.settrace(None)
 
-        self._reached = False
+        script, self._reached = self._script, False
         sys.settrace(until_reached)
         try:
-            self._call = self._call or self._imported()
-            return self._call(function, *arguments)
+            self._call = self._call or Scripts(script.files).load(script.file).call
+            return self._call(function, *arguments, **script.options)
         finally:
             sys.settrace(None)
-
-    def _imported(self) -> Callable[..., Any]:
-        # Dataclasses look their module up by name.
-        module = sys.modules[_ADAPTER_MODULE] = ModuleType(_ADAPTER_MODULE)
-        exec(compile(self._script.source, _ADAPTER_FILE, "exec", dont_inherit=True), vars(module))
-        call: Callable[..., Any] = module.call
-        return call
 
     def failure(self, error: BaseException) -> AdapterFailure | None:
         """The adapter's part in an error, or None if it has none."""
         frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
         # Line 0 is for a `call` that was never entered, as it does not take the task's arguments.
-        lines = [0, *(line for file, line in frames if file == _ADAPTER_FILE)]
+        lines = [0, *(line for file, line in frames if file == self._script.file)]
         came_through = any(file == self._through.__code__.co_filename for file, _ in frames)
-        is_innermost = frames[-1][0] == _ADAPTER_FILE
+        is_innermost = frames[-1][0] in self._script.files
         if not came_through or (self._reached and not is_innermost):
             return None
         if is_innermost and isinstance(error, NameError):

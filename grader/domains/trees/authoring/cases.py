@@ -26,13 +26,13 @@ from reference.mistakes.features import Feature
 class CaseMaker:
     def __init__(self, convention: TreeConvention) -> None:
         self.convention, self.judge = convention, TreeJudge(convention)
-        self.features = _features(convention)
+        self.features = features_of(convention)
         self.families = families_for(self.features)
         self.generator = generator_for(convention)
 
     def case(self, tree: Tree, family: str, *, flat_scores: bool = False) -> TreeCase:
         flat_scores = flat_scores or family == OWN_EVALUATION
-        expected = self._expected(tree)._replace(flat_scores=flat_scores)
+        expected = expected_of(self.convention, tree)._replace(flat_scores=flat_scores)
         return Case(family, self.convention.visible(expected), Numbers(tree.values), expected)
 
     def generated(self, family: Family, index: int, dice: Dice) -> TreeCase:
@@ -49,27 +49,28 @@ class CaseMaker:
         failed = (case for case in cases if self.judge.assess(case, model.run(case)).failed)
         return next(failed, None)
 
-    def _expected(self, tree: Tree) -> Expected:
-        settings = self.convention.settings
-        if not self.features & (Feature.PRUNING | Feature.COUNT):
-            game = _game(tree)
-            search = expectiminimax if tree.tolerance else minimax
-            value, move = search(game, 0, tree.depth or inf)
-            return Expected(tree, value, move, game.reads, frozenset())
-        may_prune_ties = settings.pruning.ties != "keep"
-        must_prune_ties = settings.pruning.ties == "prune"
-        # Both root windows count: a fail-hard search can read more with a shared one, not less.
-        root_windows = {True, settings.pruning.root_window == "shared"}
-        (value, move), reads = _alphabeta(tree, may_prune_ties)
-        weakest: set[int] = set()
-        for shared in root_windows:
-            weakest.update(_alphabeta(tree, must_prune_ties, fail_hard=True, shared=shared)[1])
-        expected = Expected(tree, value, move, reads, frozenset(weakest))
-        if self.convention.sees_reads:
-            return expected
-        permitted = product({may_prune_ties, must_prune_ties}, (False, True), root_windows)
-        counts = [tree.pruned(_alphabeta(tree, *style)[1], settings.counts) for style in permitted]
-        return expected._replace(counts=range(min(counts), max(counts) + 1))
+
+def expected_of(convention: TreeConvention, tree: Tree) -> Expected:
+    settings = convention.settings
+    if not {"pruning", "count"} & convention.task.points.keys():
+        game = _game(tree)
+        search = expectiminimax if tree.tolerance else minimax
+        value, move = search(game, 0, tree.depth or inf)
+        return Expected(tree, value, move, game.reads, frozenset())
+    may_prune_ties = settings.pruning.ties != "keep"
+    must_prune_ties = settings.pruning.ties == "prune"
+    # Both root windows count: a fail-hard search can read more with a shared one, not less.
+    root_windows = {True, settings.pruning.root_window == "shared"}
+    (value, move), reads = _alphabeta(tree, may_prune_ties)
+    weakest: set[int] = set()
+    for shared in root_windows:
+        weakest.update(_alphabeta(tree, must_prune_ties, fail_hard=True, shared=shared)[1])
+    expected = Expected(tree, value, move, reads, frozenset(weakest))
+    if convention.sees_reads:
+        return expected
+    permitted = product({may_prune_ties, must_prune_ties}, (False, True), root_windows)
+    counts = [tree.pruned(_alphabeta(tree, *style)[1], settings.counts) for style in permitted]
+    return expected._replace(counts=range(min(counts), max(counts) + 1))
 
 
 def solve(tree: Tree, *, keep_ties: bool) -> Expected:
@@ -92,7 +93,7 @@ def _alphabeta(
     return search(view, 0, depth, shared_root_window=shared), game.reads
 
 
-def _features(convention: TreeConvention) -> Feature:
+def features_of(convention: TreeConvention) -> Feature:
     settings, points = convention.settings, convention.task.points
     policy, prunes, rounds = settings.pruning, "pruning" in points, convention.in_rounds
     dice = settings.chance and not rounds

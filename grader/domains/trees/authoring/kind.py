@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from grader.contract.diagnostics import Shrinker
@@ -42,6 +42,8 @@ _CONVENTIONS: Mapping[str, type[TreeConvention]] = {
 _MOST_HIDDEN_LEAVES = 10
 # How many random trees are tried, to find one that shows a mistake which the patterns miss.
 _MOST_TRIES = 8000
+# How many complete trees are tried on a mistake, before it is taken to be harmless on that shape.
+_COMPLETE_TREES_TRIED = 400
 
 
 class GameTrees(Kind[TreeSettings]):
@@ -72,7 +74,13 @@ class GameTrees(Kind[TreeSettings]):
         # They are slow to import, and right code needs none once the public cases are cached.
         from grader.domains.trees.authoring.models import TreeModels
 
-        return TreeModels(self._maker)
+        maker = self._maker
+        if not self._convention.complete_trees:
+            return TreeModels(self._convention, maker.features)
+        sample = cache(lambda: list(maker.sample(Dice("sample"), _COMPLETE_TREES_TRIED)))
+        return TreeModels(
+            self._convention, maker.features, lambda m: bool(maker.first_failed(m, sample()))
+        )
 
     def cases(self, dice: Dice) -> list[TreeCase]:
         families, patterns = self._maker.families, len(self._maker.generator.placements)

@@ -12,8 +12,7 @@ from typing import Any, NamedTuple, cast
 
 from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
-from grader.core.dice import Dice
-from grader.domains.trees.authoring.cases import CaseMaker
+from grader.domains.trees.conventions.base import TreeConvention
 from grader.domains.trees.settings import TreeSettings
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.game import Game
@@ -29,12 +28,10 @@ from reference.transpositions import alphabeta_with_table
 # What the function returns, given the tree, its reads, and the value and move that it found.
 Writer = Callable[[Tree, tuple[int, ...], Any, Any], Any]
 
-# How many complete trees are tried on a mistake, before it is taken to be harmless on that shape.
-_TRIES = 400
 _KEYS_OF_A_PROGRAM = ("arguments", "returns", "counts", "branching", "chance")
 
 
-class _Code(NamedTuple):
+class Code(NamedTuple):
     """A model without its style. `write` is None for the task's own way of answering, and
     `builds_tree` is whether it makes every state before it searches."""
 
@@ -56,28 +53,37 @@ class _RecordingStyle:
 
 
 class TreeModels(Models[TreeSettings]):
-    def __init__(self, maker: CaseMaker) -> None:
-        super().__init__(maker.convention.task)
-        self._maker, self._convention, self._features = maker, maker.convention, maker.features
-        self._right = right_search(maker.features)
+    """`can_fail` says whether the task's trees leave room for a mistake, where they may not."""
 
-    def right_program(self) -> str:
-        settings, ties = self.settings, self.settings.pruning.ties
-        # The last best move is the first from the right, or the last to tie where ties are kept.
-        wants_last = settings.tie_break == "last"
+    def __init__(
+        self,
+        convention: TreeConvention,
+        features: Feature,
+        can_fail: Callable[[Model], bool] = lambda model: True,
+    ) -> None:
+        super().__init__(convention.task)
+        self._convention, self._features, self._can_fail = convention, features, can_fail
+        self._right = right_search(features)
+
+    @property
+    def _way_with_ties(self) -> dict[str, bool]:
+        """For a program. The last best move is the first from the right, or the last to tie where
+        ties are kept."""
+        ties, wants_last = self.settings.pruning.ties, self.settings.tie_break == "last"
         backwards = wants_last and self._judges_cuts and ties == "prune"
-        return program(
-            "trees",
-            **{key: getattr(settings, key) for key in _KEYS_OF_A_PROGRAM},
-            names=asdict(settings.names),
-            prunes_ties=backwards or not (wants_last or ties == "keep"),
-            takes_ties=wants_last and not backwards,
-            backwards=backwards,
-        )
+        return {
+            "prunes_ties": backwards or not (wants_last or ties == "keep"),
+            "takes_ties": wants_last and not backwards,
+            "backwards": backwards,
+        }
+
+    def right_program(self) -> str | None:
+        keys = {key: getattr(self.settings, key) for key in _KEYS_OF_A_PROGRAM}
+        return program("trees", **keys, **self._way_with_ties, names=asdict(self.settings.names))
 
     def right(self) -> list[Model]:
         permitted = self._permitted_styles()
-        models = [self._model(str(style), _Code(self._right), style) for style in permitted]
+        models = [self._model(str(style), Code(self._right), style) for style in permitted]
         others: dict[str, Form] = {}
         if Feature.ROUNDS not in self._features and Feature.DICE not in self._features:
             others["negamax"] = through_chance(negamax) if self.settings.deals else negamax
@@ -87,8 +93,8 @@ class TreeModels(Models[TreeSettings]):
             if Feature.CHANCE in self._features and Feature.PRUNING not in self._features:
                 others["one recursion"] = lambda g, s, d, _: expectiminimax(g, s, d)  # type: ignore[arg-type]
         if self._convention.allows_ordering and self.settings.tie_break == "any":
-            others["ordered by estimates"] = partial(_ordered, self._right)
-        models += [self._model(name, _Code(form), permitted[0]) for name, form in others.items()]
+            others["ordered by estimates"] = partial(sorted_first, self._right)
+        models += [self._model(name, Code(form), permitted[0]) for name, form in others.items()]
         if Feature.DEALS in self._features:
             models.append(Model("deal by deal", self._over_deals))
         return models
@@ -110,23 +116,20 @@ class TreeModels(Models[TreeSettings]):
             for code, style in product(codes, permitted):
                 is_usual = is_caught and code is codes[0] and style is textbook
                 models.append(self._model(name, code, style, is_usual))
-        if not self._convention.complete_trees:
-            return models
-        sample = list(self._maker.sample(Dice("sample"), _TRIES))
         return [
-            replace(model, usual=model.usual and bool(self._maker.first_failed(model, sample)))
+            replace(model, usual=False) if model.usual and not self._can_fail(model) else model
             for model in models
         ]
 
-    def _mistakes(self, textbook: Style) -> Iterator[tuple[str, list[_Code], bool]]:
+    def _mistakes(self, textbook: Style) -> Iterator[tuple[str, list[Code], bool]]:
         """Each mistake's name, its forms, and whether the cases must catch the first form."""
         for mistake in possible_mistakes(self._features):
-            codes = [_Code(form) for form in mistake.forms]
+            codes = [Code(form) for form in mistake.forms]
             yield mistake.name, codes, must_fail(mistake, self._features, textbook)
         for name, writers in self._wrong_writers().items():
-            yield name, [_Code(self._right, write) for write in writers], True
+            yield name, [Code(self._right, write) for write in writers], True
         if self._convention.judges_walking:
-            yield "builds-whole-tree", [_Code(self._right, builds_tree=True)], True
+            yield "builds-whole-tree", [Code(self._right, builds_tree=True)], True
 
     def _wrong_writers(self) -> dict[str, list[Writer]]:
         parts, unit = self.settings.returns, self.settings.counts
@@ -163,7 +166,7 @@ class TreeModels(Models[TreeSettings]):
         keeps_the_order = policy.order == "any" or not style.right_to_left
         return policy.ties in ("either", ties) and keeps_the_order
 
-    def _model(self, name: str, code: _Code, style: Style, usual: bool = True) -> Model:
+    def _model(self, name: str, code: Code, style: Style, usual: bool = True) -> Model:
         return Model(name, partial(self._run, code, style), usual, code, style)
 
     def _write(
@@ -178,7 +181,7 @@ class TreeModels(Models[TreeSettings]):
             count = tree.pruned(reads, unit or self.settings.counts)
         return self._convention.encode(tree, value, move, count)
 
-    def _run(self, code: _Code, style: Style, case: Case) -> Run:
+    def _run(self, code: Code, style: Style, case: Case) -> Run:
         """Reuses an earlier run of this code if the style agrees on every choice that the run
         looked at. A mistake's styles are run one after another, and most make no difference."""
         latest, runs = case.memo.get("model", (None, ()))
@@ -193,9 +196,9 @@ class TreeModels(Models[TreeSettings]):
         runs.append((vars(recording).items(), run))
         return run
 
-    def _run_afresh(self, code: _Code, style: Style, case: Case) -> Run:
+    def _run_afresh(self, code: Code, style: Style, case: Case) -> Run:
         tree: Tree = case.expected.tree
-        game = _game(case)
+        game = self._game(case)
         opened = frozenset(range(tree.size)) - tree.leaves if code.builds_tree else frozenset()
         try:
             answer = code.search(game, 0, tree.depth or inf, style)
@@ -206,33 +209,32 @@ class TreeModels(Models[TreeSettings]):
             answer = (code.write or self._write)(tree, game.reads, *answer)
         return Run(Outcome.RETURNED, answer, game.reads, opened=opened)
 
+    def _game(self, case: Case) -> WeightedTreeGame:
+        """The game as the convention presents it."""
+        tree: Tree = case.expected.tree
+        moves = case.visible.get("moves", tree.moves)
+        tables = case.visible["players"], moves, tree.values, tree.weights
+        if tree.agents:
+            return RoundsGame(
+                *tables, plies=tree.plies, agents=tree.agents, flat_scores=case.expected.flat_scores
+            )
+        return WeightedTreeGame(*tables)
+
     def _over_deals(self, case: Case) -> Run:
-        game = _game(case)
+        game = self._game(case)
         dealt = Game._served(deepcopy(case.visible), game.evaluate, lambda node: None)
         value, move = best_move_over_deals(dealt, dealt.deals())
         return Run(Outcome.RETURNED, self._write(case.expected.tree, (), value, move), game.reads)
 
 
 @lru_cache(maxsize=4096)
-def _together(first: _Code, second: _Code) -> _Code | None:
+def _together(first: Code, second: Code) -> Code | None:
     """Cached so that every style of a pair has the same code, and can share runs."""
     if first.builds_tree or second.builds_tree:
         return (second if first.builds_tree else first)._replace(builds_tree=True)
     search = None if first.write and second.write else together(first.search, second.search)
-    return _Code(search, first.write or second.write) if search else None
+    return Code(search, first.write or second.write) if search else None
 
 
-def _ordered(search: Form, game: Any, state: int, depth: float, style: Style) -> Any:
+def sorted_first(search: Form, game: Any, state: int, depth: float, style: Style) -> Any:
     return search(BestFirst(game), state, depth, style)
-
-
-def _game(case: Case) -> WeightedTreeGame:
-    """The game as the convention presents it."""
-    tree: Tree = case.expected.tree
-    moves = case.visible.get("moves", tree.moves)
-    tables = case.visible["players"], moves, tree.values, tree.weights
-    if tree.agents:
-        return RoundsGame(
-            *tables, plies=tree.plies, agents=tree.agents, flat_scores=case.expected.flat_scores
-        )
-    return WeightedTreeGame(*tables)

@@ -20,7 +20,7 @@ _ROOT_WINDOW = {
     "shared": "What one of the root's moves secures must narrow the search of the next.",
     "either": "You may start each of the root's moves with a fresh window.",
 }
-_TIE_BREAK = {
+TIE_BREAK = {
     "any": "If several are equally good, any of them will do.",
     "first": "If several are equally good, return the first that the game lists.",
     "last": "If several are equally good, return the last that the game lists.",
@@ -42,7 +42,7 @@ _NO_TIE_RULES = "averages that tie differ in their last digits, so use"
 
 def for_the_handout(convention: TreeConvention) -> Iterator[str]:
     yield from _about_the_trees(convention)
-    yield from _about_the_answer(convention)
+    yield from about_the_answer(convention)
 
 
 def _about_the_trees(convention: TreeConvention) -> Iterator[str]:
@@ -73,7 +73,7 @@ def _about_the_trees(convention: TreeConvention) -> Iterator[str]:
         )
 
 
-def _about_the_answer(convention: TreeConvention) -> Iterator[str]:
+def about_the_answer(convention: TreeConvention) -> Iterator[str]:
     settings, points = convention.settings, convention.task.points
     if not convention.returns_pair:
         yield f"Return {convention.shape}."
@@ -85,7 +85,7 @@ def _about_the_answer(convention: TreeConvention) -> Iterator[str]:
         best = "the leaves that you read must prove that none is" if proven else "no other may be"
         yield (
             f"**Move.** It must be one of the root's moves, and {best} better. "
-            f"{_TIE_BREAK[settings.tie_break]}"
+            f"{TIE_BREAK[settings.tie_break]}"
         )
     policy = (
         f"{_TIES[settings.pruning.ties]} {_ORDER[settings.pruning.order]} "
@@ -151,7 +151,7 @@ def _unfair(convention: TreeConvention) -> Iterator[str]:
     """Settings under which right code could lose points, or wrong code earn them."""
     settings, points = convention.settings, convention.task.points
     policy = settings.pruning
-    if not {"value", "move"} & set(points):
+    if not {"value", "move", "deepening"} & set(points):
         yield "give `value` or `move` some points, as pruning alone proves nothing"
     if "pruning" in points:
         if settings.shared_states:

@@ -144,6 +144,10 @@ class TreeConvention(Convention[TreeSettings]):
         """One of the root's moves, as the student's function gives it."""
         return name
 
+    def negates_value(self, tree: Tree) -> bool:
+        """Whether the function returns this tree's value from MIN's side."""
+        return False
+
     def encode(self, tree: Tree, value: float, move: Any, pruned: int) -> Any:
         """The reverse of `decode`, for models."""
         known = {"value": value, "move": self.move(tree, move), "pruned": pruned}

@@ -1,0 +1,1 @@
+"""Finding positions of a course's game, and giving them hidden values."""

@@ -1,0 +1,313 @@
+"""The `tree` kind of task, on a course's own game."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from grader.contract.diagnostics import Shrinker
+from grader.contract.kind import Folder, Kind, Materials, by_family, public_dice
+from grader.contract.models import Model, Models
+from grader.contract.scoring import settled_verdicts
+from grader.core.cache import Cache
+from grader.core.case import Run
+from grader.core.dice import Dice
+from grader.core.errors import InputError
+from grader.core.tasks import Script
+from grader.core.text import listing
+from grader.domains.positions.authoring import aims, rules
+from grader.domains.positions.authoring.cases import EXAMPLE, CaseMaker
+from grader.domains.positions.authoring.models import DeepeningModels, SearchModels
+from grader.domains.positions.authoring.shapes import MOST_NODES, SMALL, Catalogue, found_at
+from grader.domains.positions.authoring.values import FEWEST_WHOLE_STEPS, Scale
+from grader.domains.positions.convention import PositionConvention, position_tree
+from grader.domains.positions.deepening import DeepeningAssessment
+from grader.domains.positions.endings import EndingAssessment, EndingJudge
+from grader.domains.positions.judge import PositionAssessment, PositionJudge
+from grader.domains.positions.mistakes import mistakes_for
+from grader.domains.positions.settings import PositionSettings
+from grader.domains.rules.authoring.positions import (
+    Explorer,
+    GameFiles,
+    explorer_of,
+    gather_game,
+    own_position,
+)
+from grader.domains.rules.script import GameScript
+from grader.domains.trees.authoring.shrinking import complexity
+from grader.domains.trees.search import TreeCase
+
+_CPU_SECONDS = 3.0
+_PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 3, 2
+# Public cases are added from so many draws, until each known mistake fails on so many.
+_DRAWS, _EXPOSURES = 700, 2
+# How many cases aim at each of these criteria: public ones, and hidden ones.
+_AIMED = {"ordering": (10, 10), "cache": (12, 9), "deepening": (24, 40)}
+_PUBLIC_CUTS = 32
+_AIMS = {
+    "ordering": aims.ordering_cases,
+    "cache": aims.cache_cases,
+    "deepening": aims.deepening_cases,
+}
+_WHAT_IS_LACKING = {
+    "ordering": "in which sorting the moves saves much",
+    "cache": "in which two orders of moves reach one position above the limit",
+    "deepening": "that is three moves deep or more, and in which no position comes back",
+}
+
+# The catalogue of each game that has been used, so that its tasks share the work.
+_catalogues: dict[GameFiles, Catalogue] = {}
+
+
+class Facts(NamedTuple):
+    """`evaluation` has the functions to replace. `has_rules_tasks` is about the whole assignment."""
+
+    files: GameFiles
+    evaluation: Sequence[str] = ()
+    has_rules_tasks: bool = False
+
+
+class PositionSearch(Kind[PositionSettings]):
+    settings_class = PositionSettings
+
+    def problems(self) -> Iterator[str]:
+        return rules.problems(PositionConvention(self.task, GameScript(Script("", ""))))
+
+    def gather(self, folder: Folder) -> Materials:
+        settings = self.settings
+        files = gather_game(settings.game, folder)
+        is_ordered = settings.tie_break != "any" or settings.pruning.order == "given"
+        if files.game.is_shuffled and is_ordered:
+            raise ValueError(
+                'the game shuffles its moves, so `tie_break` and `order` must be "any"'
+            )
+        translates = hasattr(explorer_of(files).game, "as_evaluation")
+        evaluation = rules.evaluations(settings, self.task.file, folder, translates)
+        has_rules = any(
+            str(table.get("kind")).strip().lower() == "rules" for table in folder.tables
+        )
+        return Materials(facts=Facts(files, evaluation, has_rules), cpu_seconds=_CPU_SECONDS)
+
+    @property
+    def _facts(self) -> Facts:
+        facts: Facts = self.materials.facts
+        return facts
+
+    def explorer(self) -> Explorer:
+        return explorer_of(self._facts.files)
+
+    def catalogue(self) -> Catalogue:
+        files = self._facts.files
+        return _catalogues.setdefault(
+            files, Catalogue(partial(explorer_of, files), Cache(repr(files)))
+        )
+
+    @cached_property
+    def convention(self) -> PositionConvention:
+        return PositionConvention(self.task, self._facts.files.game, self._facts.evaluation)
+
+    @cached_property
+    def maker(self) -> CaseMaker:
+        maker, file = CaseMaker(self.convention, self.catalogue()), self.settings.game
+        if maker.catalogue.utilities.outcomes < 2:
+            raise InputError(f"{file}: every game that was played had the same `utility`; check it")
+        if not self.convention.to_the_end and maker.scale.steps < FEWEST_WHOLE_STEPS:
+            raise InputError(
+                f"task {self.task.name}: too few whole numbers lie between the game's utilities; "
+                "remove `whole_numbers`, or make a win worth more"
+            )
+        return maker
+
+    def judge(self) -> PositionJudge:
+        convention = self.convention
+        mistakes = mistakes_for(convention)
+        if convention.to_the_end:
+            return EndingJudge(convention, EndingAssessment, mistakes)
+        assessment = DeepeningAssessment if convention.deepens else PositionAssessment
+        return PositionJudge(convention, assessment, mistakes)
+
+    def background(self) -> Sequence[str]:
+        return list(rules.background(self.convention, self.maker.scale))
+
+    def rules(self) -> Iterator[str]:
+        return rules.for_the_handout(self.convention)
+
+    def warnings(self) -> Iterator[str]:
+        yield from self.explorer().warnings()
+        if self._facts.has_rules_tasks:
+            yield (
+                f"students receive {self.settings.game} for this search, and are also asked to write "
+                "rules. Make sure that it does not hold their answers"
+            )
+
+    @property
+    def uses_stand_ins(self) -> bool:
+        return self._facts.has_rules_tasks
+
+    def shrinker(self) -> Shrinker[TreeCase]:
+        return _SmallerPositions(self.maker)
+
+    def models(self) -> Models[Any]:
+        return self._models
+
+    @cached_property
+    def _models(self) -> Models[Any]:
+        if self.convention.deepens:
+            return DeepeningModels(self.convention)
+        return SearchModels(self.convention, lambda model: model.name in self._public[1])
+
+    def cases(self, dice: Dice) -> list[TreeCase]:
+        cases = self._aimed(dice, is_hidden=True)
+        if not self.convention.deepens:
+            cases += self.maker.sample(dice, max(self.settings.cases, len(self.maker.families)))
+        return cases
+
+    def public_cases(self, dice: Dice) -> list[TreeCase]:
+        return self._public[0]
+
+    def usual_public_cases(self, dice: Dice) -> list[TreeCase]:
+        """Before any is added for a mistake that they miss."""
+        if not (count := _PUBLIC_PER_FAMILY * len(self.maker.families)):
+            raise self._lacking("of a size that can be judged")
+        return list(self.maker.sample(dice, count))
+
+    def spare_cases(self, dice: Dice) -> Iterable[TreeCase]:
+        return self.maker.sample(dice, _DRAWS)
+
+    @cached_property
+    def _public(self) -> tuple[list[TreeCase], set[str]]:
+        """The public cases, and the known mistakes that this game leaves room for."""
+        key = repr(
+            (type(self), list(self.task.points), self.task.name, self.settings, self.materials)
+        )
+        return Cache(key).get_or_make("public cases", self._covering_cases)
+
+    def _covering_cases(self) -> tuple[list[TreeCase], set[str]]:
+        dice, judge = public_dice(self.task), self.judge()
+        aimed = self._aimed(dice, is_hidden=False)
+        if self.convention.deepens:
+            return aimed, set()
+        cases = [*self.usual_public_cases(dice), *aimed]
+        spare, caught = list(self.spare_cases(dice.split("spare"))), set()
+        spare.sort(key=lambda case: case.expected.tree.size > SMALL)
+
+        def failing(model: Model, among: Iterable[TreeCase]) -> Iterator[TreeCase]:
+            # Any one case for a kind of cut, or for a cache, can be failed by a right search too.
+            for case in among:
+                marks = judge.assess(case, model.run(case)).verdict.marks.values()
+                if any(
+                    not mark.passed and mark.reason not in ("uncut", "repeats", "unordered")
+                    for mark in marks
+                ):
+                    yield case
+
+        for model in SearchModels(self.convention, lambda model: True).wrong():
+            if model.usual:
+                found = list(islice(failing(model, dict.fromkeys([*cases, *spare])), _EXPOSURES))
+                cases = list(dict.fromkeys([*cases, *found]))
+                if found or _loses_points(judge, model, aimed):
+                    caught.add(model.name)
+        self._require_every_criterion(judge, cases)
+        return cases, caught
+
+    def _require_every_criterion(self, judge: PositionJudge, cases: Sequence[TreeCase]) -> None:
+        right = SearchModels(self.convention, lambda model: True).right()[0]
+        tested = {
+            name for case in cases for name in judge.assess(case, right.run(case)).verdict.marks
+        }
+        for criterion in self.task.points.keys() - tested:
+            raise self._lacking(f"on which `{criterion}` can be judged")
+
+    def _aimed(self, dice: Dice, *, is_hidden: bool) -> list[TreeCase]:
+        cases: list[TreeCase] = []
+        for criterion in self.task.points.keys() & _AIMS.keys():
+            count = _AIMED[criterion][is_hidden]
+            found = list(islice(_AIMS[criterion](self.maker, dice.split(criterion), count), count))
+            if len(found) < count // 2 and not is_hidden:
+                raise self._lacking(f"{_WHAT_IS_LACKING[criterion]}, as `{criterion}` needs")
+            cases += found
+        if self.convention.to_the_end and "pruning" in self.task.points and not is_hidden:
+            for kind in aims.kinds_of_cut(self.maker):
+                by_size = sorted(self.maker.found, key=lambda each: each.shape.size)
+                some = [*by_size[: len(by_size) // 2 : 4], *dice.shuffled(by_size)]
+                found = list(aims.cut_cases(self.maker, kind, some, _PUBLIC_CUTS))
+                if len(found) < _PUBLIC_CUTS // 4:
+                    raise self._lacking(f"that is sure to show {kind}")
+                cases += found
+        return sorted(cases, key=lambda case: case.family)
+
+    def _lacking(self, what: str) -> InputError:
+        return InputError(
+            f"task {self.task.name}: play in {self.settings.game} met too few positions with a tree "
+            f"{what}. Trees have up to {MOST_NODES} nodes. Try another size of board, or remove "
+            "those points"
+        )
+
+    def probes(self, public_cases: Sequence[TreeCase]) -> Sequence[TreeCase]:
+        size = self.shrinker().size
+        families = [sorted(family, key=size) for family in by_family(public_cases)]
+        if self.convention.deepens:
+            return public_cases
+        probes = []
+        for family in families:
+            aim = position_tree(family[0].expected.tree).aim
+            if aim.cut:
+                probes += family[::3]
+            elif aim.criterion:
+                probes += family[:_PROBES_PER_FAMILY]
+            else:
+                small = [case for case in family if case.expected.tree.size <= 2 * SMALL]
+                probes += small or family[:1]
+        return probes
+
+    def own_case(self, written: Mapping[str, Any], family: str) -> TreeCase:
+        """Its estimates follow from its moves."""
+        if self.convention.deepens:
+            raise ValueError("a task that deepens takes none; remove them")
+        is_limited, depth = self.settings.depth_limited, written.get("depth")
+        position = own_position(self.explorer(), written, ["depth"] if is_limited else [])
+        if is_limited and (type(depth) is not int or depth < 1):
+            raise ValueError("give `depth`, a whole number from 1 up")
+        if (found := found_at(position, depth)) is None:
+            raise ValueError(
+                f"its tree must have at most {MOST_NODES} nodes, and a finite best move"
+            )
+        if not self.maker.allowed([found]):
+            keys = listing(["`min_root`", "`repeated_turns`", "`finished_root`"], "or")
+            raise ValueError(f"this position needs {keys} to be true")
+        return self.maker.drawn(
+            family, found.shape, Scale.mixed, Dice(repr((position.line, depth)))
+        )
+
+
+def _loses_points(judge: PositionJudge, model: Model, cases: Sequence[TreeCase]) -> bool:
+    runs = [model.run(case) for case in cases]
+    judge = judge.fitted(cases, runs)
+    verdicts = settled_verdicts(judge, judge.assess_all(cases, runs))
+    return any(verdict.failed for verdict in verdicts)
+
+
+class _SmallerPositions(Shrinker[TreeCase]):
+    def __init__(self, maker: CaseMaker) -> None:
+        self._maker = maker
+
+    def size(self, case: TreeCase) -> tuple[float, ...]:
+        tree = case.expected.tree
+        summary = MOST_NODES if position_tree(tree).shape.is_summary else 0
+        return summary + tree.size, *complexity(tree.root, tree.depth)[2:]
+
+    def simpler(self, case: TreeCase) -> Iterator[TreeCase]:
+        """A real tree cannot be cut down. So smaller ones are tried, the smallest first."""
+        if case.family == EXAMPLE or position_tree(case.expected.tree).aim.criterion:
+            return iter(())
+        limit = self.size(case)
+        return (each for each in self._maker.examples if self.size(each) < limit)
+
+    def disproving(self, case: TreeCase, run: Run) -> Iterator[TreeCase]:
+        tree, scale = position_tree(case.expected.tree), self._maker.scale
+        unread = {tree.states[leaf] for leaf in tree.leaves}.difference(run.trace)
+        for extreme in (scale.at(scale.steps), scale.at(-scale.steps)):
+            values = [extreme if n in unread else value for n, value in enumerate(case.oracle)]  # type: ignore[arg-type]
+            yield self._maker.case(case.family, tree.shape, values, tree.aim)

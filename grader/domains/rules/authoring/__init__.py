@@ -1,0 +1,1 @@
+"""Exploring a course's game, and making the cases of a `rules` task."""
