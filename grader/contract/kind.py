@@ -133,6 +133,12 @@ class Kind(ABC, Generic[S]):
         families = (sorted(family, key=size) for family in by_family(public_cases))
         return [case for family in families for case in family[:_PROBES_PER_FAMILY]]
 
+    def for_right_program(self, task: Task[S]) -> Kind[S]:
+        """This kind for the task as `Models.right_program` solves it, with no adapter."""
+        kind = type(self)(task, self.scripts)
+        kind.materials = self.materials
+        return kind
+
     # Optional: reading the assignment.
 
     def problems(self) -> Iterator[str]:

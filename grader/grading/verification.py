@@ -94,9 +94,7 @@ def check_solutions(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[Soluti
         if text := kind.models().right_program():
             method = part.task.method if part.judge.convention.builds_class else ""
             task = replace(part.task, function=f"right.{method}".rstrip("."), adapter=None)
-            bypassing = type(kind)(task, kind.scripts)
-            bypassing.materials = kind.materials
-            ours = replace(part, task=task, judge=bypassing.judge())
+            ours = replace(part, task=task, judge=kind.for_right_program(task).judge())
             alone = replace(suite, tasks=[ours], solution={})
             yield from _check_solution(alone, {task.file: text.encode()}, "the grader's solution")
     if suite.solution:

@@ -102,7 +102,8 @@ class Truncates(Rules):
         self.convert = convert
 
     def leaf_value(self, game: Game, node: Node) -> float:
-        return self.convert(super().leaf_value(game, node))
+        value = super().leaf_value(game, node)
+        return value if abs(value) == inf else self.convert(value)
 
 
 class DeepMoveReturned(Rules):

@@ -101,11 +101,3 @@ class Game:
 
     def evaluate(self, state: State) -> int:
         return 0 if state._next else self.utility(state)
-
-    def cuts(self) -> set[int]:
-        """How many plies below the start lie the visited boards that have an unvisited child."""
-        return {
-            self.start._board.count(".") - board.count(".")
-            for board, state in self._states.items()
-            if board in self.visited and not self.visited.issuperset(state._next.values())
-        }

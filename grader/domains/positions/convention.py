@@ -109,6 +109,7 @@ class PositionConvention(TreeConvention):
             "evaluation": list(self.evaluation),
             "for_mover": self.settings.values_for == "mover",
             "to_the_end": self.to_the_end,
+            "sorts_moves": self.game.is_shuffled,
             "clock": (self.settings.move_seconds, tree.aim.reads) if self.deepens else None,
         }
         return {name: value for name, value in options.items() if value}

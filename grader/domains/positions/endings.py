@@ -147,6 +147,7 @@ class EndingJudge(PositionJudge):
     """Its `style` has the players who are seen to go on after a win. When they do stop at one, it
     is because of α and β."""
 
+    style = BOTH_PLAYERS
     # A right search may meet its moves in an order that allows no cut on a given board.
     scoring: Mapping[str, EveryCase] = MappingProxyType({"pruning": AtLeastOne("uncut")})
 

@@ -140,7 +140,7 @@ class PositionAssessment(TreeAssessment):
             "pruning": -read if self.opened else read,
             "count": answer.pruned,
             "ordering": read,
-            "cache": len(self.states_read) if tree.aim.criterion == "cache" else None,
+            "cache": (read, len(self.states_read)) if tree.aim.criterion == "cache" else None,
         }
 
     def finding(self, criterion: str) -> Finding:

@@ -30,38 +30,38 @@ Predicate = Callable[[Searches], bool]
 _ENOUGH = 3
 
 
-def _deepest_estimates(searches: Searches) -> set[tuple[int, int]]:
-    """For each search that estimated an unfinished position, its limit and its deepest such read."""
+def _deepest_estimates(searches: Searches, *, only_plain: bool) -> set[tuple[int, int]]:
+    """For each search that estimated an unfinished position, its limit and its deepest such read.
+    In a tree that is not plain, games end or states recur, so a search may have gone deeper."""
     found = set()
     for each in searches:
         tree, limit = each.tree, each.tree.depth or 0
         plies = [limit + 1 + below for below in each.read_elsewhere if below < MOST_PLIES_BELOW]
         plies += [tree.plies[n] for n in tree.unfolded(each.states_read) if n not in tree.public]
-        # Where games end or states recur, the deepest read says little.
-        if plies and tree.seen == tree.leaves and FINISHED_BELOW not in each.read_elsewhere:
+        is_plain = tree.seen == tree.leaves and FINISHED_BELOW not in each.read_elsewhere
+        if plies and (is_plain or not only_plain):
             found.add((limit, max(plies)))
     return found
 
 
 def _is_off_by_one(searches: Searches) -> bool:
-    found = _deepest_estimates(searches)
-    is_deeper = bool(found) and all(deepest == limit + 1 for limit, deepest in found)
-    later = {limit - deepest for limit, deepest in found if limit > 1}
-    has_several_limits = len({limit for limit, _ in found if limit > 1}) > 1
-    return is_deeper or (later == {1} and has_several_limits and (4, 2) not in found)
+    plain = _deepest_estimates(searches, only_plain=True)
+    every = _deepest_estimates(searches, only_plain=False)
+    if {deepest - limit for limit, deepest in plain} == {1}:
+        return all(deepest <= limit + 1 for limit, deepest in every)
+    # At depth 1, a search that stops too soon may never stop.
+    later = {(limit, limit - deepest) for limit, deepest in plain if limit > 1}
+    return len(later) > 1 and all(short == 1 for _, short in later)
 
 
 def _counts_rounds(searches: Searches) -> bool:
-    found = _deepest_estimates(searches)
-    fits = all(
-        abs(deepest - 2 * limit) <= 1 or deepest == limit + MOST_PLIES_BELOW
-        for limit, deepest in found
-    )
+    found = _deepest_estimates(searches, only_plain=False)
+    fits = all(deepest <= 2 * limit for limit, deepest in found)
     return fits and any(deepest > limit + 1 for limit, deepest in found)
 
 
 def _counts_twice(searches: Searches) -> bool:
-    found = _deepest_estimates(searches)
+    found = _deepest_estimates(searches, only_plain=True)
     return (4, 2) in found and all(deepest < limit for limit, deepest in found if limit > 1)
 
 
@@ -96,11 +96,9 @@ def _has_a_small_sentinel(searches: Searches) -> bool:
 
 
 def _missed_cuts(searches: Searches) -> list[tuple[str, int, int]]:
-    """Where a game shuffles its moves, no model reads as the student does. So for each search's first
+    """Real moves can be tried in any order, and then no model reads as the student does. So for each search's first
     wasted leaf, this gives who failed to cut, at which ply, and the ply that had the other bound.
     Empty unless pruning is all that fails, and does so often enough."""
-    if not searches[0].convention.game.is_shuffled:
-        return []
     if any(set(each.failed) - {"pruning"} or not each.run.returned for each in searches):
         return []
     missed = []
@@ -135,16 +133,37 @@ def _has_no_deep_cutoff(searches: Searches) -> bool:
     return bool(missed) and all(lower > upper + 1 for _, lower, upper in missed)
 
 
-def _fails_only(criterion: str, searches: Searches) -> list[PositionAssessment]:
-    is_alone = all(each.run.returned and set(each.failed) <= {criterion} for each in searches)
-    return [each for each in searches if each.failed] if is_alone else []
+def _takes_a_pruned_move(searches: Searches) -> bool:
+    """Each wrong move was cut short at a bound that equals the best move's value."""
+
+    def ties_by_its_bound(each: PositionAssessment) -> bool:
+        known, child = each.known, each.chosen
+        if child is None or "value" in each.failed or not known.proves_value:
+            return False
+        return known.low[child] < known.high[child] and known.low[0] in (
+            known.low[child],
+            known.high[child],
+        )
+
+    failures = [each for each in searches if {"value", "move"} & set(each.failed)]
+    return bool(failures) and all(map(ties_by_its_bound, failures))
+
+
+def _lacks(criterion: str, searches: Searches) -> list[PositionAssessment]:
+    """The searches that aim at this saving, if together they fall short and nothing else is wrong."""
+    if not all(
+        each.run.returned and set(each.failed) <= {"ordering", "cache"} for each in searches
+    ):
+        return []
+    aimed = [each for each in searches if each.tree.aim.criterion == criterion]
+    rule = searches[0].judge.scoring[criterion]
+    marks = rule.settle([each.verdict.marks[criterion] for each in aimed]) if aimed else ()
+    return [] if all(mark.passed for mark in marks) else aimed
 
 
 def _does_not_order(searches: Searches) -> bool:
-    failures = _fails_only("ordering", searches)
-    return bool(failures) and all(
-        each.tree.leaves.issuperset(each.states_read) for each in failures
-    )
+    aimed = _lacks("ordering", searches)
+    return bool(aimed) and all(each.tree.leaves.issuperset(each.run.trace) for each in aimed)
 
 
 _AT_A_DEPTH: Mapping[str, Predicate | None] = {
@@ -157,6 +176,7 @@ _AT_A_DEPTH: Mapping[str, Predicate | None] = {
     "root-bound-not-passed": _drops_the_roots_bound,
     "one-sided-pruning": _prunes_for_one_side,
     "no-deep-cutoff": _has_no_deep_cutoff,
+    "tie-takes-pruned-move": _takes_a_pruned_move,
 }
 _NEVER_EVALUATES = Mistake(
     "ignores-evaluation-function",
@@ -176,9 +196,9 @@ _OF_SAVINGS = (
     Mistake(
         "ordering-saves-nothing",
         "The order does not lead to more cuts",
-        "Your search looks at positions above the depth limit, but still reads too many leaves.",
+        "Your search evaluates positions that are not leaves, but still reads too many that are.",
         "Each player should try their own best move first. Is that so for both, at every level?",
-        is_shown_by=lambda searches: bool(_fails_only("ordering", searches)),
+        is_shown_by=lambda searches: bool(_lacks("ordering", searches)),
     ),
     Mistake(
         "cache-never-used",
@@ -186,7 +206,7 @@ _OF_SAVINGS = (
         "Your answers are right, but your search reads all that it would with no cache.",
         "Is the table filled, is it consulted, and does every recursive call get it? Do two orders "
         "of moves give the same key?",
-        is_shown_by=lambda searches: bool(_fails_only("cache", searches)),
+        is_shown_by=lambda searches: bool(_lacks("cache", searches)),
     ),
 )
 
@@ -194,7 +214,7 @@ _OF_SAVINGS = (
 def _missing_cuts(searches: Sequence[EndingAssessment]) -> set[str]:
     """The kinds of cut that were never made. Empty unless every answer is right, and the cuts of
     both sides were tested."""
-    if not _fails_only("pruning", searches):
+    if not all(each.run.returned and set(each.failed) <= {"pruning"} for each in searches):
         return set()
     tested = {each.tree.aim.cut for each in searches} - {""}
     made = {each.tree.aim.cut for each in searches if not each.failed}

@@ -58,6 +58,7 @@ class Position:
     evaluation  the functions to replace, each as "module:name"
     for_mover   whether they give a value from the side of whoever is to move
     to_the_end  whether the search has no depth limit. Making a move from a position then reads it
+    sorts_moves  whether `game.actions` lists them by their text, as the rules shuffle them
     read        names the positions that were read, in order and with repeats
     opened      names those from which `game.result` made a move
     """
@@ -71,6 +72,7 @@ class Position:
         for_mover: bool = False,
         to_the_end: bool = False,
         clock: tuple[float, int] | None = None,
+        sorts_moves: bool = False,
         by_lookup: bool = True,
     ) -> None:
         self._rules, self._for_mover, self._to_the_end = rules, for_mover, to_the_end
@@ -92,6 +94,8 @@ class Position:
         self._is_in_the_rules = False
         self.state = deepcopy(self._states[0])
         self.game = self._served_game()
+        if sorts_moves:
+            self.game.actions = lambda state: sorted(rules.actions(state), key=text_of)
         self._undo = ExitStack()
         for name in evaluation:
             self._replace(name)

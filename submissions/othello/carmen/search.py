@@ -38,8 +38,8 @@ def search(state, depth, alpha, beta, table=None, time_left=None):
         if maximising:
             alpha = max(alpha, best)
         else:
-            beta = beta
-        if alpha >= beta:
+            beta = min(beta, best)
+        if maximising and alpha >= beta:
             break
     if table is not None:
         table[key] = best, choice

@@ -6,7 +6,7 @@ Positions are found by seeded play. Each is written as the columns played, such 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from grader.contract.diagnostics import Shrinker
@@ -32,6 +32,7 @@ from grader.domains.games.connect_four.mistakes import MISTAKES
 from grader.domains.games.settings import ConnectFourSettings
 from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN
 from grader.domains.games.worlds.match import COLUMN_WEIGHTS, RANDOM_OPENING_MOVES, Evaluation
+from grader.domains.rules.authoring.positions import Explorer, own_position
 from grader.sandbox.child.world import World
 from reference.connect_four import Position, solve
 from reference.evaluations import SENSIBLE, Line
@@ -154,13 +155,9 @@ def _played(moves: object) -> Position:
     """An instructor's game, up to its last move. Raises `ValueError` unless it is legal."""
     if not isinstance(moves, str) or not set(moves) <= set("0123456"):
         raise ValueError('write a position as the columns played, from 0, such as "3342"')
-    position = Position()
-    for count, column in enumerate(map(int, moves), 1):
-        is_early_win = count < len(moves) and column in position.winning_moves()
-        if column not in position.moves() or is_early_win:
-            raise ValueError(f"move {count} of {moves!r} is into a full column, or ends the game")
-        position = position.play(column)
-    return position
+    columns = list(map(int, moves))
+    own_position(Explorer(GAME, "Connect Four"), {"moves": columns}, [])
+    return reduce(Position.play, columns, Position())
 
 
 def _won_by(winner: str, moves: object) -> Won:

@@ -4,7 +4,7 @@ up to symmetry."""
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, partial, reduce
 from typing import Any
 
 from grader.contract.diagnostics import Shrinker
@@ -14,26 +14,20 @@ from grader.contract.models import Model, Models
 from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.text import listing
-from grader.domains.games.authoring.tictactoe import (
-    every_board,
-    make_case,
-    read_board,
-    solved,
-    with_a_choice,
-)
+from grader.domains.games.authoring.boards import every_board, read_board, with_a_choice
 from grader.domains.games.cs50.convention import SQUARES, WATCHED, BoardRules, Cs50Rule, Cs50Search
-from grader.domains.games.cs50.judge import (
-    Facts,
+from grader.domains.games.cs50.judge import Facts, RulesAssessment, RulesCase, RulesJudge
+from grader.domains.games.cs50.mistakes import MISTAKES
+from grader.domains.games.cs50.search import (
+    BestPlay,
+    Expected,
     MoveAssessment,
     MoveJudge,
-    RulesAssessment,
-    RulesCase,
-    RulesJudge,
+    SearchCase,
+    Solved,
 )
-from grader.domains.games.cs50.mistakes import MISTAKES
 from grader.domains.games.cs50.signs import share_wrong
 from grader.domains.games.settings import Cs50Settings
-from grader.domains.games.tictactoe.judge import Expected, SearchCase
 from grader.sandbox.child.plain import plain
 from grader.sandbox.child.world import World
 from reference import tictactoe
@@ -132,6 +126,20 @@ def _orientations() -> list[list[str]]:
 
     groups = tictactoe.up_to_symmetry()
     return [hardest(group) if group[0].count(".") > 5 else group for group in groups]
+
+
+@cache
+def solved(board: str) -> Solved:
+    moves = {}
+    for square, child in tictactoe.children(board).items():
+        line = tictactoe.best_line(child)
+        three = tictactoe.completed_line(reduce(tictactoe.result, line, child))
+        moves[square] = BestPlay(tictactoe.value(child), (square, *line), three or ())
+    return Solved(board, tictactoe.player(board), tictactoe.value(board), moves)
+
+
+def make_case(family: str, board: str) -> SearchCase:
+    return Case(family, board, expected=Expected(solved(board)))
 
 
 def _move_family(board: str) -> str:

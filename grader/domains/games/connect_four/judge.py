@@ -15,12 +15,13 @@ from grader.core.results import Finding, Picture
 from grader.core.scoring import Mark, Share, Verdict, mark_for
 from grader.core.text import listing, number, shown
 from grader.domains.games.connect_four.convention import EvaluationConvention
-from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN, Game, State
+from grader.domains.games.connect_four.game import ConnectFourGame
+from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN, State
 from grader.domains.games.worlds.match import RANDOM_OPENING_MOVES, play
 
 E = TypeVar("E")
 
-GAME = Game()
+GAME = ConnectFourGame()
 PROOF_TURNS = 3
 
 _NO_NUMBERS = Mark(False, "form", possible=1)

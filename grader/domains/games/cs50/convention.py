@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case
-from grader.domains.games.search_convention import EMPTY_BOARD, Report, SearchConvention
 from grader.domains.games.settings import Cs50Settings
 from grader.sandbox.child.world import Ask, World
 
+EMPTY_BOARD = "." * 9
 SQUARES = [(row, column) for row in range(3) for column in range(3)]
 # `result` is given every square, and four moves off the board.
 MOVES_TRIED = [*SQUARES, (3, 0), (0, 3), (-1, 0), (0, -1)]
@@ -45,14 +45,15 @@ def as_text(value: Any) -> Any:
         return [value]
 
 
-class Cs50Search(SearchConvention[Cs50Settings]):
+class Report(tuple[Any, ...]):
+    """An answer, and then what the child saw of the search. It prints as the answer alone."""
+
+    def __repr__(self) -> str:
+        return repr(self[0])
+
+
+class Cs50Search(Convention[Cs50Settings]):
     """The child reports the move, whether the search was stopped, and any boards that it noted."""
-
-    moves = SQUARES
-    move_in_a_snippet = "tuple(answer) if isinstance(answer, list) else answer"
-
-    def written(self, board: str) -> Any:
-        return as_lists(board)
 
     def call(self, function: Any, world: World) -> Any:
         if world.visible == EMPTY_BOARD:

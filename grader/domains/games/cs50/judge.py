@@ -1,34 +1,22 @@
-"""The verdict on CS50's functions.
-
-`minimax` is judged as any search of tic-tac-toe is, but on its move alone. A case for a function
-of the rules is a batch of boards, and each answer is compared with the facts about its board.
-"""
+"""The verdict on CS50's rules. A case is a batch of boards, and each answer is compared with the
+facts about its board."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge
 from grader.core.case import Case
 from grader.core.results import Finding, Picture
-from grader.core.scoring import PartCredit, Verdict, mark_for
+from grader.core.scoring import Verdict, mark_for
 from grader.core.text import shown
 from grader.diagnosis.snippets import import_lines
 from grader.domains.games.cs50.convention import MOVES_TRIED, RAISED, SQUARES, Cs50Rule, as_lists
-from grader.domains.games.tictactoe.judge import (
-    NO_MOVE,
-    Answer,
-    SearchAssessment,
-    SearchCase,
-    SearchJudge,
-    boards_picture,
-    frame,
-)
+from grader.domains.games.cs50.search import boards_picture, frame
 
 Square = tuple[int, int]
 
@@ -39,38 +27,6 @@ _ATTEMPT = """def attempt(move):
     except Exception:
         return "refused"
 """
-
-
-class MoveAssessment(SearchAssessment):
-    def _read_report(self) -> Answer:
-        match self.run.answer:
-            case [returned, bool(was_stopped), list(boards)]:
-                return Answer(
-                    returned,
-                    square=_square(returned),
-                    still_searching=was_stopped and returned is None,
-                    boards=[board for board in boards if type(board) is str],
-                )
-        return Answer(self.run.answer)
-
-    @cached_property
-    def is_right(self) -> bool:
-        return self.answer.square in (self.solved.best or [NO_MOVE])
-
-
-def _square(returned: Any) -> int | None:
-    match returned:
-        case [row, column] if type(row) is type(column) is int and (row, column) in SQUARES:
-            return SQUARES.index((row, column))
-    return NO_MOVE if returned is None else None
-
-
-class MoveJudge(SearchJudge):
-    # Of the boards on which a mistake is possible, no fixed way of picking gets 70% right.
-    scoring: Mapping[str, PartCredit] = MappingProxyType({"move": PartCredit(nothing=0.7)})
-
-    def describe(self, case: SearchCase) -> dict[str, Any]:
-        return {"board": as_lists(case.expected.solved.board)}
 
 
 class Facts(NamedTuple):

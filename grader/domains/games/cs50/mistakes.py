@@ -10,7 +10,7 @@ from functools import partial
 
 from grader.contract.judge import Mistake
 from grader.domains.games.cs50 import signs
-from grader.domains.games.tictactoe.mistakes import TREE_MISTAKES
+from grader.domains.trees import mistakes as trees
 
 _OWN = (
     Mistake(
@@ -222,5 +222,7 @@ _OWN = (
     ),
 )
 _OWN_NAMES = {mistake.name for mistake in _OWN}
+# Without their predicates, which read the assessments of game trees.
+_OF_TREES = (each._replace(is_shown_by=None) for each in trees.MISTAKES)
 
-MISTAKES = (*_OWN, *(mistake for name, mistake in TREE_MISTAKES.items() if name not in _OWN_NAMES))
+MISTAKES = (*_OWN, *(mistake for mistake in _OF_TREES if mistake.name not in _OWN_NAMES))

@@ -10,8 +10,8 @@ from collections.abc import Callable, Sequence
 from math import inf, prod
 
 from grader.contract.judge import AnyAssessment
-from grader.domains.games.cs50.judge import Call, Facts, MoveAssessment, RulesAssessment
-from grader.domains.games.tictactoe.judge import Solved
+from grader.domains.games.cs50.judge import Call, Facts, RulesAssessment
+from grader.domains.games.cs50.search import MoveAssessment, Solved
 
 Runs = Sequence[AnyAssessment]
 Searches = Sequence[MoveAssessment]
@@ -225,6 +225,3 @@ def misses_a_line(runs: Runs) -> bool:
     seen, wrong = _wins_seen_and_wrong_calls(runs)
     missed = {(call.facts.winner, call.facts.three) for call in wrong}
     return _overlooks_wins(wrong) and missed.isdisjoint((each.winner, each.three) for each in seen)
-
-
-# Only a move is returned, so the words for a search say nothing of the values that it has.

@@ -5,14 +5,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice, product
 from math import inf
 from typing import Any
 
 from grader.core.dice import Dice
 from grader.domains.positions.authoring.cases import CaseMaker
 from grader.domains.positions.authoring.models import ModelGame
-from grader.domains.positions.authoring.shapes import Found, Trait
+from grader.domains.positions.authoring.shapes import Trait
 from grader.domains.positions.convention import position_tree
 from grader.domains.positions.endings import BOTH_PLAYERS, MAX_CUTS, MIN_CUTS, ROOT_CUTS, cuts_of
 from grader.domains.positions.routes import last_choices, shows_a_cache
@@ -30,6 +29,8 @@ _SHUFFLES = 3
 # Ordering must be able to save this share of the reads.
 _LEAST_SAVING = 0.3
 _FEWEST_READS = 30
+# For each search that must show a kind of cut: so many positions, on so many of which it does.
+_BOARDS_PER_CUT, _FEWEST_CUTS = 20, 6
 
 
 class _Reordered:
@@ -153,36 +154,36 @@ def deepening_cases(maker: CaseMaker, dice: Dice, count: int) -> Iterator[TreeCa
             yield maker.case(f"{tree.root.player} to move", shape, estimates, aim)
 
 
-def _cuts(kind: str, case: TreeCase, rules: Rules, at_wins: bool) -> bool:
-    game, tree = ModelGame(case), position_tree(case.expected.tree)
-    search(game, 0, inf, rules, lambda node: node.ply == 0)
-    return bool(cuts_of(kind, tree, set(game.trace), BOTH_PLAYERS if at_wins else ()))
-
-
 def kinds_of_cut(maker: CaseMaker) -> Sequence[str]:
     is_shared = maker.settings.pruning.root_window == "shared"
     return (MAX_CUTS, MIN_CUTS, ROOT_CUTS) if is_shared else (MAX_CUTS, MIN_CUTS)
 
 
-def cut_cases(
-    maker: CaseMaker, kind: str, found: Sequence[Found], count: int
-) -> Iterator[TreeCase]:
-    """On half of them even the weakest right search makes this kind of cut, and on the rest the
-    textbook's makes one that is not at a win. Each does so from either end of the list of moves,
-    and a side's cuts need no bound from the root, so that each family tests one thing."""
-    roots = [Rules] if kind == ROOT_CUTS else [Rules, NeverNarrows]
-    weakest_root = Rules if maker.settings.pruning.root_window == "shared" else NeverNarrows
-    ends = (False, True)
-    textbook = [root(Style(right_to_left=end)) for root, end in product(roots, ends)]
-    weakest = [
-        weakest_root(Style(fail_hard=True, keeps_ties=True, right_to_left=end)) for end in ends
-    ]
-    cases = [
-        maker.case(kind, each.shape, [0] * each.shape.size, Aim("pruning", cut=kind))
-        for each in found
-    ]
-    with_weakest = (
-        c for c in cases if all(_cuts(kind, c, each, True) for each in textbook + weakest)
-    )
-    not_at_wins = (c for c in cases if all(_cuts(kind, c, each, False) for each in textbook))
-    yield from dict.fromkeys([*islice(with_weakest, count // 2), *islice(not_at_wins, count // 2)])
+def cut_cases(maker: CaseMaker, kind: str, dice: Dice) -> list[TreeCase]:
+    """Positions on which each permitted search is all but sure to make this kind of cut somewhere,
+    whatever its order of moves. Empty if the game has too few.
+
+    The textbook's must make one that is not at a win. For a side's cuts it must do so with no bound
+    from the root, so that each family tests one thing."""
+    policy, aim = maker.settings.pruning, Aim("pruning", cut=kind)
+    searches = [((Rules if kind == ROOT_CUTS else NeverNarrows)(Style()), frozenset[str]())]
+    if policy.ties != "prune":
+        root = Rules if policy.root_window == "shared" else NeverNarrows
+        searches.append((root(Style(fail_hard=True, keeps_ties=True)), BOTH_PLAYERS))
+    shapes = sorted((each.shape for each in maker.found), key=lambda shape: shape.size)
+    cases = [maker.case(kind, shape, [0] * shape.size, aim) for shape in shapes if shape.size > 4]
+    orders = [list, lambda moves: moves[::-1], *[dice.shuffled] * _SHUFFLES]
+    chosen: list[TreeCase] = []
+    for rules, at_wins in searches:
+
+        def cuts(case: TreeCase, order: Any, rules: Rules = rules, at_wins: Any = at_wins) -> bool:
+            game = ModelGame(case)
+            search(_Reordered(game, order), 0, inf, rules, lambda node: node.ply == 0)
+            return bool(cuts_of(kind, game.tree, set(game.trace), at_wins))
+
+        shown = {case: [cuts(case, order) for order in orders] for case in cases}
+        best = sorted(cases, key=lambda case: -sum(shown[case]))[:_BOARDS_PER_CUT]
+        if min(map(sum, zip(*map(shown.__getitem__, best), strict=True)), default=0) < _FEWEST_CUTS:
+            return []
+        chosen += [case for case in best if any(shown[case])]
+    return list(dict.fromkeys(chosen))

@@ -15,13 +15,14 @@ from grader.domains.positions.tree import ELSEWHERE, NO_AIM, Aim, PositionTree, 
 from grader.domains.trees.authoring.cases import expected_of
 from grader.domains.trees.search import TreeCase
 
-EXAMPLE = "example"
+EXAMPLE, INNER_TRANSPOSITIONS = "example", "transpositions above the limit"
 _FEWEST_SHAPES = 8
 # A family avoids the traits that it is not about, so that a mistake costs the fewest families.
 _AVOIDED = {
     Trait.FORCED_ROOT: 32,
     Trait.MIN_ROOT: 16,
     Trait.REPEATED: 8,
+    Trait.DECIDED: 6,
     Trait.FINISHED: 4,
     Trait.RECURRING: 2,
     Trait.FORCED: 1,
@@ -54,7 +55,7 @@ _AT_A_DEPTH = (
     Family("passes and forced moves", (2, 3, 4), needs=Trait.FORCED | Trait.FORCED_ROOT),
     Family("games that end", (1, 2, 3, 4), needs=Trait.FINISHED),
     Family("transpositions", (2, 3, 4), needs=Trait.TRANSPOSED),
-    Family("transpositions above the limit", (3, 4), needs=Trait.INNER_TRANSPOSED),
+    Family(INNER_TRANSPOSITIONS, (3, 4), needs=Trait.INNER_TRANSPOSED),
     Family("finished game", [0], needs=Trait.OVER),
 )
 _TO_THE_END = (
@@ -63,6 +64,7 @@ _TO_THE_END = (
     Family("long endings", range(5, 1000)),
     Family("MIN at the root", range(2, 1000), needs=Trait.MIN_ROOT),
     Family("repeated turns", range(2, 1000), needs=Trait.REPEATED),
+    Family("forced moves", range(1, 1000), needs=Trait.FORCED_ROOT),
     Family("finished game", [0], needs=Trait.OVER),
 )
 
@@ -109,7 +111,9 @@ class CaseMaker:
     def _shapes_for(self, family: Family) -> list[Shape]:
         def unfitness(found: Found) -> int:
             others = found.traits & ~family.needs
-            size = 0 if self.convention.to_the_end else found.shape.size // (2 * SMALL)
+            size = found.shape.size // (2 * SMALL)
+            if self.convention.to_the_end:
+                others, size = others & (Trait.FORCED_ROOT | Trait.MIN_ROOT | Trait.REPEATED), 0
             return size + sum(weight for trait, weight in _AVOIDED.items() if trait in others)
 
         fitting = [

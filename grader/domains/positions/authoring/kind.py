@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
-from itertools import islice
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
 from grader.contract.diagnostics import Shrinker
@@ -15,11 +16,15 @@ from grader.core.cache import Cache
 from grader.core.case import Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
-from grader.core.tasks import Script
+from grader.core.tasks import Script, Task
 from grader.core.text import listing
 from grader.domains.positions.authoring import aims, rules
-from grader.domains.positions.authoring.cases import EXAMPLE, CaseMaker
-from grader.domains.positions.authoring.models import DeepeningModels, SearchModels
+from grader.domains.positions.authoring.cases import EXAMPLE, INNER_TRANSPOSITIONS, CaseMaker
+from grader.domains.positions.authoring.models import (
+    DeepeningModels,
+    SearchModels,
+    program_arguments,
+)
 from grader.domains.positions.authoring.shapes import MOST_NODES, SMALL, Catalogue, found_at
 from grader.domains.positions.authoring.values import FEWEST_WHOLE_STEPS, Scale
 from grader.domains.positions.convention import PositionConvention, position_tree
@@ -40,17 +45,18 @@ from grader.domains.trees.authoring.shrinking import complexity
 from grader.domains.trees.search import TreeCase
 
 _CPU_SECONDS = 3.0
-_PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 3, 2
+_PUBLIC_PER_FAMILY = 3
 # Public cases are added from so many draws, until each known mistake fails on so many.
-_DRAWS, _EXPOSURES = 700, 2
+_DRAWS, _EXPOSURES = 400, 2
 # How many cases aim at each of these criteria: public ones, and hidden ones.
 _AIMED = {"ordering": (10, 10), "cache": (12, 9), "deepening": (24, 40)}
-_PUBLIC_CUTS = 32
 _AIMS = {
     "ordering": aims.ordering_cases,
     "cache": aims.cache_cases,
     "deepening": aims.deepening_cases,
 }
+_ONLY_AIMED = {"moves-not-ordered": "ordering", "cache-never-used": "cache"}
+_OF_PRUNING = {"never-prunes", "one-sided-pruning", "root-bound-not-passed", "no-deep-cutoff"}
 _WHAT_IS_LACKING = {
     "ordering": "in which sorting the moves saves much",
     "cache": "in which two orders of moves reach one position above the limit",
@@ -73,6 +79,7 @@ class PositionSearch(Kind[PositionSettings]):
     settings_class = PositionSettings
 
     def problems(self) -> Iterator[str]:
+        """The game has not been gathered yet, and these do not depend on it."""
         return rules.problems(PositionConvention(self.task, GameScript(Script("", ""))))
 
     def gather(self, folder: Folder) -> Materials:
@@ -136,11 +143,23 @@ class PositionSearch(Kind[PositionSettings]):
 
     def warnings(self) -> Iterator[str]:
         yield from self.explorer().warnings()
+        if unseen := sorted(self._public[1] & _OF_PRUNING) if "pruning" in self.task.points else []:
+            yield (
+                f"no small tree of this game shows {listing([f'`{name}`' for name in unseen], 'or')}, "
+                "so code with that mistake keeps its points. A task without `game` would catch it"
+            )
         if self._facts.has_rules_tasks:
             yield (
                 f"students receive {self.settings.game} for this search, and are also asked to write "
                 "rules. Make sure that it does not hold their answers"
             )
+
+    def for_right_program(self, task: Task[PositionSettings]) -> Kind[PositionSettings]:
+        if program_arguments(self.convention) != self.settings.arguments:
+            task = replace(
+                task, settings=replace(self.settings, arguments=program_arguments(self.convention))
+            )
+        return super().for_right_program(task)
 
     @property
     def uses_stand_ins(self) -> bool:
@@ -156,7 +175,7 @@ class PositionSearch(Kind[PositionSettings]):
     def _models(self) -> Models[Any]:
         if self.convention.deepens:
             return DeepeningModels(self.convention)
-        return SearchModels(self.convention, lambda model: model.name in self._public[1])
+        return SearchModels(self.convention, lambda model: model.name not in self._public[1])
 
     def cases(self, dice: Dice) -> list[TreeCase]:
         cases = self._aimed(dice, is_hidden=True)
@@ -173,12 +192,19 @@ class PositionSearch(Kind[PositionSettings]):
             raise self._lacking("of a size that can be judged")
         return list(self.maker.sample(dice, count))
 
-    def spare_cases(self, dice: Dice) -> Iterable[TreeCase]:
-        return self.maker.sample(dice, _DRAWS)
+    def _spare_cases(self, dice: Dice) -> list[TreeCase]:
+        """Smaller ones first. A faulty cache shows on few trees, so transpositions get more draws."""
+        cases = list(self.maker.sample(dice, _DRAWS))
+        if (pair := self.maker.families.get(INNER_TRANSPOSITIONS)) and may_cut(self.convention):
+            family, shapes = pair
+            for index, shape in zip(range(_DRAWS), cycle(shapes)):
+                own = dice.split(("more", index))
+                cases.append(self.maker.drawn(family.name, shape, family.values, own))
+        return sorted(cases, key=lambda case: case.expected.tree.size > SMALL)
 
     @cached_property
     def _public(self) -> tuple[list[TreeCase], set[str]]:
-        """The public cases, and the known mistakes that this game leaves room for."""
+        """The public cases, and the known mistakes that this game leaves no room for."""
         key = repr(
             (type(self), list(self.task.points), self.task.name, self.settings, self.materials)
         )
@@ -190,8 +216,7 @@ class PositionSearch(Kind[PositionSettings]):
         if self.convention.deepens:
             return aimed, set()
         cases = [*self.usual_public_cases(dice), *aimed]
-        spare, caught = list(self.spare_cases(dice.split("spare"))), set()
-        spare.sort(key=lambda case: case.expected.tree.size > SMALL)
+        spare, harmless = cache(partial(self._spare_cases, dice.split("spare"))), set()
 
         def failing(model: Model, among: Iterable[TreeCase]) -> Iterator[TreeCase]:
             # Any one case for a kind of cut, or for a cache, can be failed by a right search too.
@@ -205,12 +230,17 @@ class PositionSearch(Kind[PositionSettings]):
 
         for model in SearchModels(self.convention, lambda model: True).wrong():
             if model.usual:
-                found = list(islice(failing(model, dict.fromkeys([*cases, *spare])), _EXPOSURES))
+                found = list(islice(failing(model, cases), _EXPOSURES))
+                if len(found) < _EXPOSURES and model.name not in _ONLY_AIMED:
+                    found += islice(failing(model, spare()), _EXPOSURES)
                 cases = list(dict.fromkeys([*cases, *found]))
-                if found or _loses_points(judge, model, aimed):
-                    caught.add(model.name)
+                if not (
+                    found
+                    or _loses_points(judge, model, aimed, _ONLY_AIMED.get(model.name, "pruning"))
+                ):
+                    harmless.add(model.name)
         self._require_every_criterion(judge, cases)
-        return cases, caught
+        return cases, harmless
 
     def _require_every_criterion(self, judge: PositionJudge, cases: Sequence[TreeCase]) -> None:
         right = SearchModels(self.convention, lambda model: True).right()[0]
@@ -230,19 +260,17 @@ class PositionSearch(Kind[PositionSettings]):
             cases += found
         if self.convention.to_the_end and "pruning" in self.task.points and not is_hidden:
             for kind in aims.kinds_of_cut(self.maker):
-                by_size = sorted(self.maker.found, key=lambda each: each.shape.size)
-                some = [*by_size[: len(by_size) // 2 : 4], *dice.shuffled(by_size)]
-                found = list(aims.cut_cases(self.maker, kind, some, _PUBLIC_CUTS))
-                if len(found) < _PUBLIC_CUTS // 4:
-                    raise self._lacking(f"that is sure to show {kind}")
+                if not (found := aims.cut_cases(self.maker, kind, dice.split(kind))):
+                    advice = 'set `ties = "prune"` under [tasks.pruning], add a depth limit, '
+                    raise self._lacking(f"on which every right search shows {kind}", advice)
                 cases += found
         return sorted(cases, key=lambda case: case.family)
 
-    def _lacking(self, what: str) -> InputError:
+    def _lacking(self, what: str, advice: str = "") -> InputError:
         return InputError(
             f"task {self.task.name}: play in {self.settings.game} met too few positions with a tree "
-            f"{what}. Trees have up to {MOST_NODES} nodes. Try another size of board, or remove "
-            "those points"
+            f"{what}. Trees have up to {MOST_NODES} nodes. To go on, {advice}try another size of "
+            "board, or remove those points"
         )
 
     def probes(self, public_cases: Sequence[TreeCase]) -> Sequence[TreeCase]:
@@ -253,10 +281,8 @@ class PositionSearch(Kind[PositionSettings]):
         probes = []
         for family in families:
             aim = position_tree(family[0].expected.tree).aim
-            if aim.cut:
-                probes += family[::3]
-            elif aim.criterion:
-                probes += family[:_PROBES_PER_FAMILY]
+            if aim.criterion:
+                probes += family[::2] if aim.cut else family
             else:
                 small = [case for case in family if case.expected.tree.size <= 2 * SMALL]
                 probes += small or family[:1]
@@ -282,11 +308,13 @@ class PositionSearch(Kind[PositionSettings]):
         )
 
 
-def _loses_points(judge: PositionJudge, model: Model, cases: Sequence[TreeCase]) -> bool:
+def _loses_points(
+    judge: PositionJudge, model: Model, cases: Sequence[TreeCase], criterion: str
+) -> bool:
     runs = [model.run(case) for case in cases]
     judge = judge.fitted(cases, runs)
     verdicts = settled_verdicts(judge, judge.assess_all(cases, runs))
-    return any(verdict.failed for verdict in verdicts)
+    return any(criterion in verdict.failed for verdict in verdicts)
 
 
 class _SmallerPositions(Shrinker[TreeCase]):

@@ -30,6 +30,14 @@ from reference.transpositions import alphabeta_with_table
 
 # The share of its time that a model keeps in hand.
 _MARGIN = 0.05
+_COMMON_STYLES = (
+    *(Style(prunes=prunes, right_to_left=end) for prunes in (True, False) for end in (False, True)),
+    Style(prunes=False, last_best=True),
+    Style(separate_root=True),
+    Style(fail_hard=True),
+    Style(keeps_ties=True),
+    Style(fail_hard=True, keeps_ties=True),
+)
 
 
 class ModelGame(WeightedTreeGame):
@@ -84,16 +92,24 @@ def as_returned(convention: PositionConvention, tree: PositionTree, answer: Any)
     return parts if type(answer) is list else parts[0]
 
 
+def program_arguments(convention: PositionConvention) -> Sequence[str]:
+    """The grader's own solution needs the game, even if a student's does not get it."""
+    if {"game", "state"} <= set(convention.settings.arguments):
+        return convention.settings.arguments
+    if convention.to_the_end:
+        return "game", "state"
+    return "game", "state", "time_left" if convention.deepens else "depth"
+
+
 def right_program(convention: PositionConvention, way_with_ties: dict[str, bool]) -> str | None:
-    """The grader's own solution needs the game as an argument, and counts nothing."""
     settings, points = convention.settings, convention.task.points
-    if not {"game", "state"} <= set(settings.arguments) or "pruned" in settings.returns:
-        return None
+    if "pruned" in settings.returns:
+        return None  # It counts nothing.
     if "cache" in points and not convention.game.is_literal:
         return None  # It keys its table by a state's text.
     return program(
         "positions",
-        arguments=settings.arguments,
+        arguments=program_arguments(convention),
         returns=settings.returns,
         for_mover=settings.values_for == "mover",
         sorts="ordering" in points,
@@ -161,6 +177,13 @@ class SearchModels(TreeModels):
             yield "cache-never-used", [Code(search)], True
         if "pruning" in points and self._positions.to_the_end:
             yield "stops-only-at-wins", [Code(_stopping_at_a_win)], True
+
+    def _permitted_styles(self) -> list[Style]:
+        """Where the trees are large, only the commonest styles are modelled."""
+        styles = super()._permitted_styles()
+        if not (self._positions.to_the_end or {"ordering", "cache"} & self.task.points.keys()):
+            return styles
+        return [each for each in styles if each in _COMMON_STYLES] or styles
 
     def _game(self, case: Case) -> WeightedTreeGame:
         return ModelGame(case)

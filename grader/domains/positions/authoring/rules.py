@@ -107,7 +107,7 @@ def _about_endings(convention: PositionConvention) -> Iterator[str]:
         "on all and a cut on one."
     )
     yield (
-        "When α equals β you may cut or go on. You may try moves in any order and keep a cache, "
+        f"{trees.TIES[settings.pruning.ties]} You may try moves in any order and keep a cache, "
         "though a cache alone cuts nothing. Fail-soft and fail-hard are both right."
     )
     yield (
@@ -151,14 +151,15 @@ def problems(convention: PositionConvention) -> Iterator[str]:
     if not is_free and (points & {"ordering", "cache", "deepening"}):
         yield "`ordering`, `cache` and `deepening` leave ties and order free; remove those keys"
     if convention.to_the_end:
+        allows_any_order = settings.pruning.order == "any" and settings.pruning.ties != "keep"
         if extra := sorted(points - {"value", "move", "pruning"}):
             yield f"`{extra[0]}` needs a depth limit; set `depth_limited = true`"
         if settings.evaluations or "eval_fn" in settings.arguments:
             yield "a search to the end of the game needs no evaluation; remove it, or add a depth"
-        if "pruning" in points and ("game" not in settings.arguments or not is_free):
+        if "pruning" in points and ("game" not in settings.arguments or not allows_any_order):
             yield (
                 'with no depth limit, `pruning` needs "game" in `arguments`, through which it sees '
-                "the moves, and leaves ties and order free"
+                "the moves. It cannot ask for an order, or for ties to be kept"
             )
     elif not (settings.evaluations or {"game", "eval_fn"} & set(settings.arguments)):
         yield (

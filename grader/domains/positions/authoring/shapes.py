@@ -25,10 +25,12 @@ SMALL, MOST_NODES = 60, 700
 DEPTHS, LARGE_DEPTHS = (1, 2, 3, 4), (3, 4, 5, 6)
 # The child replays the moves that lead to a position, so these should be few.
 _LONGEST_LINE = 300
+_HUGE = 1e300
+_OPENINGS = 2
 # For each depth, looking stops once there are so many trees, or so many nodes have been made.
 _MOST_SHAPES, _NODES_MADE = 70, 2500
 _MOST_LARGE_SHAPES, _NODES_MADE_FOR_LARGE, _LARGE = 25, 5000, 100
-_MOST_ENDINGS, _NODES_MADE_FOR_ENDINGS = 260, 15_000
+_MOST_ENDINGS, _NODES_MADE_FOR_ENDINGS = 400, 25_000
 
 
 class Trait(Flag):
@@ -41,6 +43,7 @@ class Trait(Flag):
     TRANSPOSED = auto()  # a state stands at two nodes
     INNER_TRANSPOSED = auto()  # it does so above the last ply, at one ply
     RECURRING = auto()  # it does so at two plies
+    DECIDED = auto()  # the finished games decide the root's value, whatever the estimates
     OVER = auto()  # the game is over at the root
 
 
@@ -141,7 +144,10 @@ def _candidates(
         # Ordinary positions show most mistakes, so they get more turns.
         turns = 3 if hints[1:] == (False, False, False, 2) else 1  # type: ignore[index]
         queues += [queue[turn::turns] for turn in range(turns)]
-    return (position for each in zip_longest(*queues) for position in each if position)
+    # In some games, only the first few positions are far from any end.
+    openings = [each for group in groups.values() for _, each in group if each.ply < 2][:_OPENINGS]
+    in_turn = (position for each in zip_longest(*queues) for position in each if position)
+    return iter(dict.fromkeys([*openings, *in_turn]))
 
 
 def found_at(root: Position, depth: int | None, most_nodes: int = MOST_NODES) -> Found | None:
@@ -160,7 +166,11 @@ def found_at(root: Position, depth: int | None, most_nodes: int = MOST_NODES) ->
     if any(utilities.get(node) != utilities.get(state) for node, state in enumerate(states)):
         return None  # The key leaves out something on which the game's end depends.
     shape = _shape(nodes, depth, parents, states, utilities)
-    return None if _is_lost_beyond_all_bounds(shape) else Found(shape, _traits(shape, plies))
+    values = {_value(shape, estimate) for estimate in (-_HUGE, _HUGE)}
+    if len(nodes) > 1 and values == {-inf if root.mover == MAX else inf}:
+        return None  # Where every move is an infinite loss, the textbook's search chooses none.
+    decided = Trait.DECIDED if len(values) == 1 else Trait.NONE
+    return Found(shape, _traits(shape, plies) | decided)
 
 
 def summary_of(root: Position, value_of: Callable[[Position], float]) -> Shape:
@@ -194,13 +204,15 @@ def _shape(
     )
 
 
-def _is_lost_beyond_all_bounds(shape: Shape) -> bool:
-    """Where every move is worth an infinite loss, the textbook's search itself chooses none."""
+def _value(shape: Shape, estimate: float) -> float:
+    """The root's, if every estimate is this one."""
     below: list[list[float]] = [[] for _ in shape.parents]
-    for node in reversed(range(1, shape.size)):
+    for node in reversed(range(shape.size)):
         best = max if shape.players[node] == MAX else min
-        below[shape.parents[node]].append(best(below[node], default=shape.utilities.get(node, 0)))
-    return set(below[0]) == {-inf if shape.players[0] == MAX else inf}
+        value = best(below[node], default=shape.utilities.get(node, estimate))
+        if node:
+            below[shape.parents[node]].append(value)
+    return value
 
 
 def _traits(shape: Shape, plies: Sequence[int]) -> Trait:

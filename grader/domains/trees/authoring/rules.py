@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from grader.domains.trees.authoring.families import MOST_MOVES, MOST_PLIES
 from grader.domains.trees.conventions.base import TreeConvention
 
-_TIES = {
+TIES = {
     "either": "When α equals β you may cut or go on.",
     "prune": "When α equals β you must cut.",
     "keep": "Cut only when α is greater than β. When they are equal you must go on.",
@@ -88,7 +88,7 @@ def about_the_answer(convention: TreeConvention) -> Iterator[str]:
             f"{TIE_BREAK[settings.tie_break]}"
         )
     policy = (
-        f"{_TIES[settings.pruning.ties]} {_ORDER[settings.pruning.order]} "
+        f"{TIES[settings.pruning.ties]} {_ORDER[settings.pruning.order]} "
         f"{_ROOT_WINDOW[settings.pruning.root_window]} Fail-soft and fail-hard are both right."
     )
     if "pruning" in points:
