@@ -54,4 +54,10 @@ def test_student_gets_the_expected_outcome(assignment, student, tmp_path):
     if "diagnoses" in expected:
         findings = [task.finding for task in result.tasks if task.finding]
         assert findings
-        assert all(snippet_fails(each, {**suite.provided, **files}, tmp_path) for each in findings)
+        scripts = suite.tasks[0].judge.convention.scripts
+        beside = {
+            **suite.provided,
+            **{name: text.encode() for name, text in scripts.items()},
+            **files,
+        }
+        assert all(snippet_fails(each, beside, tmp_path) for each in findings)

@@ -134,3 +134,28 @@ def test_a_method_gets_a_new_instance_for_each_case_and_may_be_respelled(spellin
     wrong = {"hw.py": source.replace("else min", "else max")}
     snippet = grade_files(assignment, wrong).tasks[0].finding.snippet
     assert run_snippet(snippet, assignment, wrong, tmp_path).stderr.endswith("AssertionError\n")
+
+
+def test_an_adapter_that_spoils_the_solutions_answer_is_no_zero(tmp_path):
+    result = graded(tmp_path, adapter=ADAPTER.replace("return ", "return -"), solution=RIGHT)
+    assert (result.status, result.score) == ("error", None) and "solution too" in result.reason
+
+
+def test_an_adapter_imports_its_neighbours_and_takes_options(tmp_path):
+    files = {
+        "adapter.py": "from common import part\ndef call(function, game, state, at):\n"
+        "    return part(function(game).search(state), at)\n",
+        "common.py": "import hw\ndef part(answer, at):\n    return answer[at]\n",
+        "hw.py": "# The instructor's own.\n" + RIGHT,
+    }
+    assignment = assignment_of(tmp_path / "a", ADAPTED + "options = { at = 0 }\n", files)
+    assert grade_files(assignment, {"hw.py": RIGHT}).score == 10
+    assert assignment.tasks[0][1].adapter.files.keys() == {"adapter.py", "common.py"}
+    snippet = grade_files(assignment, WRONG).tasks[0].finding.snippet
+    assert run_snippet(snippet, assignment, WRONG, tmp_path / "kit").stderr.endswith(
+        "AssertionError\n"
+    )
+    other = assignment_of(tmp_path / "b", ADAPTED + "options = { at = 1 }\n", files)
+    assert other.digest() != assignment.digest()
+    with pytest.raises(InputError, match="takes no `art`"):
+        assignment_of(tmp_path / "c", ADAPTED + "options = { art = 0 }\n", files)

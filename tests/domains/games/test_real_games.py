@@ -34,7 +34,7 @@ def test_the_starter_is_not_attempted(name):
 
 # Where each convention carries the student's own answer in what the child sends.
 WRAPPED = {
-    "GameConvention": lambda odd, case: [odd, 0, []],
+    "TicTacToeConvention": lambda odd, case: [odd, odd],
     "Cs50Search": lambda odd, case: [odd, False, []],
     "Cs50Rule": lambda odd, case: [[odd, False]] * len(case.visible),
     "EvaluationConvention": lambda odd, case: [odd] * len(case.visible.get("positions", "a")),

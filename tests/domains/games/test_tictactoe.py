@@ -1,19 +1,11 @@
-from dataclasses import replace
-from functools import partial
-from itertools import pairwise
-from math import inf
-from random import Random
-
 import pytest
 
 from grader.contract.models import Model
 from grader.core.case import Outcome, Run
-from grader.domains.games.tictactoe.convention import report
 from grader.domains.games.worlds import tictactoe as rules
 from grader.figures.pictures import picture_html, picture_text
 from grader.grading.verification import model_result
 from reference import tictactoe
-from reference.alphabeta import alphabeta
 from tests.domains.games.games import edited_suite, grade_task, run_snippet, sample
 from tests.support import RIGHT_SEARCH, suite_of
 
@@ -37,37 +29,32 @@ def test_a_solution_to_game_search_is_right_here_too():
     assert alphabeta_task(RIGHT_SEARCH).passed
 
 
-def in_order(order, options, case):
-    class Reordered(rules.Game):
-        def actions(self, state):
-            return order(super().actions(state))
-
-    game = Reordered(case.visible)
-    return Run(Outcome.RETURNED, report(game, list(alphabeta(game, game.start, inf, **options))))
-
-
-def arbitrary_orders(count):
-    chance = Random(0)
-    for _ in range(count):
-        yield partial(sorted, key=chance.sample(rules.MOVES, 9).index)
-        yield lambda moves: chance.sample(moves, len(moves))
-
-
 @pytest.mark.parametrize("root_window", ["shared", "either"])
 @pytest.mark.slow
 def test_the_weakest_right_search_passes_in_any_order(root_window, tmp_path):
     suite = edited_suite(tmp_path, NAME, '= "shared"', f'= "{root_window}"')
-    part = suite.tasks[1]
-    part = replace(part, cases=[case for case in part.cases if case.expected.pruning])
-    options = {
-        "fail_hard": True,
-        "prune_ties": False,
-        "shared_root_window": root_window == "shared",
-    }
-    for order in arbitrary_orders(6):
-        result = model_result(part, Model("weakest", partial(in_order, order, options)))
-        assert result.passed
-    assert len(result.criteria["pruning"].families) == (3 if root_window == "shared" else 2)
+    fresh = [("-alpha) if narrow", "-alpha) if narrow and state is not game.start")]
+    for seed in range(3):
+        for order in (
+            f"random.Random({seed}).shuffle(moves)",
+            f"moves.sort(key=lambda m: hash(m + '{seed}'))",
+        ):
+            changes = [
+                ("random.shuffle(moves)", order),
+                *(fresh if root_window == "either" else ()),
+            ]
+            task = grade_task(suite, "alphabeta", sample(NAME, "bashir", *changes))
+            assert task.passed
+    assert len(task.criteria["pruning"].families) == (3 if root_window == "shared" else 2)
+
+
+def test_a_minimax_that_stops_at_the_first_win_earns_no_pruning_points():
+    stop = "        if best == (1 if maximising else -1):\n            break\n        if prune"
+    source = RIGHT_SEARCH.replace("        if prune", stop)
+    assert alphabeta_task(source).passed
+    task = alphabeta_task(source.replace("math.inf, True", "math.inf, False"))
+    assert (task.score, task.criteria["pruning"].score) == (36, 0)
+    assert task.diagnosis == "stops-only-at-wins"
 
 
 def test_iterative_deepening_with_sorted_moves_keeps_its_pruning_points():
@@ -99,7 +86,7 @@ def test_a_cached_minimax_earns_no_pruning_points(tmp_path):
 
 
 def test_the_example_shows_the_kind_of_cut_that_is_missing():
-    for student, kind in (("efua", "cuts at X's turn"), ("greta", "cuts just below the root")):
+    for student, kind in (("efua", "cuts at MAX's turn"), ("greta", "cuts just below the root")):
         task = alphabeta_task(sample(NAME, student))
         assert [name for name, ok in task.criteria["pruning"].families.items() if not ok] == [kind]
         assert task.counterexample["looking_for"] == kind
@@ -115,22 +102,20 @@ def test_comparing_with_the_neighbour_is_caught_wherever_it_is_done():
 
 def test_guessing_earns_nothing():
     def guess(case):
-        game = rules.Game(case.visible)
-        return Run(Outcome.RETURNED, report(game, [0, game.actions(game.start)[0]]))
+        tree = case.expected.tree
+        return Run(Outcome.RETURNED, [0, tree.shape.written[next(iter(tree.moves[0]))]])
 
     assert model_result(suite_of(NAME).tasks[1], Model("guess", guess)).score == 0
 
 
-def test_a_wrong_move_is_shown_with_the_line_that_beats_it(tmp_path):
+def test_a_wrong_move_is_shown_on_a_board_beside_its_tree(tmp_path):
     source = sample(NAME, "farid")
     task = alphabeta_task(source)
-    boards = [frame["board"] for frame in task.finding.picture.data["frames"]]
-    assert boards[0] == task.counterexample["board"].replace(" ", "")
-    for before, after in pairwise(boards):
-        assert after in tictactoe.children(before).values()
-    assert not tictactoe.children(boards[-1])
-    assert tictactoe.value(boards[-1]) == tictactoe.value(boards[1]) != tictactoe.value(boards[0])
-    assert picture_html(task.finding.picture).count('role="img"') == len(boards)
-    assert "Your move" in picture_text(task.finding.picture)
+    board, picture = task.counterexample["board"].replace(" ", ""), task.finding.picture
+    root = picture.data["nodes"][0]
+    moves = [node["move"] for node in picture.data["nodes"] if node["label"] in root["children"]]
+    assert moves == [rules.MOVES[square] for square in tictactoe.children(board)]
+    assert int(root["value"]) == tictactoe.value(board)
+    assert picture_html(picture).count('role="img"') == 3 and "to move" in picture_text(picture)
     assert run_snippet(tmp_path, NAME, source, task.finding.snippet) == "AssertionError"
     assert run_snippet(tmp_path, NAME, RIGHT_SEARCH, task.finding.snippet) == ""

@@ -23,6 +23,7 @@ from grader.domains.positions.authoring.cases import EXAMPLE, INNER_TRANSPOSITIO
 from grader.domains.positions.authoring.models import (
     DeepeningModels,
     SearchModels,
+    may_cut,
     program_arguments,
 )
 from grader.domains.positions.authoring.shapes import MOST_NODES, SMALL, Catalogue, found_at
@@ -175,7 +176,7 @@ class PositionSearch(Kind[PositionSettings]):
     def _models(self) -> Models[Any]:
         if self.convention.deepens:
             return DeepeningModels(self.convention)
-        return SearchModels(self.convention, lambda model: model.name not in self._public[1])
+        return SearchModels(self.maker, lambda model: model.name not in self._public[1])
 
     def cases(self, dice: Dice) -> list[TreeCase]:
         cases = self._aimed(dice, is_hidden=True)
@@ -228,7 +229,7 @@ class PositionSearch(Kind[PositionSettings]):
                 ):
                     yield case
 
-        for model in SearchModels(self.convention, lambda model: True).wrong():
+        for model in SearchModels(self.maker, lambda model: True).wrong():
             if model.usual:
                 found = list(islice(failing(model, cases), _EXPOSURES))
                 if len(found) < _EXPOSURES and model.name not in _ONLY_AIMED:
@@ -243,7 +244,7 @@ class PositionSearch(Kind[PositionSettings]):
         return cases, harmless
 
     def _require_every_criterion(self, judge: PositionJudge, cases: Sequence[TreeCase]) -> None:
-        right = SearchModels(self.convention, lambda model: True).right()[0]
+        right = SearchModels(self.maker, lambda model: True).right()[0]
         tested = {
             name for case in cases for name in judge.assess(case, right.run(case)).verdict.marks
         }

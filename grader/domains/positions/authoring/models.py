@@ -9,6 +9,8 @@ from typing import Any
 
 from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
+from grader.domains.positions.authoring.cases import CaseMaker
+from grader.domains.positions.authoring.shapes import Trait
 from grader.domains.positions.convention import PositionConvention, position_tree
 from grader.domains.positions.settings import PositionSettings
 from grader.domains.positions.tree import MOST_PLIES_BELOW, PositionTree
@@ -30,6 +32,8 @@ from reference.transpositions import alphabeta_with_table
 
 # The share of its time that a model keeps in hand.
 _MARGIN = 0.05
+# The smallest number that a model writes for infinity.
+_LEAST_SENTINEL = 999
 _COMMON_STYLES = (
     *(Style(prunes=prunes, right_to_left=end) for prunes in (True, False) for end in (False, True)),
     Style(prunes=False, last_best=True),
@@ -137,13 +141,22 @@ def _stopping_at_a_win(game: ModelGame, state: int, depth: float, style: Style) 
     return best
 
 
+def may_cut(convention: PositionConvention) -> bool:
+    return not convention.task.points.keys().isdisjoint(("pruning", "count", "ordering", "cache"))
+
+
 class SearchModels(TreeModels):
-    def __init__(self, convention: PositionConvention, can_fail: Callable[[Model], bool]) -> None:
+    def __init__(self, maker: CaseMaker, can_fail: Callable[[Model], bool]) -> None:
+        convention = maker.convention
         features, points = features_of(convention), convention.task.points
-        if not convention.to_the_end:
+        if may_cut(convention) and not convention.to_the_end:
             features |= Feature.SHARED_STATES
         if "ordering" in points or "cache" in points:
             features |= Feature.CUTS | Feature.UNSEEN_CUTS
+        if not any(Trait.REPEATED in each.traits for each in maker.found):
+            features &= ~Feature.REPEATED_TURNS
+        if maker.scale.reach < _LEAST_SENTINEL:
+            features &= ~Feature.HUGE_VALUES
         super().__init__(convention, features, can_fail)
         self._positions = convention
 
