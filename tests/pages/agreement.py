@@ -11,7 +11,8 @@ _NODE = r"\b(?!A [a-z]{4})(?:[A-Z]{1,2}|[A-Z]\d+)\b(?:\+\d+)?"
 # Numbers that count things, and so are not labels. A state prints with the number of its game.
 _COUNTS = (
     r"depth \d+(?= looks|\.$)|\d+ (agents|moves ahead|more|expansions)|It pruned \d.*|"
-    r"The states that it was given.*|"
+    r"The states that it was given.*|This (is the )?position .*|Your function answers for MIN.*|"
+    r"It visited \d.*|\d moves? below|"
     r"not shown: \d+|(step|Item|of game) \d+|`getScore` says 0|\d (steps?|nodes?)\b"
 )
 
@@ -23,7 +24,9 @@ def numbers_in(text):
 def labels_of(markup):
     """For each node of the first drawing, by its name, all that is written at it."""
     labels = {}
-    for group in markup.partition("</svg>")[0].split(" data-node=")[1:]:
+    for group in (
+        markup[markup.index(" data-node=") :].partition("</svg>")[0].split(" data-node=")[1:]
+    ):
         texts = [html.unescape(text) for text in re.findall(r"<text[^>]*>([^<]*)", group)]
         # A box has its value in it, and its name under it.
         under_a_box = re.search(r'class="value".*<text class="name"[^>]*>([^ <]+)', group)

@@ -14,7 +14,7 @@ from contextlib import ExitStack, suppress
 from copy import copy, deepcopy
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import cache, cached_property, lru_cache, reduce
+from functools import cache, cached_property, lru_cache
 from importlib import import_module
 from inspect import unwrap
 from numbers import Number
@@ -64,7 +64,8 @@ _SIMPLE = frozenset((int, float, bool, str, bytes, type(None)))
 
 def comparable(value: Any, within: tuple[int, ...] = ()) -> Hashable:
     """A hashable snapshot, which is equal for equal data. A list equals a tuple of the same items.
-    An object is compared by its own `==` if it can be hashed by that too, else by its attributes."""
+    An object is compared by its own `==` if it can be hashed by that too, else by its
+    attributes."""
     kind = type(value)
     if kind in _SIMPLE:
         return value  # type: ignore[no-any-return]
@@ -85,7 +86,7 @@ def comparable(value: Any, within: tuple[int, ...] = ()) -> Hashable:
         return value.__qualname__
     if hasattr(value, "tolist"):
         return comparable(value.tolist(), within)
-    if kind.__eq__ is not object.__eq__:
+    if any("__eq__" in vars(owner) for owner in kind.__mro__[:-1]):
         with suppress(TypeError):
             hash(value)
             return deepcopy(value)  # type: ignore[no-any-return]
@@ -451,7 +452,9 @@ class Position:
         """Changes the function itself, so that it does not matter how it was imported."""
         module, _, path = name.partition(":")
         *owners, last = path.split(".")
-        owner = reduce(lambda each, name: getattr(each, name, None), owners, import_module(module))
+        owner: Any = import_module(module)
+        for each in owners:
+            owner = getattr(owner, each, None)
         if (named := getattr(owner, last, None)) is None:
             return
         real, function = named, unwrap(named)

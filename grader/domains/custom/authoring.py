@@ -49,9 +49,8 @@ class CustomProblems(Kind[CustomSettings]):
             )
         self._problems: Problems = _NoProblems()
         if self._file:
-            self._problems = Scripts({self._file: scripts[self._file]}).instance_of(
-                Problems, self._file
-            )  # type: ignore[type-abstract]
+            script = Scripts({self._file: scripts[self._file]})
+            self._problems = script.instance_of(Problems, self._file)  # type: ignore[type-abstract]
 
     def judge(self) -> CustomJudge:
         file = self.settings.checker

@@ -58,7 +58,7 @@ class PositionConvention(TreeConvention):
     reads_in_a_snippet, opened_in_a_snippet = "position.read", "position.opened"
     move_in_a_snippet = "position.name_of({})"
     what_is_free = (
-        "Evaluating a position above the depth limit is free, and so is evaluating one again. But "
+        "Evaluating a position above the depth limit is free, and so is reading a leaf again. But "
         "evaluating a leaf reads it, even to print it."
     )
 
@@ -179,7 +179,10 @@ class PositionConvention(TreeConvention):
     def rules(self) -> Iterator[str]:
         arguments = () if self.task.adapter else self.settings.arguments
         if self.settings.finished_root:
-            yield "The game may be over already. Then the value is its utility, and the move is `None`."
+            yield (
+                "The game may be over already. Then the value is its utility, and the move is "
+                "`None`."
+            )
         if "alpha" in arguments or "beta" in arguments:
             yield "The first call's `alpha` is minus infinity, and its `beta` is infinity."
         if "maximizing" in arguments:

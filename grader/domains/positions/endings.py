@@ -1,8 +1,8 @@
 """The verdict on a search that goes to the end of the game.
 
-Every leaf is then a finished game, whose value is public, and there are few values and many ties. So
-right searches differ too much to be judged leaf by leaf. They are asked only to show each kind of cut
-somewhere, by the positions that they visit.
+Every leaf is then a finished game, whose value is public, and there are few values and many ties.
+So right searches differ too much to be judged leaf by leaf. They are asked only to show each kind
+of cut somewhere, by the positions that they visit.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from grader.core.results import Finding
 from grader.core.scoring import AtLeastOne, EveryCase, Mark, Verdict, mark_for
 from grader.core.text import plural
 from grader.domains.positions import routes
-from grader.domains.positions.judge import PositionAssessment, PositionJudge
+from grader.domains.positions.judge import BOTH_PLAYERS, PositionAssessment, PositionJudge
 from grader.domains.positions.tree import PositionTree
 from grader.domains.trees import proof
 from grader.domains.trees.judge import UNEARNED
@@ -29,7 +29,6 @@ MAX_CUTS, MIN_CUTS, ROOT_CUTS = (
     "cuts at MIN's turn",
     "cuts just below the root",
 )
-BOTH_PLAYERS = frozenset((MAX, MIN))
 
 _PLACES = {
     MAX_CUTS: "wherever MAX was to move",
@@ -103,7 +102,7 @@ class EndingAssessment(PositionAssessment):
         if not is_proven:
             marks["pruning"] = UNEARNED
         else:
-            marks["pruning"] = mark_for("" if self.cuts(self.judge.style) else "uncut")  # type: ignore[arg-type]
+            marks["pruning"] = mark_for("" if self.cuts(self.sorting_players) else "uncut")
         skipped = len(tree.copies) - len(self.visited) if is_proven and self.visited else 0
         return Verdict(marks, {"pruned_nodes": (skipped, len(tree.copies) - len(self._needed))})
 
@@ -144,14 +143,12 @@ class EndingAssessment(PositionAssessment):
 
 
 class EndingJudge(PositionJudge):
-    """Its `style` has the players who are seen to go on after a win. When they do stop at one, it
-    is because of α and β."""
-
-    style = BOTH_PLAYERS
+    default_scoring = EveryCase()
     # A right search may meet its moves in an order that allows no cut on a given board.
     scoring: Mapping[str, EveryCase] = MappingProxyType({"pruning": AtLeastOne("uncut")})
 
-    def _style_of(self, searches: Sequence[tuple[PositionTree, Sequence[int]]]) -> frozenset[str]:
+    def _players(self, searches: Sequence[tuple[PositionTree, Sequence[int]]]) -> frozenset[str]:
+        """Those who are seen to go on after a win. When they do stop at one, α and β are why."""
         players: set[str] = set()
         for tree, trace in searches if "pruning" in self.task.points else ():
             if players == BOTH_PLAYERS:

@@ -14,7 +14,16 @@ from grader.contract.convention import Source
 from grader.contract.judge import Behaviour, Doubt, Judge, Mistake
 from grader.core.case import Run
 from grader.core.results import Finding, Picture
-from grader.core.scoring import AtLeastOne, EveryCase, Mark, PartCredit, Share, Verdict, mark_for
+from grader.core.scoring import (
+    PASS,
+    AtLeastOne,
+    EveryCase,
+    Mark,
+    PartCredit,
+    Share,
+    Verdict,
+    mark_for,
+)
 from grader.core.text import listing, plural, shown
 from grader.domains.positions import routes
 from grader.domains.positions.convention import PositionConvention, position_tree
@@ -26,9 +35,13 @@ from grader.domains.trees.judge import UNEARNED, TreeAssessment, TreeJudge
 from grader.domains.trees.picture import draw
 from grader.domains.trees.proof import Breach, Knowledge
 from grader.domains.trees.search import TreeCase
+from grader.domains.trees.worlds.notation import MAX, MIN
 from grader.figures.model import Figure
 
 ORDERING = Share(nothing=0.15, full=0.4, tolerated=("unordered",))
+BOTH_PLAYERS = frozenset((MAX, MIN))
+# The reasons for which a right search too can fail any one case.
+SHORT_OF_AN_AIM = ("unordered", "repeats", "uncut")
 _MOST_NODES_DRAWN = 130
 _MOST_TRANSPOSITIONS_NAMED = 3
 
@@ -37,6 +50,11 @@ class PositionAssessment(TreeAssessment):
     aspects = (*TreeAssessment.aspects, "ordering", "cache")
     convention: PositionConvention
     tree: PositionTree
+
+    def __init__(self, judge: PositionJudge, case: TreeCase, run: Run) -> None:
+        super().__init__(judge, case, run)
+        self.sorting_players = judge.style & BOTH_PLAYERS
+        self._is_family_passed = case.family in judge.style
 
     @cached_property
     def states_read(self) -> Sequence[int]:
@@ -94,6 +112,8 @@ class PositionAssessment(TreeAssessment):
             marks.pop("count", None)
         if criterion in ("ordering", "cache"):
             marks[criterion] = self._savings_mark(criterion)
+        if self._is_family_passed and marks[criterion].reason in SHORT_OF_AN_AIM:
+            marks[criterion] = PASS
         return verdict._replace(marks=marks)
 
     @property
@@ -157,11 +177,12 @@ class PositionAssessment(TreeAssessment):
     def _too_little_saved(self) -> Finding:
         aim, count = self.tree.aim, routes.last_choices(self.tree, self.states_read)
         return Finding(
-            f"`{self.task.function}` found the right answer, but its order of moves saves too little.",
+            f"`{self.task.function}` found the right answer, but its order of moves saves too "
+            "little.",
             (
                 f"At depth {self.tree.depth} it read the leaves of {plural(count, 'position')}. "
-                f"Alpha-beta needs those of {aim.unordered} with no ordering, and of {aim.ordered} if "
-                "each player tries their best-looking move first.",
+                f"Alpha-beta needs those of {aim.unordered} with no ordering, and of "
+                f"{aim.ordered} if each player tries their best-looking move first.",
                 f"Full marks need {ORDERING.full:.0%} of that saving, over all such positions.",
             ),
         )
@@ -199,11 +220,17 @@ class PositionAssessment(TreeAssessment):
             )
         if tree.size <= _MOST_NODES_DRAWN and not self.convention.to_the_end:
             for state in tree.shared_states()[:_MOST_TRANSPOSITIONS_NAMED]:
-                yield f"{listing([tree.labels[n] for n in tree.copies[state]])} are the same position."
+                yield (
+                    f"{listing([tree.labels[n] for n in tree.copies[state]])} are the same "
+                    "position."
+                )
 
     def _reads_elsewhere(self) -> Iterator[str]:
         if below := [plies + 1 for plies in self.read_elsewhere if plies < MOST_PLIES_BELOW]:
-            yield f"Your search evaluated a position {plural(max(below), 'move')} below the depth limit."
+            yield (
+                f"Your search evaluated a position {plural(max(below), 'move')} below the depth "
+                "limit."
+            )
         elif FINISHED_BELOW in self.read_elsewhere:
             yield "Your search reached the end of a game that is not in this tree."
         elif ELSEWHERE in self.read_elsewhere:
@@ -257,14 +284,27 @@ class PositionJudge(TreeJudge):
         Judge.__init__(self, convention, assessment_class, mistakes)
 
     def fitted(self, cases: Sequence[TreeCase], runs: Sequence[Run]) -> PositionJudge:
-        trees = (position_tree(case.expected.tree) for case in cases)
+        """Its `style` also names each family that is judged as a whole, and that the code passes.
+        A case of such a family is then no example of a failure."""
+        trees = [position_tree(case.expected.tree) for case in cases]
         judge = copy(self)
-        judge.style = self._style_of(
+        judge.style = self._players(
             [(tree, run.trace) for tree, run in zip(trees, runs, strict=True)]
         )
+        marks: dict[tuple[str, str], list[Mark]] = {}
+        for tree, case, run in zip(trees, cases, runs, strict=True):
+            if (criterion := tree.aim.criterion) in self.scoring:
+                mark = judge.assess(case, run).verdict.marks[criterion]
+                marks.setdefault((criterion, case.family), []).append(mark)
+        judge.style |= {
+            family
+            for (criterion, family), each in marks.items()
+            if all(mark.passed for mark in self.scoring[criterion].settle(each))
+        }
         return judge
 
-    def _style_of(self, searches: Sequence[tuple[PositionTree, Sequence[int]]]) -> frozenset[str]:
+    def _players(self, searches: Sequence[tuple[PositionTree, Sequence[int]]]) -> frozenset[str]:
+        """Those whose moves the code sorts."""
         return (
             routes.players_that_sort(searches) if self.convention.allows_ordering else frozenset()
         )

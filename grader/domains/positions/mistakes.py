@@ -8,18 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import islice
 
 from grader.contract.judge import Mistake
 from grader.domains.positions.convention import PositionConvention
 from grader.domains.positions.deepening import DeepeningAssessment
-from grader.domains.positions.endings import (
-    BOTH_PLAYERS,
-    MAX_CUTS,
-    MIN_CUTS,
-    ROOT_CUTS,
-    EndingAssessment,
-)
-from grader.domains.positions.judge import PositionAssessment
+from grader.domains.positions.endings import MAX_CUTS, MIN_CUTS, ROOT_CUTS, EndingAssessment
+from grader.domains.positions.judge import BOTH_PLAYERS, PositionAssessment
 from grader.domains.positions.tree import FINISHED_BELOW, MOST_PLIES_BELOW
 from grader.domains.trees import mistakes as trees
 from grader.domains.trees import signs
@@ -95,31 +90,26 @@ def _has_a_small_sentinel(searches: Searches) -> bool:
     return "value" in searches[0].settings.returns and signs.has_a_small_sentinel(searches)
 
 
-def _missed_cuts(searches: Searches) -> list[tuple[str, int, int]]:
-    """Real moves can be tried in any order, and then no model reads as the student does. So for each search's first
-    wasted leaf, this gives who failed to cut, at which ply, and the ply that had the other bound.
-    Empty unless pruning is all that fails, and does so often enough."""
+def _missed_cuts(searches: Searches, most: int | None = 1) -> list[tuple[str, int, int]]:
+    """Real moves can be tried in any order, and then no model reads as the student does. So for the
+    first wasted leaves of each search, this gives who failed to cut, at which ply, and the ply that
+    had the other bound. Empty unless pruning is all that fails, and does so often enough."""
     if any(set(each.failed) - {"pruning"} or not each.run.returned for each in searches):
         return []
     missed = []
     for each in searches:
-        if breach := next(each.wastes(), None):
-            upper, lower = sorted(breach.window[2:])
-            tree = each.tree
+        for breach in islice(each.wastes(), most):
+            upper, lower = sorted((breach.window.alpha_at, breach.window.beta_at))
             missed.append(
-                (tree.players[int(lower)], tree.plies[int(lower)], tree.plies[int(upper)])
+                (each.tree.players[lower], each.tree.plies[lower], each.tree.plies[upper])
             )
-    return missed if len(missed) >= _ENOUGH else []
+    return missed if sum(bool(each.failed) for each in searches) >= _ENOUGH else []
 
 
 def _drops_the_roots_bound(searches: Searches) -> bool:
-    missed = _missed_cuts(searches)
-    has_both = len({player for player, _, _ in missed}) == 2
-    return (
-        has_both
-        and all(upper == 0 for *_, upper in missed)
-        and (1, 0) in [each[1:] for each in missed]
-    )
+    plies = {(lower, upper) for _, lower, upper in _missed_cuts(searches, None)}
+    is_deep_enough = any((each.tree.depth or 0) > 3 for each in searches)
+    return (1, 0) in plies and all(upper == 0 for _, upper in plies) and is_deep_enough
 
 
 def _prunes_for_one_side(searches: Searches) -> bool:
@@ -150,15 +140,12 @@ def _takes_a_pruned_move(searches: Searches) -> bool:
 
 
 def _lacks(criterion: str, searches: Searches) -> list[PositionAssessment]:
-    """The searches that aim at this saving, if together they fall short and nothing else is wrong."""
+    """The searches that fall short of this saving, provided that nothing but savings is wrong."""
     if not all(
         each.run.returned and set(each.failed) <= {"ordering", "cache"} for each in searches
     ):
         return []
-    aimed = [each for each in searches if each.tree.aim.criterion == criterion]
-    rule = searches[0].judge.scoring[criterion]
-    marks = rule.settle([each.verdict.marks[criterion] for each in aimed]) if aimed else ()
-    return [] if all(mark.passed for mark in marks) else aimed
+    return [each for each in searches if criterion in each.failed]
 
 
 def _does_not_order(searches: Searches) -> bool:
@@ -181,15 +168,16 @@ _AT_A_DEPTH: Mapping[str, Predicate | None] = {
 _NEVER_EVALUATES = Mistake(
     "ignores-evaluation-function",
     "The evaluation is never asked for",
-    "Your search never calls the evaluation that the handout names. It may judge positions in a way "
-    "of its own, or never stop at the depth limit.",
+    "Your search never calls the evaluation that the handout names. It may judge positions in a "
+    "way of its own, or never stop at the depth limit.",
     "What does your code return when the depth runs out?",
 )
 _OF_SAVINGS = (
     Mistake(
         "moves-not-ordered",
         "Moves are not ordered by their evaluation",
-        "Your search never evaluates a position above the depth limit, so it has nothing to sort by.",
+        "Your search never evaluates a position above the depth limit, so it has nothing to sort "
+        "by.",
         "Which child would you like to meet first, and what could tell you before you search it?",
         is_shown_by=_does_not_order,
     ),
@@ -216,9 +204,9 @@ def _missing_cuts(searches: Sequence[EndingAssessment]) -> set[str]:
     both sides were tested."""
     if not all(each.run.returned and set(each.failed) <= {"pruning"} for each in searches):
         return set()
-    tested = {each.tree.aim.cut for each in searches} - {""}
-    made = {each.tree.aim.cut for each in searches if not each.failed}
-    return tested - made if tested >= {MAX_CUTS, MIN_CUTS} else set()
+    tested = {each.tree.aim.cut for each in searches}
+    missing = {each.tree.aim.cut for each in searches if each.failed}
+    return missing if tested >= {MAX_CUTS, MIN_CUTS} else set()
 
 
 def _cuts_for_neither(at_wins: bool, searches: Sequence[EndingAssessment]) -> bool:
@@ -236,8 +224,8 @@ _STOPS_ONLY_AT_WINS = Mistake(
     "Only a win ends the loop",
     "Your search skips moves once it has found a win, as minimax can. It makes no cut that needs α "
     "and β.",
-    "Suppose that MAX is already sure of a draw, and MIN finds a draw in the next position. Can the "
-    "rest of MIN's moves there matter?",
+    "Suppose that MAX is already sure of a draw, and MIN finds a draw in the next position. Can "
+    "the rest of MIN's moves there matter?",
     is_shown_by=partial(_cuts_for_neither, True),
 )
 
@@ -269,8 +257,8 @@ _OF_DEEPENING = (
         "overruns-the-clock",
         "The time runs out in the middle of a depth",
         "Your search goes on evaluating until `time_left()` has reached 0.",
-        "One depth can take longer than all before it. Where do you look at the clock, and how much "
-        "time do you keep in hand?",
+        "One depth can take longer than all before it. Where do you look at the clock, and how "
+        "much time do you keep in hand?",
         is_shown_by=partial(_always, lambda each: each.reason == "late"),
     ),
     Mistake(
@@ -297,8 +285,8 @@ _OF_DEEPENING = (
     Mistake(
         "not-the-finished-depths-move",
         "The move is not that of the last finished depth",
-        "Your search was stopped in the middle of a depth. It returns a move that neither the depth "
-        "before proved best, nor the unfinished one showed to be better.",
+        "Your search was stopped in the middle of a depth. It returns a move that neither the "
+        "depth before proved best, nor the unfinished one showed to be better.",
         "When is your best move replaced: during a depth, or once it is complete?",
         is_shown_by=_uses_an_unfinished_depth,
     ),

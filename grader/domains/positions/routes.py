@@ -1,8 +1,8 @@
 """Working out at which nodes a search made its reads.
 
 A read names a state, and a state can stand at several nodes of a tree. A *route* puts each read at
-one of them, in a way that a depth-first search could have taken: it leaves a node only once the node
-is settled, and never goes back in. Code is at fault only if it is so on every route.
+one of them, in a way that a depth-first search could have taken: it leaves a node only once the
+node is settled, and never goes back in. Code is at fault only if it is so on every route.
 """
 
 from __future__ import annotations

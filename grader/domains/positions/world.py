@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from copy import copy, deepcopy
-from functools import reduce
 from importlib import import_module
 from inspect import unwrap
 from types import FunctionType
@@ -201,7 +200,9 @@ class Position:
         """Changes the function itself, so that it does not matter how it was imported."""
         module, _, path = name.partition(":")
         *owners, last = path.split(".")
-        owner = reduce(lambda each, name: getattr(each, name, None), owners, import_module(module))
+        owner: Any = import_module(module)
+        for each in owners:
+            owner = getattr(owner, each, None)
         if (named := getattr(owner, last, None)) is None:
             return
         real, function = named, unwrap(named)

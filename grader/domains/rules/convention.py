@@ -126,8 +126,8 @@ class RulesConvention(Convention[RulesSettings]):
         state = rules.result(given["state"], given["move"])
         return state if self.settings.returns == "state" else rules.key(state)
 
-    def call_text(self, function: str, move: str = "move") -> str:
-        arguments = (name.replace("move", move) for name in self.settings.arguments)
+    def _call_text(self, function: str) -> str:
+        arguments = (name.replace("move", "the_move") for name in self.settings.arguments)
         return f"{function}({', '.join(arguments)})"
 
     def call_source(self, case: Case) -> Source:
@@ -136,18 +136,23 @@ class RulesConvention(Convention[RulesSettings]):
     def source(self, case: Case, moves: Sequence[str]) -> Source:
         """For `result`, with one call if there is one move, and otherwise a list of them."""
         function = self.task.function if self.builds_class else self.task.callee
-        call, imports = self.call_text(function), ["from copy import deepcopy"]
+        call, imports = self._call_text(function), ["from copy import deepcopy"]
         if self.game.is_literal:
             setup, written = [f"state = {case.expected.state}"], list(moves)
         else:
-            imports.append("from grader_game import after, comparable, load_game, move_named")
-            setup = [f"game = {self.game.loading}", f"state = after(game, {case.visible['line']})"]
-            written = [f"move_named(game, state, {name!r})" for name in moves]
+            imports.append("import grader_game")
+            setup = [
+                f"game = grader_game.{self.game.loading}",
+                f"state = grader_game.after(game, {case.visible['line']})",
+            ]
+            written = [f"grader_game.move_named(game, state, {name!r})" for name in moves]
         setup.append("before = deepcopy(state)")
         if len(written) > 1:
-            call = f"[{call} for move in [{', '.join(written)}] for state in [deepcopy(before)]]"
+            call = (
+                f"[{call} for the_move in [{', '.join(written)}] for state in [deepcopy(before)]]"
+            )
         elif written:
-            setup.append(f"move = {written[0]}")
+            setup.append(f"the_move = {written[0]}")
         return Source(call, setup, imports)
 
 

@@ -34,8 +34,8 @@ class Facts(NamedTuple):
     """What the course's game says of a position.
 
     state    as Python
-    answer   of the task's method. For `actions` the moves' names, and for `result` a `State` by move
-    passes   whether the one legal move changes nothing but whose turn it is
+    answer   of the task's method: for `actions` the moves' names, for `result` a `State` by move
+    passes   whether the only move changes nothing but whose turn it is
     """
 
     state: str
@@ -222,14 +222,15 @@ class RulesAssessment(Assessment[RulesConvention, RulesCase]):
             return [f"answer == {right!r}".replace("inf", 'float("inf")')]
         if self.role == "actions":
             moves = f"[{', '.join(right)}]" if is_literal else "game.actions(before)"
-            text = "repr" if is_literal else "lambda move: repr(comparable(move))"
+            text = "repr" if is_literal else "lambda move: repr(grader_game.comparable(move))"
             return [f"sorted(map({text}, answer)) == sorted(map({text}, {moves}))"]
         if is_literal:
             return [f"answer == {right[call.move].text}"]
         if self.convention.settings.returns == "key":
-            return ["comparable(answer) == comparable(game.key(game.result(before, move)))"]
+            key = "game.key(game.result(before, the_move))"
+            return [f"grader_game.comparable(answer) == grader_game.comparable({key})"]
         return [
-            _same("answer", "game.result(before, move)"),
+            _same("answer", "game.result(before, the_move)"),
             f"game.is_terminal(answer) or game.to_move(answer) == {right[call.move].mover!r}",
         ]
 
@@ -239,7 +240,7 @@ class RulesAssessment(Assessment[RulesConvention, RulesCase]):
 
 
 def _same(one: str, other: str) -> str:
-    return f"comparable(game.key({one})) == comparable(game.key({other}))"
+    return f"grader_game.comparable(game.key({one})) == grader_game.comparable(game.key({other}))"
 
 
 def is_only_turn_wrong(theirs: State, right: State) -> bool:

@@ -26,7 +26,8 @@ _SIMPLE = frozenset((int, float, bool, str, bytes, type(None)))
 
 def comparable(value: Any, within: tuple[int, ...] = ()) -> Hashable:
     """A hashable snapshot, which is equal for equal data. A list equals a tuple of the same items.
-    An object is compared by its own `==` if it can be hashed by that too, else by its attributes."""
+    An object is compared by its own `==` if it can be hashed by that too, else by its
+    attributes."""
     kind = type(value)
     if kind in _SIMPLE:
         return value  # type: ignore[no-any-return]
@@ -47,7 +48,7 @@ def comparable(value: Any, within: tuple[int, ...] = ()) -> Hashable:
         return value.__qualname__
     if hasattr(value, "tolist"):
         return comparable(value.tolist(), within)
-    if kind.__eq__ is not object.__eq__:
+    if any("__eq__" in vars(owner) for owner in kind.__mro__[:-1]):
         with suppress(TypeError):
             hash(value)
             return deepcopy(value)  # type: ignore[no-any-return]

@@ -165,7 +165,7 @@ def _without_noise(value: float | None, tolerance: float) -> float | None:
 
 class TreeJudge(Judge[TreeConvention]):
     scoring: Mapping[str, EveryCase] = MappingProxyType({"pruning": PartCredit()})
-    default_scoring = RareFaults()
+    default_scoring: EveryCase = RareFaults()
     # The players whose moves the code sorts by their estimates.
     style: frozenset[str] = frozenset()
 

@@ -7,7 +7,7 @@ import pytest
 
 from grader.core.case import Outcome, Run
 from grader.domains.games.cs50.convention import SQUARES
-from grader.domains.games.tictactoe.judge import NO_MOVE
+from grader.domains.games.cs50.search import NO_MOVE
 from tests.domains.games.games import grade_task, sample
 from tests.support import suite_of
 

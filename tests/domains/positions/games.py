@@ -44,7 +44,8 @@ class Kalah(Game):
         return [state[0][:PITS:-1], state[0][: PITS + 1]]
 """
 
-# Transpositions. One mutable board with undo, whose method is the evaluation, from the mover's side.
+# Transpositions. One mutable board with undo, whose method is the evaluation, from the mover's
+# side.
 THREE_ENGINE = """\
 class Board:
     def __init__(self):

@@ -43,11 +43,13 @@ BOUNDS = """
 table, plain = {}, ab
 def ab(state, depth, alpha, beta, ply=0):
     low, high = table.get((key(state), depth), (-inf, inf))
-    if ply and (low == high or low >= beta > -inf or high <= alpha < inf) and (low, high) != (-inf, inf):
+    if ply and (low == high or low >= beta or high <= alpha) and (low, high) != (-inf, inf):
         return (high if high <= alpha else low), None
     value, move = plain(state, depth, alpha, beta, ply)
     exact = depth == 0 or over(state)
-    table[key(state), depth] = (value if exact or value > alpha else low), (value if exact or value < beta else high)
+    low = value if exact or value > alpha else low
+    high = value if exact or value < beta else high
+    table[key(state), depth] = low, high
     return value, move
 """
 SCOUT = edited(

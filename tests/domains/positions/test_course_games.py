@@ -104,7 +104,7 @@ def test_mistakes_that_a_real_game_invites(changes, name, courses):
 
 
 def test_state_that_leaks_between_calls_still_shows(courses):
-    leak = "    SEEN.append(ab(state, depth, -inf, inf))\n    return max(SEEN, key=lambda each: each[0])"
+    leak = "    SEEN.append(ab(state, depth, -inf, inf))\n    return max(SEEN, key=lambda e: e[0])"
     source = "SEEN = []\n" + edited(ALPHABETA, "    return ab(state, depth, -inf, inf)", leak)
     assert not graded(suite_for(courses, "kalah"), "kalah", source, explain=False).passed
 

@@ -74,7 +74,7 @@ def test_right_rules_in_any_collection_and_order_earn_every_point(suite, changes
     ("old", "new", "task", "name"),
     [
         ("([] if is_over(state) else [PASS])", "[]", "legal_moves", "no-pass"),
-        (PLACED, f"{PLACED}[:5]", "legal_moves", "misses-moves"),
+        (PLACED, f"{PLACED}[:3]", "legal_moves", "misses-moves"),
         (PLACED, f"[move[::-1] for move in {PLACED}]", "legal_moves", "row-column-swapped"),
         ("return board, opponent(player)", "return board, player", "play", "wrong-turn"),
         (OTHER_IS_STUCK, "", "is_over", "pass-ends-game"),

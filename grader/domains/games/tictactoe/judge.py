@@ -1,4 +1,4 @@
-"""The verdict on a tic-tac-toe search is that on any search to the end. A case is told by its board."""
+"""Tic-tac-toe is judged as any search to the end is, but a case is told by its board."""
 
 from __future__ import annotations
 

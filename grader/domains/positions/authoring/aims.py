@@ -13,7 +13,8 @@ from grader.domains.positions.authoring.cases import CaseMaker
 from grader.domains.positions.authoring.models import ModelGame
 from grader.domains.positions.authoring.shapes import Trait
 from grader.domains.positions.convention import position_tree
-from grader.domains.positions.endings import BOTH_PLAYERS, MAX_CUTS, MIN_CUTS, ROOT_CUTS, cuts_of
+from grader.domains.positions.endings import MAX_CUTS, MIN_CUTS, ROOT_CUTS, cuts_of
+from grader.domains.positions.judge import BOTH_PLAYERS
 from grader.domains.positions.routes import last_choices, shows_a_cache
 from grader.domains.positions.tree import ELSEWHERE, Aim, Shape
 from grader.domains.trees.search import TreeCase
@@ -29,8 +30,8 @@ _SHUFFLES = 3
 # Ordering must be able to save this share of the reads.
 _LEAST_SAVING = 0.3
 _FEWEST_READS = 30
-# For each search that must show a kind of cut: so many positions, on so many of which it does.
-_BOARDS_PER_CUT, _FEWEST_CUTS = 20, 6
+# For each search and order of moves, so many positions show a kind of cut.
+_BOARDS_PER_ORDER, _FEWEST_BOARDS = 14, 5
 
 
 class _Reordered:
@@ -42,6 +43,11 @@ class _Reordered:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._game, name)
+
+
+def _orders(dice: Dice) -> list[Callable[[Sequence[Any]], Sequence[Any]]]:
+    """As given, backwards, and shuffled."""
+    return [list, lambda moves: moves[::-1], *(dice.shuffled for _ in range(_SHUFFLES))]
 
 
 def _trace(case: TreeCase, view: Callable[[ModelGame], Any], prune_ties: bool = True) -> list[int]:
@@ -71,7 +77,7 @@ def ordering_cases(maker: CaseMaker, dice: Dice, count: int) -> Iterator[TreeCas
         case = maker.case("", shape, estimates)
 
         tree = position_tree(case.expected.tree)
-        orders = [list, lambda moves: moves[::-1], *[own.shuffled] * _SHUFFLES]
+        orders = _orders(own)
         given, backwards, *shuffled = (
             last_choices(tree, _trace(case, partial(_Reordered, order=order))) for order in orders
         )
@@ -172,7 +178,7 @@ def cut_cases(maker: CaseMaker, kind: str, dice: Dice) -> list[TreeCase]:
         searches.append((root(Style(fail_hard=True, keeps_ties=True)), BOTH_PLAYERS))
     shapes = sorted((each.shape for each in maker.found), key=lambda shape: shape.size)
     cases = [maker.case(kind, shape, [0] * shape.size, aim) for shape in shapes if shape.size > 4]
-    orders = [list, lambda moves: moves[::-1], *[dice.shuffled] * _SHUFFLES]
+    orders = _orders(dice)
     chosen: list[TreeCase] = []
     for rules, at_wins in searches:
 
@@ -182,8 +188,10 @@ def cut_cases(maker: CaseMaker, kind: str, dice: Dice) -> list[TreeCase]:
             return bool(cuts_of(kind, game.tree, set(game.trace), at_wins))
 
         shown = {case: [cuts(case, order) for order in orders] for case in cases}
-        best = sorted(cases, key=lambda case: -sum(shown[case]))[:_BOARDS_PER_CUT]
-        if min(map(sum, zip(*map(shown.__getitem__, best), strict=True)), default=0) < _FEWEST_CUTS:
-            return []
-        chosen += [case for case in best if any(shown[case])]
+        ranked = sorted(cases, key=lambda case: -sum(shown[case]))
+        for order in range(len(orders)):
+            best = [case for case in ranked if shown[case][order]][:_BOARDS_PER_ORDER]
+            if len(best) < _FEWEST_BOARDS:
+                return []
+            chosen += best
     return list(dict.fromkeys(chosen))

@@ -64,7 +64,6 @@ _TO_THE_END = (
     Family("long endings", range(5, 1000)),
     Family("MIN at the root", range(2, 1000), needs=Trait.MIN_ROOT),
     Family("repeated turns", range(2, 1000), needs=Trait.REPEATED),
-    Family("forced moves", range(1, 1000), needs=Trait.FORCED_ROOT),
     Family("finished game", [0], needs=Trait.OVER),
 )
 
@@ -113,7 +112,7 @@ class CaseMaker:
             others = found.traits & ~family.needs
             size = found.shape.size // (2 * SMALL)
             if self.convention.to_the_end:
-                others, size = others & (Trait.FORCED_ROOT | Trait.MIN_ROOT | Trait.REPEATED), 0
+                others, size = others & (Trait.MIN_ROOT | Trait.REPEATED), 0
             return size + sum(weight for trait, weight in _AVOIDED.items() if trait in others)
 
         fitting = [

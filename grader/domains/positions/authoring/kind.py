@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import cycle, islice
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from grader.contract.diagnostics import Shrinker
 from grader.contract.kind import Folder, Kind, Materials, by_family, public_dice
@@ -16,7 +16,7 @@ from grader.core.cache import Cache
 from grader.core.case import Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
-from grader.core.tasks import Script, Task
+from grader.core.tasks import Script, Settings, Task
 from grader.core.text import listing
 from grader.domains.positions.authoring import aims, rules
 from grader.domains.positions.authoring.cases import EXAMPLE, INNER_TRANSPOSITIONS, CaseMaker
@@ -31,7 +31,7 @@ from grader.domains.positions.authoring.values import FEWEST_WHOLE_STEPS, Scale
 from grader.domains.positions.convention import PositionConvention, position_tree
 from grader.domains.positions.deepening import DeepeningAssessment
 from grader.domains.positions.endings import EndingAssessment, EndingJudge
-from grader.domains.positions.judge import PositionAssessment, PositionJudge
+from grader.domains.positions.judge import SHORT_OF_AN_AIM, PositionAssessment, PositionJudge
 from grader.domains.positions.mistakes import mistakes_for
 from grader.domains.positions.settings import PositionSettings
 from grader.domains.rules.authoring.positions import (
@@ -69,15 +69,28 @@ _catalogues: dict[GameFiles, Catalogue] = {}
 
 
 class Facts(NamedTuple):
-    """`evaluation` has the functions to replace. `has_rules_tasks` is about the whole assignment."""
+    """`evaluation` has the functions to replace. `has_rules_tasks` is about the whole
+    assignment."""
 
     files: GameFiles
     evaluation: Sequence[str] = ()
     has_rules_tasks: bool = False
 
 
+class _Covering(NamedTuple):
+    """
+    cases     the public ones
+    telling   those of them on which the known mistakes were seen to fail
+    harmless  the known mistakes that this game leaves no room for
+    """
+
+    cases: list[TreeCase]
+    telling: list[TreeCase]
+    harmless: set[str]
+
+
 class PositionSearch(Kind[PositionSettings]):
-    settings_class = PositionSettings
+    settings_class: ClassVar[type[Settings]] = PositionSettings
 
     def problems(self) -> Iterator[str]:
         """The game has not been gathered yet, and these do not depend on it."""
@@ -144,15 +157,20 @@ class PositionSearch(Kind[PositionSettings]):
 
     def warnings(self) -> Iterator[str]:
         yield from self.explorer().warnings()
-        if unseen := sorted(self._public[1] & _OF_PRUNING) if "pruning" in self.task.points else []:
+        if (
+            unseen := sorted(self._public.harmless & _OF_PRUNING)
+            if "pruning" in self.task.points
+            else []
+        ):
             yield (
-                f"no small tree of this game shows {listing([f'`{name}`' for name in unseen], 'or')}, "
-                "so code with that mistake keeps its points. A task without `game` would catch it"
+                "no small tree of this game shows "
+                f"{listing([f'`{name}`' for name in unseen], 'or')}, so code with that mistake "
+                "keeps its points. A task without `game` would catch it"
             )
         if self._facts.has_rules_tasks:
             yield (
-                f"students receive {self.settings.game} for this search, and are also asked to write "
-                "rules. Make sure that it does not hold their answers"
+                f"students receive {self.settings.game} for this search, and are also asked to "
+                "write rules. Make sure that it does not hold their answers"
             )
 
     def for_right_program(self, task: Task[PositionSettings]) -> Kind[PositionSettings]:
@@ -176,7 +194,7 @@ class PositionSearch(Kind[PositionSettings]):
     def _models(self) -> Models[Any]:
         if self.convention.deepens:
             return DeepeningModels(self.convention)
-        return SearchModels(self.maker, lambda model: model.name not in self._public[1])
+        return SearchModels(self.maker, lambda model: model.name not in self._public.harmless)
 
     def cases(self, dice: Dice) -> list[TreeCase]:
         cases = self._aimed(dice, is_hidden=True)
@@ -185,16 +203,11 @@ class PositionSearch(Kind[PositionSettings]):
         return cases
 
     def public_cases(self, dice: Dice) -> list[TreeCase]:
-        return self._public[0]
-
-    def usual_public_cases(self, dice: Dice) -> list[TreeCase]:
-        """Before any is added for a mistake that they miss."""
-        if not (count := _PUBLIC_PER_FAMILY * len(self.maker.families)):
-            raise self._lacking("of a size that can be judged")
-        return list(self.maker.sample(dice, count))
+        return self._public.cases
 
     def _spare_cases(self, dice: Dice) -> list[TreeCase]:
-        """Smaller ones first. A faulty cache shows on few trees, so transpositions get more draws."""
+        """Smaller ones first. A faulty cache shows on few trees, so transpositions get more
+        draws."""
         cases = list(self.maker.sample(dice, _DRAWS))
         if (pair := self.maker.families.get(INNER_TRANSPOSITIONS)) and may_cut(self.convention):
             family, shapes = pair
@@ -204,44 +217,45 @@ class PositionSearch(Kind[PositionSettings]):
         return sorted(cases, key=lambda case: case.expected.tree.size > SMALL)
 
     @cached_property
-    def _public(self) -> tuple[list[TreeCase], set[str]]:
-        """The public cases, and the known mistakes that this game leaves no room for."""
-        key = repr(
-            (type(self), list(self.task.points), self.task.name, self.settings, self.materials)
-        )
+    def _public(self) -> _Covering:
+        task = self.task
+        key = repr((type(self), list(task.points), task.name, self.settings, self.materials))
         return Cache(key).get_or_make("public cases", self._covering_cases)
 
-    def _covering_cases(self) -> tuple[list[TreeCase], set[str]]:
+    def _covering_cases(self) -> _Covering:
         dice, judge = public_dice(self.task), self.judge()
         aimed = self._aimed(dice, is_hidden=False)
         if self.convention.deepens:
-            return aimed, set()
-        cases = [*self.usual_public_cases(dice), *aimed]
-        spare, harmless = cache(partial(self._spare_cases, dice.split("spare"))), set()
+            return _Covering(aimed, [], set())
+        if not (count := _PUBLIC_PER_FAMILY * len(self.maker.families)):
+            raise self._lacking("of a size that can be judged")
+        usual, added, harmless = list(self.maker.sample(dice, count)), list[TreeCase](), set()
+        spare = cache(partial(self._spare_cases, dice.split("spare")))
 
-        def failing(model: Model, among: Iterable[TreeCase]) -> Iterator[TreeCase]:
-            # Any one case for a kind of cut, or for a cache, can be failed by a right search too.
-            for case in among:
+        def failing(model: Model, cases: Iterable[TreeCase], count: int) -> list[TreeCase]:
+            def fails(case: TreeCase) -> bool:
                 marks = judge.assess(case, model.run(case)).verdict.marks.values()
-                if any(
-                    not mark.passed and mark.reason not in ("uncut", "repeats", "unordered")
-                    for mark in marks
-                ):
-                    yield case
+                return any(not each.passed and each.reason not in SHORT_OF_AN_AIM for each in marks)
 
-        for model in SearchModels(self.maker, lambda model: True).wrong():
-            if model.usual:
-                found = list(islice(failing(model, cases), _EXPOSURES))
-                if len(found) < _EXPOSURES and model.name not in _ONLY_AIMED:
-                    found += islice(failing(model, spare()), _EXPOSURES)
-                cases = list(dict.fromkeys([*cases, *found]))
-                if not (
-                    found
-                    or _loses_points(judge, model, aimed, _ONLY_AIMED.get(model.name, "pruning"))
-                ):
-                    harmless.add(model.name)
+            return list(islice(filter(fails, cases), count))
+
+        models = SearchModels(self.maker, lambda model: True)
+        for model in models.wrong():
+            # With no values to vary, a rare form of a mistake shows on few positions.
+            is_rare = self.convention.to_the_end and model.style == models.wrong()[0].style
+            if not (model.usual or is_rare):
+                continue
+            wanted = _EXPOSURES if model.usual else 1
+            found = failing(model, [*added, *usual], wanted)
+            if len(found) < wanted and model.name not in _ONLY_AIMED:
+                found = [*found, *failing(model, spare(), wanted)]
+            added += [case for case in dict.fromkeys(found) if case not in added]
+            criterion = _ONLY_AIMED.get(model.name, "pruning")
+            if model.usual and not (found or _loses_points(judge, model, aimed, criterion)):
+                harmless.add(model.name)
+        cases = list(dict.fromkeys([*usual, *added, *aimed]))
         self._require_every_criterion(judge, cases)
-        return cases, harmless
+        return _Covering(cases, added, harmless)
 
     def _require_every_criterion(self, judge: PositionJudge, cases: Sequence[TreeCase]) -> None:
         right = SearchModels(self.maker, lambda model: True).right()[0]
@@ -269,9 +283,9 @@ class PositionSearch(Kind[PositionSettings]):
 
     def _lacking(self, what: str, advice: str = "") -> InputError:
         return InputError(
-            f"task {self.task.name}: play in {self.settings.game} met too few positions with a tree "
-            f"{what}. Trees have up to {MOST_NODES} nodes. To go on, {advice}try another size of "
-            "board, or remove those points"
+            f"task {self.task.name}: play in {self.settings.game} met too few positions with a "
+            f"tree {what}. Trees have up to {MOST_NODES} nodes. To go on, {advice}try another size "
+            "of board, or remove those points"
         )
 
     def probes(self, public_cases: Sequence[TreeCase]) -> Sequence[TreeCase]:
@@ -279,7 +293,7 @@ class PositionSearch(Kind[PositionSettings]):
         families = [sorted(family, key=size) for family in by_family(public_cases)]
         if self.convention.deepens:
             return public_cases
-        probes = []
+        probes = list(self._public.telling)
         for family in families:
             aim = position_tree(family[0].expected.tree).aim
             if aim.criterion:
@@ -338,5 +352,5 @@ class _SmallerPositions(Shrinker[TreeCase]):
         tree, scale = position_tree(case.expected.tree), self._maker.scale
         unread = {tree.states[leaf] for leaf in tree.leaves}.difference(run.trace)
         for extreme in (scale.at(scale.steps), scale.at(-scale.steps)):
-            values = [extreme if n in unread else value for n, value in enumerate(case.oracle)]  # type: ignore[arg-type]
+            values = [extreme if n in unread else value for n, value in enumerate(tree.values)]
             yield self._maker.case(case.family, tree.shape, values, tree.aim)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from math import inf
 from typing import Any
@@ -127,7 +128,7 @@ def _with_table(game: Any, state: int, depth: float, style: Style) -> Answer:
     return alphabeta_with_table(game, state, depth)
 
 
-def _stopping_at_a_win(game: ModelGame, state: int, depth: float, style: Style) -> Answer:
+def _stopping_at_a_win(game: Any, state: int, depth: float, style: Style) -> Answer:
     if game.is_terminal(state):
         return game.utility(state), None
     sign = 1 if game.to_move(state) == MAX else -1
@@ -194,9 +195,20 @@ class SearchModels(TreeModels):
     def _permitted_styles(self) -> list[Style]:
         """Where the trees are large, only the commonest styles are modelled."""
         styles = super()._permitted_styles()
-        if not (self._positions.to_the_end or {"ordering", "cache"} & self.task.points.keys()):
+        if not self._has_aims:
             return styles
         return [each for each in styles if each in _COMMON_STYLES] or styles
+
+    def _model(self, name: str, code: Code, style: Style, usual: bool = True) -> Model:
+        """Two mistakes are combined only where each case is judged by itself."""
+        model = super()._model(name, code, style, usual)
+        return replace(model, form=None) if self._has_aims else model
+
+    @property
+    def _has_aims(self) -> bool:
+        return self._positions.to_the_end or not self.task.points.keys().isdisjoint(
+            ("ordering", "cache")
+        )
 
     def _game(self, case: Case) -> WeightedTreeGame:
         return ModelGame(case)

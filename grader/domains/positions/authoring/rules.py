@@ -1,5 +1,5 @@
-"""The rules of a search on a course's game: as the handout states them, and the settings that cannot
-go together."""
+"""The rules of a search on a course's game: as the handout states them, and the settings that
+cannot go together."""
 
 from __future__ import annotations
 
@@ -43,14 +43,14 @@ def background(convention: PositionConvention, scale: Scale) -> Iterator[str]:
     numbers = "whole numbers" if settings.whole_numbers else "numbers, not always whole,"
     yield (
         f"The rules are the real ones, but the grader puts its own values in place of {name}, and "
-        f"sees which positions you ask about. Take every estimate from it, and keep none of your own. "
-        f"They are {numbers} between {number(scale.least)} and {number(scale.most)}, and follow no "
-        "pattern, not even the board's symmetry. A finished game keeps its real utility."
+        "sees which positions you ask about. Take every estimate from it, and keep none of your "
+        f"own. They are {numbers} between {number(scale.least)} and {number(scale.most)}, and "
+        "follow no pattern, not even the board's symmetry. A finished game keeps its real utility."
     )
     yield (
-        "Depth counts single moves, and a pass that is a move counts too. At depth 1 you evaluate the "
-        "root's children. A position at the limit is worth its estimate, and a game that ends sooner "
-        "its utility."
+        "Depth counts single moves, and a pass that is a move counts too. At depth 1 you evaluate "
+        "the root's children. A position at the limit is worth its estimate, and a game that ends "
+        "sooner its utility."
     )
     yield (
         "A position has one estimate, however it is reached. You may keep a cache, even between "
@@ -72,15 +72,17 @@ def for_the_handout(convention: PositionConvention) -> Iterator[str]:
             yield rule
     if "ordering" in points:
         yield (
-            "**Ordering.** On larger trees, whose estimates foretell what lies below them, the grader "
-            "counts the positions whose leaves you read. Trying each player's best estimate first "
-            f"saves many of them, and you need {ORDERING.full:.0%} of that saving. Less earns up to "
-            "half. A fail-hard search saves nothing unless it cuts when α equals β."
+            "**Ordering.** On larger trees, whose estimates foretell what lies below them, the "
+            "grader counts the positions whose leaves you read. Trying each player's best "
+            f"estimate first saves many of them, and you need {ORDERING.full:.0%} of that saving. "
+            "Less earns up to half. A fail-hard search saves nothing unless it cuts when α equals "
+            "β."
         )
     if "cache" in points:
         yield (
-            "**Cache.** On larger trees, in which different orders of moves reach one position, your "
-            "search must be seen to use an earlier result in place of a read. It must still be right."
+            "**Cache.** On larger trees, in which different orders of moves reach one position, "
+            "your search must be seen to use an earlier result in place of a read. It must still "
+            "be right."
         )
 
 
@@ -111,24 +113,28 @@ def _about_endings(convention: PositionConvention) -> Iterator[str]:
         "though a cache alone cuts nothing. Fail-soft and fail-hard are both right."
     )
     yield (
-        "Minimax too can stop at a win. So if your search always does, and the game can also end in "
-        "other ways than a win or a loss, only its other cuts count. It must then cut when α equals β."
+        "Minimax too can stop at a win. So if your search always does, and the game can also end "
+        "in other ways than a win or a loss, only its other cuts count. It must then cut when α "
+        "equals β."
     )
 
 
 def _about_deepening(convention: PositionConvention) -> Iterator[str]:
     if not convention.task.adapter:
         seconds = number(convention.settings.move_seconds)
-        yield f"Return {convention.shape}. `time_left()` gives the seconds left, and starts at {seconds}."
+        yield (
+            f"Return {convention.shape}. `time_left()` gives the seconds left, and starts at "
+            f"{seconds}."
+        )
     yield (
-        "**Deepening.** Search to depth 1, 2 and so on, for as long as over half of the time is left, "
-        "and return before `time_left()` reaches 0. Your move must be best at the deepest depth that "
-        "you finished, or shown by the unfinished depth to be better than that one."
+        "**Deepening.** Search to depth 1, 2 and so on, for as long as over half of the time is "
+        "left, and return before `time_left()` reaches 0. Your move must be best at the deepest "
+        "depth that you finished, or shown by the unfinished depth to be better than that one."
     )
     yield (
-        "This clock counts evaluations, and not real time, so ask `time_left()` and no other clock. "
-        f"Its last hundredth lasts for {LAST_READS} evaluations. Keep at least that much in hand, and "
-        "look at least that often."
+        "This clock counts evaluations, and not real time, so ask `time_left()` and no other "
+        f"clock. Its last hundredth lasts for {LAST_READS} evaluations. Keep at least that much in "
+        "hand, and look at least that often."
     )
 
 
@@ -142,7 +148,7 @@ def problems(convention: PositionConvention) -> Iterator[str]:
         if points != {"deepening"}:
             yield "`deepening` needs a task of its own; give the other points to another task"
         if settings.depth_limited or settings.finished_root or "move" not in settings.returns:
-            yield 'a search that deepens takes no depth and an unfinished game, and returns a "move"'
+            yield 'a search that deepens takes no depth and no finished game, and gives a "move"'
     elif settings.move_seconds != PositionSettings.move_seconds:
         yield "`move_seconds` is for a task with points for `deepening`; remove it"
     is_free = settings.tie_break == "any" and settings.pruning == PruningPolicy(
@@ -203,7 +209,8 @@ def evaluations(
                 else "check its spelling"
             )
             raise ValueError(
-                f"`evaluation` names `{name}`, which the starter defines {len(places)} times; {advice}"
+                f"`evaluation` names `{name}`, which the starter defines {len(places)} times; "
+                f"{advice}"
             )
         parameters = [each.arg for each in definitions[places[0]].args.args]
         takes_a_state = len(parameters) == 1 or (
@@ -211,8 +218,8 @@ def evaluations(
         )
         if not (translates or takes_a_state):
             raise ValueError(
-                f"`{name}` takes {listing(parameters) or 'nothing'}, and not just a state; give the "
-                f"game in {settings.game} a method `as_evaluation` with those parameters"
+                f"`{name}` takes {listing(parameters) or 'nothing'}, and not just a state; give "
+                f"the game in {settings.game} a method `as_evaluation` with those parameters"
             )
         found += places
     return found

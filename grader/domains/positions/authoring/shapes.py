@@ -111,7 +111,7 @@ def _candidates(
 ) -> Iterator[Position]:
     """What followed a position in its own game hints at the size and traits of its tree. Positions
     are taken from each group of hints in turn, so that rare ones come early."""
-    groups: dict[Hashable, list[tuple[int, Position]]] = {}
+    groups: dict[tuple[object, ...], list[tuple[int, Position]]] = {}
     met = set()
     for game in games:
         for ply, position in enumerate(game[:_LONGEST_LINE]):
@@ -123,7 +123,7 @@ def _candidates(
             repeats = any(a.mover == b.mover for a, b in pairwise(ahead[:-1]))
             is_forced = any(len(each.moves) == 1 for each in ahead[:-1])
             ends = min(len(ahead), 7) if depth is None else ahead[-1].is_over
-            hints = (
+            hints: tuple[object, ...] = (
                 position.mover,
                 ends,
                 repeats,
@@ -142,7 +142,7 @@ def _candidates(
             dict.fromkeys(each for pair in zip(smallest, varied, strict=True) for each in pair)
         )
         # Ordinary positions show most mistakes, so they get more turns.
-        turns = 3 if hints[1:] == (False, False, False, 2) else 1  # type: ignore[index]
+        turns = 3 if hints[1:] == (False, False, False, 2) else 1
         queues += [queue[turn::turns] for turn in range(turns)]
     # In some games, only the first few positions are far from any end.
     openings = [each for group in groups.values() for _, each in group if each.ply < 2][:_OPENINGS]

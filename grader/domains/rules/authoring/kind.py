@@ -315,6 +315,6 @@ class _RulesModels(Models[RulesSettings]):
         return None if move else facts.answer
 
     def _run(self, reporter: _Reporter, changes: bool, case: Case) -> Run:
-        changed = ["", [], None] if changes else None
+        changed: Any = ["", [], None] if changes else None
         moves = case.visible["moves"] or [""]
         return Run(Outcome.RETURNED, [[reporter(case.expected, move), changed] for move in moves])

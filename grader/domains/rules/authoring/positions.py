@@ -76,8 +76,8 @@ def explorer_of(files: GameFiles) -> Explorer:
 
 
 class Explorer:
-    """`file` and `others` are where a fault can lie. With `sorts_moves`, the order in which the game
-    lists them is ignored, so that the cases repeat."""
+    """`file` and `others` are where a fault can lie. With `sorts_moves`, the order in which the
+    game lists them is ignored, so that the cases repeat."""
 
     def __init__(
         self, game: Game, file: str, others: Iterable[str] = (), sorts_moves: bool = False
@@ -107,8 +107,8 @@ class Explorer:
             if position.ply >= MOST_PLIES:
                 raise ScriptError(
                     f"{self.file}: the game does not end",
-                    f"random play was still going on after {MOST_PLIES} moves; check `is_terminal`, "
-                    "or end a long game in a draw",
+                    f"random play was still going on after {MOST_PLIES} moves; check "
+                    "`is_terminal`, or end a long game in a draw",
                 )
             children = map(position.child, dice.shuffled(sorted(position.moves)))
             child = next(children)
@@ -291,7 +291,8 @@ class Position:
         value = self._asked(method)
         if not isinstance(value, Real) or value != value:
             raise self.fault(f"`{method}` must give a number", f"it gave {clip(repr(value), 60)}")
-        return int(value) if abs(value) < 2**53 and value == int(value) else float(value)  # type: ignore[call-overload]
+        number = float(value)
+        return int(number) if number.is_integer() else number
 
     def _moves(self) -> dict[str, Any]:
         listed = list(self._asked("actions"))
