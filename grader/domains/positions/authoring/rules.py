@@ -169,8 +169,8 @@ def problems(convention: PositionConvention) -> Iterator[str]:
             )
     elif not (settings.evaluations or {"game", "eval_fn"} & set(settings.arguments)):
         yield (
-            'the search has no way to the hidden evaluation; add "game" or "eval_fn" to `arguments`, '
-            "or name the function to replace as `evaluation`"
+            'the search has no way to the hidden evaluation; add "game" or "eval_fn" to '
+            "`arguments`, or name the function to replace as `evaluation`"
         )
     yield from trees.problems(convention)
 
