@@ -153,7 +153,7 @@ def is_literal(value: Any) -> bool:
     return type(value) in _SIMPLE and repr(value) not in ("inf", "-inf", "nan")
 
 
-def after(game: Game, moves: Iterable[str], by_lookup: bool = True) -> Any:
+def state_after(game: Game, moves: Iterable[str], by_lookup: bool = True) -> Any:
     """The state that these moves reach from the start."""
     state = deepcopy(game.start)
     for name in moves:
@@ -167,10 +167,9 @@ def public_modules() -> dict[str, Any]:
     return {"grader": SimpleNamespace(custom=custom), "grader.custom": custom}
 
 
-def load_game(module: str, name: str) -> Game:
+def offer_game_class() -> None:
+    """Lets the game's file import `grader.custom`."""
     sys.modules.update(public_modules())
-    game: Game = getattr(import_module(module), name)()
-    return game
 
 
 MAX = "MAX"
@@ -328,7 +327,7 @@ class Position:
     ) -> None:
         self._rules, self._for_mover, self._to_the_end = rules, for_mover, to_the_end
         self._clock = Clock(*clock) if clock else None
-        self._states, self._trees = [after(rules, moves, by_lookup)], [tree]
+        self._states, self._trees = [state_after(rules, moves, by_lookup)], [tree]
         for state, below in zip(self._states, self._trees, strict=True):
             for name in below if isinstance(below, Mapping) else ():
                 if name != "estimate":

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
 from inspect import signature
 from math import isinf
+from numbers import Number
 from typing import Any
 
 from grader.contract.convention import Source
@@ -132,20 +133,20 @@ class PositionConvention(TreeConvention):
         with closing(position):
             names = {"position": position, "game": position.game, "state": position.state}
             answer = self._call_with(function, world.visible, **names)
-        return position.legible(answer)
+        return position.legible(answer, has_parts=len(self.settings.returns) > 1)
 
     # In the grader.
 
     def call_source(self, case: Case) -> Source:
         tree = position_tree(case.expected.tree)
         options = "".join(f", {name}={value!r}" for name, value in self._options(tree).items())
-        imports = ["from grader_position import Position, load_game"]
+        imports = ["from grader_position import Position, offer_game_class", *self.game.imports]
         if any(map(isinf, tree.values)):
             imports.append("from math import inf")
         setup = [
             f"moves = {list(tree.shape.line)}",
             f"tree = {0 if tree.shape.is_summary else tree.nested()}",
-            f"position = Position({self.game.loading}, moves, tree{options})",
+            f"position = Position({self.game.name}(), moves, tree{options})",
             "game, state = position.game, position.state",
         ]
         return Source(
@@ -306,23 +307,25 @@ class _ServedPosition(Position):
                     found.setdefault(comparable(rules.key(level[-1])), plies)
         return found
 
-    def legible(self, answer: Any) -> Any:
+    def legible(self, answer: Any, *, has_parts: bool) -> Any:
         """The answer, with each move as the game itself gives it, and each state by its name."""
         root = self._states[0]
         with self._script.blamed():
             legal = () if self._rules.is_terminal(root) else self._rules.actions(root)
             moves = {comparable(move): move for move in legal}
 
-        def part(value: Any, otherwise: Callable[[Any], Any] = lambda value: value) -> Any:
-            if value is None or isinstance(value, int | float | str):
+        def part(value: Any) -> Any:
+            if value is None or isinstance(value, Number | str):
                 return value
             with suppress(Exception):
                 if comparable(value) in moves:
                     return legible_move(moves[comparable(value)])
                 if (node := self._node_of(value)) is not None:
                     return Shown(f"<state {label(node)}>")
-            return otherwise(value)
+            return value
 
-        if type(answer) in (list, tuple) and len(answer) <= 3:
-            return part(answer, lambda whole: type(whole)(map(part, whole)))
+        # A pair of a value and a move can equal a state, or another move.
+        if has_parts and isinstance(answer, list | tuple) and len(answer) <= 3:
+            parts = list(map(part, answer))
+            return parts if isinstance(answer, list) else tuple(parts)
         return part(answer)

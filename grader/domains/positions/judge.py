@@ -146,9 +146,12 @@ class PositionAssessment(TreeAssessment):
             return Verdict(marks)
         pruned, waste = tree.pruned(self.route.nodes), self.route.waste
         reason = "" if waste == "none" else "wasted"
-        # A cache makes it look as if more were pruned, so it earns no part credit here.
+        # Not `pruned`, which counts what a cache saves too.
         has_cut = any(leaf in tree.seen for leaf in self.unknown_leaves)
-        marks["pruning"] = Mark(waste != "some", reason, True, pruned if has_cut else 0, possible)
+        if has_cut or waste == "some":
+            marks["pruning"] = Mark(
+                waste != "some", reason, True, pruned if has_cut else 0, possible
+            )
         return Verdict(marks, allows_excuses=waste != "some")
 
     def behaviour(self) -> Behaviour:

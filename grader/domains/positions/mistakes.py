@@ -148,6 +148,10 @@ def _lacks(criterion: str, searches: Searches) -> list[PositionAssessment]:
     return [each for each in searches if criterion in each.failed]
 
 
+def _falls_short(criterion: str, searches: Searches) -> bool:
+    return bool(_lacks(criterion, searches))
+
+
 def _does_not_order(searches: Searches) -> bool:
     aimed = _lacks("ordering", searches)
     return bool(aimed) and all(each.tree.leaves.issuperset(each.run.trace) for each in aimed)
@@ -185,8 +189,9 @@ _OF_SAVINGS = (
         "ordering-saves-nothing",
         "The order does not lead to more cuts",
         "Your search evaluates positions that are not leaves, but still reads too many that are.",
-        "Each player should try their own best move first. Is that so for both, at every level?",
-        is_shown_by=lambda searches: bool(_lacks("ordering", searches)),
+        "Each player should try their own best move first. Is that so for both, at every level, "
+        "and do both cut?",
+        is_shown_by=partial(_falls_short, "ordering"),
     ),
     Mistake(
         "cache-never-used",
@@ -194,7 +199,7 @@ _OF_SAVINGS = (
         "Your answers are right, but your search reads all that it would with no cache.",
         "Is the table filled, is it consulted, and does every recursive call get it? Do two orders "
         "of moves give the same key?",
-        is_shown_by=lambda searches: bool(_lacks("cache", searches)),
+        is_shown_by=partial(_falls_short, "cache"),
     ),
 )
 
@@ -214,10 +219,18 @@ def _cuts_for_neither(at_wins: bool, searches: Sequence[EndingAssessment]) -> bo
     return _missing_cuts(searches) >= {MAX_CUTS, MIN_CUTS} and stops == at_wins
 
 
+def _lacks_only_the_roots_cuts(searches: Sequence[EndingAssessment]) -> bool:
+    return _missing_cuts(searches) == {ROOT_CUTS}
+
+
+def _lacks_one_sides_cuts(searches: Sequence[EndingAssessment]) -> bool:
+    return len(_missing_cuts(searches) - {ROOT_CUTS}) == 1
+
+
 _TO_THE_END: Mapping[str, Callable[[Sequence[EndingAssessment]], bool] | None] = {
     "never-prunes": partial(_cuts_for_neither, False),
-    "root-bound-not-passed": lambda searches: _missing_cuts(searches) == {ROOT_CUTS},
-    "one-sided-pruning": lambda searches: len(_missing_cuts(searches) - {ROOT_CUTS}) == 1,
+    "root-bound-not-passed": _lacks_only_the_roots_cuts,
+    "one-sided-pruning": _lacks_one_sides_cuts,
 }
 _STOPS_ONLY_AT_WINS = Mistake(
     "stops-only-at-wins",
@@ -237,19 +250,24 @@ def _always(test: Callable[[DeepeningAssessment], bool], searches: Deepenings) -
     return bool(failures) and all(map(test, failures))
 
 
+def _is_late(each: DeepeningAssessment) -> bool:
+    return each.reason == "late"
+
+
+def _has_time_to_spare(each: DeepeningAssessment) -> bool:
+    return each.time_left > each.convention.settings.move_seconds / 2
+
+
+def _stops_early(each: DeepeningAssessment) -> bool:
+    return each.run.returned and each.reason == "shallow" and _has_time_to_spare(each)
+
+
 def _has_no_move_in_hand(each: DeepeningAssessment) -> bool:
-    return (
-        each.reason == "form"
-        and each.went_deeper
-        and each.time_left < each.convention.settings.move_seconds / 2
-    )
+    return each.reason == "form" and each.went_deeper and not _has_time_to_spare(each)
 
 
-def _uses_an_unfinished_depth(searches: Deepenings) -> bool:
-    """Code that is wrong in other ways fails where it was not interrupted too."""
-    failures = [each for each in searches if each.failed]
-    is_interrupted = all(e.run.returned and e.reason == "wrong" and e.went_deeper for e in failures)
-    return bool(failures) and is_interrupted
+def _was_interrupted(each: DeepeningAssessment) -> bool:
+    return each.run.returned and each.reason == "wrong" and each.went_deeper
 
 
 _OF_DEEPENING = (
@@ -259,21 +277,14 @@ _OF_DEEPENING = (
         "Your search goes on evaluating until `time_left()` has reached 0.",
         "One depth can take longer than all before it. Where do you look at the clock, and how "
         "much time do you keep in hand?",
-        is_shown_by=partial(_always, lambda each: each.reason == "late"),
+        is_shown_by=partial(_always, _is_late),
     ),
     Mistake(
         "stops-deepening-early",
         "The search stops with time to spare",
         "Your search returns after a shallow depth, with over half of its time left.",
         "What ends your loop over depths? Only the clock should.",
-        is_shown_by=partial(
-            _always,
-            lambda each: (
-                each.run.returned
-                and each.reason == "shallow"
-                and each.time_left > each.convention.settings.move_seconds / 2
-            ),
-        ),
+        is_shown_by=partial(_always, _stops_early),
     ),
     Mistake(
         "no-move-at-timeout",
@@ -288,7 +299,7 @@ _OF_DEEPENING = (
         "Your search was stopped in the middle of a depth. It returns a move that neither the "
         "depth before proved best, nor the unfinished one showed to be better.",
         "When is your best move replaced: during a depth, or once it is complete?",
-        is_shown_by=_uses_an_unfinished_depth,
+        is_shown_by=partial(_always, _was_interrupted),
     ),
 )
 

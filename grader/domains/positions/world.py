@@ -14,7 +14,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from grader.domains.rules.interface import Game
-from grader.domains.rules.states import after, comparable, move_named, text_of
+from grader.domains.rules.states import comparable, move_named, state_after, text_of
 from grader.domains.trees.worlds.notation import label
 
 # The last hundredth of the time lasts for this many evaluations.
@@ -76,7 +76,7 @@ class Position:
     ) -> None:
         self._rules, self._for_mover, self._to_the_end = rules, for_mover, to_the_end
         self._clock = Clock(*clock) if clock else None
-        self._states, self._trees = [after(rules, moves, by_lookup)], [tree]
+        self._states, self._trees = [state_after(rules, moves, by_lookup)], [tree]
         for state, below in zip(self._states, self._trees, strict=True):
             for name in below if isinstance(below, Mapping) else ():
                 if name != "estimate":

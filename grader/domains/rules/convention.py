@@ -19,7 +19,8 @@ from grader.domains.rules.settings import RulesSettings
 from grader.domains.rules.states import comparable, move_named, text_of
 from grader.sandbox.child.world import Ask, World
 
-SUPPORT_FILE = "grader_game.py"
+_SUPPORT_FILE = "grader_rules.py"
+_SUPPORT_IMPORT = "from grader_rules import comparable, move_named, offer_game_class, state_after"
 _MOST_MOVES, _LONGEST_TEXT = 5000, 300
 
 
@@ -31,7 +32,7 @@ class RulesConvention(Convention[RulesSettings]):
         super().__init__(task)
         self.game = game
         # The game's file has the answers, so students get a copy only if a snippet needs it.
-        self.support = {} if game.is_literal else {SUPPORT_FILE: states.__name__}
+        self.support = {} if game.is_literal else {_SUPPORT_FILE: states.__name__}
         # A function that is a method of the state is called on the state.
         self.builds_class = bool(task.method) and not task.adapter
 
@@ -140,12 +141,12 @@ class RulesConvention(Convention[RulesSettings]):
         if self.game.is_literal:
             setup, written = [f"state = {case.expected.state}"], list(moves)
         else:
-            imports.append("import grader_game")
+            imports += [_SUPPORT_IMPORT, *self.game.imports]
             setup = [
-                f"game = grader_game.{self.game.loading}",
-                f"state = grader_game.after(game, {case.visible['line']})",
+                f"game = {self.game.name}()",
+                f"state = state_after(game, {case.visible['line']})",
             ]
-            written = [f"grader_game.move_named(game, state, {name!r})" for name in moves]
+            written = [f"move_named(game, state, {name!r})" for name in moves]
         setup.append("before = deepcopy(state)")
         if len(written) > 1:
             call = (

@@ -222,13 +222,13 @@ class RulesAssessment(Assessment[RulesConvention, RulesCase]):
             return [f"answer == {right!r}".replace("inf", 'float("inf")')]
         if self.role == "actions":
             moves = f"[{', '.join(right)}]" if is_literal else "game.actions(before)"
-            text = "repr" if is_literal else "lambda move: repr(grader_game.comparable(move))"
+            text = "repr" if is_literal else "lambda move: repr(comparable(move))"
             return [f"sorted(map({text}, answer)) == sorted(map({text}, {moves}))"]
         if is_literal:
             return [f"answer == {right[call.move].text}"]
         if self.convention.settings.returns == "key":
             key = "game.key(game.result(before, the_move))"
-            return [f"grader_game.comparable(answer) == grader_game.comparable({key})"]
+            return [f"comparable(answer) == comparable({key})"]
         return [
             _same("answer", "game.result(before, the_move)"),
             f"game.is_terminal(answer) or game.to_move(answer) == {right[call.move].mover!r}",
@@ -240,7 +240,7 @@ class RulesAssessment(Assessment[RulesConvention, RulesCase]):
 
 
 def _same(one: str, other: str) -> str:
-    return f"grader_game.comparable(game.key({one})) == grader_game.comparable(game.key({other}))"
+    return f"comparable(game.key({one})) == comparable(game.key({other}))"
 
 
 def is_only_turn_wrong(theirs: State, right: State) -> bool:

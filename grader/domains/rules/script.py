@@ -41,9 +41,12 @@ class GameScript(NamedTuple):
         return blamed_on(self.script.file, self.script.files)
 
     @property
-    def loading(self) -> str:
-        """As Python for a snippet."""
-        return f"load_game({self.script.file.removesuffix('.py')!r}, {self.name!r})"
+    def imports(self) -> list[str]:
+        """For a snippet, once it has imported `offer_game_class`."""
+        return [
+            "offer_game_class()",
+            f"from {self.script.file.removesuffix('.py')} import {self.name}",
+        ]
 
 
 def board_of(game: Game, state: Any) -> Board:

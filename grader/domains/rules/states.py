@@ -14,7 +14,6 @@ from copy import deepcopy
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import lru_cache
-from importlib import import_module
 from numbers import Number
 from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
@@ -115,7 +114,7 @@ def is_literal(value: Any) -> bool:
     return type(value) in _SIMPLE and repr(value) not in ("inf", "-inf", "nan")
 
 
-def after(game: Game, moves: Iterable[str], by_lookup: bool = True) -> Any:
+def state_after(game: Game, moves: Iterable[str], by_lookup: bool = True) -> Any:
     """The state that these moves reach from the start."""
     state = deepcopy(game.start)
     for name in moves:
@@ -129,7 +128,6 @@ def public_modules() -> dict[str, Any]:
     return {"grader": SimpleNamespace(custom=custom), "grader.custom": custom}
 
 
-def load_game(module: str, name: str) -> Game:
+def offer_game_class() -> None:
+    """Lets the game's file import `grader.custom`."""
     sys.modules.update(public_modules())
-    game: Game = getattr(import_module(module), name)()
-    return game

@@ -204,3 +204,36 @@ def test_the_handout_states_the_games_rules_once_or_not_at_all(tmp_path):
     assert render_handout(assignment).count("real positions of the game") == 1
     bare = assignment_of(tmp_path, "handout_rules = false\n" + TASK + POINTS, rules)
     assert "| `search` |" in render_handout(bare) and "Rules" not in render_handout(bare)
+
+
+NIM = """\
+from grader.custom import Game
+
+class Nim(Game):
+    start = 21, 1
+    to_move = lambda self, state: "MAX" if state[1] == 1 else "MIN"
+    actions = lambda self, state: range(1, min(state[0], 3) + 1)
+    result = lambda self, state, move: (state[0] - move, 3 - state[1])
+    is_terminal = lambda self, state: state[0] == 0
+    utility = lambda self, state: -1 if state[1] == 1 else 1
+"""
+
+
+def test_a_game_whose_states_recur_and_look_like_answers(tmp_path):
+    suite = build_suite(assignment_of(tmp_path, TASK + POINTS, {"rules.py": NIM}), "test")
+    assert [name for name, source in RIGHT.items() if not graded(suite, "nim", source).passed] == []
+    minimax = graded(suite, "nim", WRONG["never-prunes"], explain=False)
+    assert (minimax.score, minimax.criteria["pruning"].score) == (20, 0)
+
+
+def test_a_search_does_not_pay_for_the_students_own_faulty_rule(tmp_path):
+    rule = (
+        TASK.replace('"search"', '"actions"').replace('"tree"', '"rules"')
+        + "points = { answer = 5 }\n"
+    )
+    assignment = assignment_of(tmp_path, rule + TASK + POINTS, {"rules.py": NIM})
+    source = "def actions(state): return [1, 2][: state[0]]\n" + edited(
+        ALPHABETA, LOOP, "for move in actions(state):"
+    )
+    actions, search = grade(build_suite(assignment, "test"), program("nim", source)).tasks
+    assert actions.diagnosis == "misses-moves" and search.passed

@@ -18,6 +18,7 @@ from grader.domains.positions.world import LAST_READS
 from grader.domains.trees.authoring import rules as trees
 from grader.domains.trees.settings import PruningPolicy
 
+_LIKELY_DEPTHS = range(2, 50)
 _NAMES_FOR_A_STATE = ("state", "board", "position", "node")
 
 
@@ -158,6 +159,8 @@ def problems(convention: PositionConvention) -> Iterator[str]:
         yield "`ordering`, `cache` and `deepening` leave ties and order free; remove those keys"
     if convention.to_the_end:
         allows_any_order = settings.pruning.order == "any" and settings.pruning.ties != "keep"
+        if any(type(each) is int and each in _LIKELY_DEPTHS for each in settings.arguments):
+            yield 'a fixed depth cannot be judged; write "depth" in `arguments`, and the grader varies it'
         if extra := sorted(points - {"value", "move", "pruning"}):
             yield f"`{extra[0]}` needs a depth limit; set `depth_limited = true`"
         if settings.evaluations or "eval_fn" in settings.arguments:

@@ -46,6 +46,8 @@ def gather_game(file: str, folder: Folder) -> GameFiles:
     """Raises `ValueError` or `InputError`, with the fix."""
     if file not in folder.scripts:
         raise ValueError(f"`game` names {file!r}, which is no Python file beside assignment.toml")
+    if not file.removesuffix(".py").isidentifier():
+        raise ValueError(f"Python cannot import {file}; give it a name such as rules.py")
     if file in folder.task_files or file in folder.starter:
         raise ValueError(f"students have a {file} of their own; give the game's file another name")
     engine = {name: decode(text) for name, text in folder.starter.items() if name.endswith(".py")}
