@@ -7,6 +7,7 @@ import pytest
 from tests.support import ROOT, run_grader, write_files
 
 GUIDE = (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
+FUNCTIONS = "alphabeta", "max_node", "compute_utility", "legal_moves"
 MORE = """
 from othello import legal_moves
 
@@ -29,6 +30,7 @@ def max_node(board, colour, depth):
 def test_the_guide_gives_a_verified_assignment(tmp_path):
     files = {
         "starter/othello.py": (ROOT / "assignments/othello/starter/othello.py").read_text("utf-8"),
+        "starter/search.py": "".join(f"def {name}(*arguments): ...\n" for name in FUNCTIONS),
         "solution/search.py": (ROOT / "submissions/othello/amara/search.py").read_text("utf-8")
         + MORE,
     }

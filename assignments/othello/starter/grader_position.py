@@ -16,7 +16,7 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache, cached_property, lru_cache
 from importlib import import_module
-from inspect import unwrap
+from inspect import signature, unwrap
 from numbers import Number
 from types import FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -364,11 +364,19 @@ class Position:
 
     def eval_fn(self, *arguments: Any, **named: Any) -> Any:
         """The evaluation, as the handout has students call it."""
-        if hasattr(self.game, "as_evaluation"):
+        if self._fits_as_evaluation(arguments, named):
             return self.game.as_evaluation(*arguments, **named)
         state = [*arguments, *named.values()][-1]
         value = self._evaluate(state)
         return -value if self._for_mover and self._rules.to_move(state) == "MIN" else value
+
+    def _fits_as_evaluation(self, arguments: Sequence[Any], named: Mapping[str, Any]) -> bool:
+        """The game may have that method for one task, while another's evaluation takes a state."""
+        try:
+            signature(self.game.as_evaluation).bind(*arguments, **named)
+        except (AttributeError, TypeError):
+            return False
+        return True
 
     def time_left(self) -> float:
         assert self._clock is not None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cached_property
-from inspect import signature
 from math import isinf
 from numbers import Number
 from typing import Any
@@ -269,12 +268,9 @@ class _ServedPosition(Position):
 
     def _is_a_proper_call(self, arguments: Sequence[Any], named: Mapping[str, Any]) -> bool:
         """Then it is the course's `as_evaluation` that is at fault."""
-        try:
-            signature(self.game.as_evaluation).bind(*arguments, **named)
-        except (AttributeError, TypeError):
-            return False
         kinds = type(self._states[0]), type(self._rules.key(self._states[0]))
-        return any(isinstance(each, kinds) for each in (*arguments, *named.values()))
+        has_a_state = any(isinstance(each, kinds) for each in (*arguments, *named.values()))
+        return has_a_state and self._fits_as_evaluation(arguments, named)
 
     def _value_of(self, node: int) -> float:
         return self._world.read(node)

@@ -143,15 +143,14 @@ class PositionAssessment(TreeAssessment):
         if not is_proven:
             return Verdict({**marks, "pruning": UNEARNED._replace(possible=possible)})
         if self.route is None:
-            return Verdict(marks)
-        pruned, waste = tree.pruned(self.route.nodes), self.route.waste
-        reason = "" if waste == "none" else "wasted"
-        # Not `pruned`, which counts what a cache saves too.
+            return Verdict({**marks, "pruning": PASS})
+        waste = self.route.waste
+        # A cache saves reads too, but cuts nothing. A case that shows neither a cut nor waste is
+        # excused, so that it earns nothing for code that wastes reads elsewhere.
         has_cut = any(leaf in tree.seen for leaf in self.unknown_leaves)
-        if has_cut or waste == "some":
-            marks["pruning"] = Mark(
-                waste != "some", reason, True, pruned if has_cut else 0, possible
-            )
+        pruned = tree.pruned(self.route.nodes) if has_cut else 0
+        reason = "" if has_cut and waste == "none" else "wasted"
+        marks["pruning"] = Mark(waste != "some", reason, True, pruned, possible)
         return Verdict(marks, allows_excuses=waste != "some")
 
     def behaviour(self) -> Behaviour:

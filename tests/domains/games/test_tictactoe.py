@@ -96,7 +96,7 @@ def test_comparing_with_the_neighbour_is_caught_wherever_it_is_done():
     part = suite_of(NAME).tasks[0]
     models = [m for m in part.diagnostics.wrong_models if m.name == "compare-with-previous"]
     assert models
-    for model in models[::4]:
+    for model in models:
         assert any(part.judge.assess(case, model.run(case)).failed for case in part.cases)
 
 

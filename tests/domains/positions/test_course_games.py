@@ -5,6 +5,7 @@ import pytest
 from grader.assignment.building import build_suite
 from grader.assignment.handout import render_handout
 from grader.core.case import Outcome, Run
+from grader.core.errors import InputError
 from grader.figures.pictures import UNDRAWABLE, picture_html, picture_text
 from grader.grading.runner import grade
 from grader.grading.verification import check_solutions
@@ -206,6 +207,7 @@ def test_the_handout_states_the_games_rules_once_or_not_at_all(tmp_path):
     assert "| `search` |" in render_handout(bare) and "Rules" not in render_handout(bare)
 
 
+NO_PRUNING = "points = { value = 10, move = 10 }\n"
 NIM = """\
 from grader.custom import Game
 
@@ -220,10 +222,19 @@ class Nim(Game):
 
 
 def test_a_game_whose_states_recur_and_look_like_answers(tmp_path):
-    suite = build_suite(assignment_of(tmp_path, TASK + POINTS, {"rules.py": NIM}), "test")
+    suite = build_suite(assignment_of(tmp_path, TASK + NO_PRUNING, {"rules.py": NIM}), "test")
     assert [name for name, source in RIGHT.items() if not graded(suite, "nim", source).passed] == []
-    minimax = graded(suite, "nim", WRONG["never-prunes"], explain=False)
-    assert (minimax.score, minimax.criteria["pruning"].score) == (20, 0)
+
+
+def test_pruning_is_refused_where_minimax_would_earn_it(tmp_path):
+    with pytest.raises(InputError, match="alpha-beta reads other positions than minimax"):
+        build_suite(assignment_of(tmp_path, TASK + POINTS, {"rules.py": NIM}), "test")
+
+
+def test_a_cache_alone_earns_no_pruning_points(courses):
+    source = edited(WRONG["never-prunes"], "def ab(", "@__import__('functools').cache\ndef ab(")
+    task = graded(suite_for(courses, "kalah"), "kalah", source, explain=False)
+    assert (task.score, task.criteria["pruning"].score) == (20, 0)
 
 
 def test_a_search_does_not_pay_for_the_students_own_faulty_rule(tmp_path):
@@ -231,7 +242,7 @@ def test_a_search_does_not_pay_for_the_students_own_faulty_rule(tmp_path):
         TASK.replace('"search"', '"actions"').replace('"tree"', '"rules"')
         + "points = { answer = 5 }\n"
     )
-    assignment = assignment_of(tmp_path, rule + TASK + POINTS, {"rules.py": NIM})
+    assignment = assignment_of(tmp_path, rule + TASK + NO_PRUNING, {"rules.py": NIM})
     source = "def actions(state): return [1, 2][: state[0]]\n" + edited(
         ALPHABETA, LOOP, "for move in actions(state):"
     )

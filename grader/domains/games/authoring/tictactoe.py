@@ -31,6 +31,7 @@ from reference import tictactoe
 # hold, so only the answer is judged.
 _LARGE_BOARDS = {"openings": {8: 1, 7: 3}, "O's middle game": {6: 10}}
 _MOST_EMPTY_SQUARES_IN_A_TREE = 5
+_SPARE_BOARDS = 200
 
 
 @cache
@@ -102,6 +103,15 @@ class TicTacToeSearch(PositionSearch):
 
     def cases(self, dice: Dice) -> list[TreeCase]:
         return [*self._large_cases(dice, share=1), *super().cases(dice)]
+
+    def probes(self, public_cases: Sequence[TreeCase]) -> Sequence[TreeCase]:
+        """A model cannot search a tree that is not held."""
+        return super().probes([case for case in public_cases if case.family not in _LARGE_BOARDS])
+
+    def spare_cases(self, dice: Dice) -> list[TreeCase]:
+        """Boards on which the move matters, as some mistakes show on few of those."""
+        boards = dice.shuffled(with_a_choice(_MOST_EMPTY_SQUARES_IN_A_TREE))[:_SPARE_BOARDS]
+        return [self._case("long endings", board) for board in boards]
 
     def _large_cases(self, dice: Dice, share: float) -> Iterator[TreeCase]:
         for family, counts in _LARGE_BOARDS.items():

@@ -59,8 +59,7 @@ _AT_A_DEPTH = (
     Family("finished game", [0], needs=Trait.OVER),
 )
 _TO_THE_END = (
-    Family("last moves", (1, 2)),
-    Family("short endings", (3, 4)),
+    Family("short endings", (1, 2, 3, 4)),
     Family("long endings", range(5, 1000)),
     Family("MIN at the root", range(2, 1000), needs=Trait.MIN_ROOT),
     Family("repeated turns", range(2, 1000), needs=Trait.REPEATED),

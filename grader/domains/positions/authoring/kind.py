@@ -205,7 +205,7 @@ class PositionSearch(Kind[PositionSettings]):
     def public_cases(self, dice: Dice) -> list[TreeCase]:
         return self._public.cases
 
-    def _spare_cases(self, dice: Dice) -> list[TreeCase]:
+    def spare_cases(self, dice: Dice) -> list[TreeCase]:
         """Smaller ones first. A faulty cache shows on few trees, so transpositions get more
         draws."""
         cases = list(self.maker.sample(dice, _DRAWS))
@@ -230,7 +230,7 @@ class PositionSearch(Kind[PositionSettings]):
         if not (count := _PUBLIC_PER_FAMILY * len(self.maker.families)):
             raise self._lacking("of a size that can be judged")
         usual, added, harmless = list(self.maker.sample(dice, count)), list[TreeCase](), set()
-        spare = cache(partial(self._spare_cases, dice.split("spare")))
+        spare = cache(partial(self.spare_cases, dice.split("spare")))
 
         def failing(model: Model, cases: Iterable[TreeCase], count: int) -> list[TreeCase]:
             def fails(case: TreeCase) -> bool:
@@ -255,6 +255,8 @@ class PositionSearch(Kind[PositionSettings]):
                 harmless.add(model.name)
         cases = list(dict.fromkeys([*usual, *added, *aimed]))
         self._require_every_criterion(judge, cases)
+        if "pruning" in self.task.points and "never-prunes" in harmless:
+            raise self._lacking("on which alpha-beta reads other positions than minimax")
         return _Covering(cases, added, harmless)
 
     def _require_every_criterion(self, judge: PositionJudge, cases: Sequence[TreeCase]) -> None:

@@ -160,7 +160,7 @@ def problems(convention: PositionConvention) -> Iterator[str]:
     if convention.to_the_end:
         allows_any_order = settings.pruning.order == "any" and settings.pruning.ties != "keep"
         if any(type(each) is int and each in _LIKELY_DEPTHS for each in settings.arguments):
-            yield 'a fixed depth cannot be judged; write "depth" in `arguments`, and the grader varies it'
+            yield 'a fixed depth cannot be judged; write "depth" in `arguments`'
         if extra := sorted(points - {"value", "move", "pruning"}):
             yield f"`{extra[0]}` needs a depth limit; set `depth_limited = true`"
         if settings.evaluations or "eval_fn" in settings.arguments:
