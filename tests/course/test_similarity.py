@@ -74,6 +74,14 @@ def test_a_copy_is_named(name, disguise):
     assert PUBLIC.copied_by({"mine.py": DISGUISES[disguise]((ROOT / name).read_text())}) == name
 
 
+def test_a_copy_of_any_othello_sample_is_named():
+    public = PublicCode(load_assignment("othello").starter)
+    named = {
+        public.copied_by({"a.py": path.read_text()}) for path in SAMPLES.glob("othello/*/*.py")
+    }
+    assert len(named - {""}) == 8
+
+
 def test_textbook_code_is_no_copy_even_where_it_matches_a_sample_line_for_line():
     assert PUBLIC.copied_by({"search.py": TEXTBOOK}) == ""
     assert PUBLIC.copied_by({"search.py": RIGHT_SEARCH}) == ""

@@ -24,9 +24,8 @@ def numbers_in(text):
 def labels_of(markup):
     """For each node of the first drawing, by its name, all that is written at it."""
     labels = {}
-    for group in (
-        markup[markup.index(" data-node=") :].partition("</svg>")[0].split(" data-node=")[1:]
-    ):
+    tree = next((each for each in markup.split("</svg>") if " data-node=" in each), "")
+    for group in tree.split(" data-node=")[1:]:
         texts = [html.unescape(text) for text in re.findall(r"<text[^>]*>([^<]*)", group)]
         # A box has its value in it, and its name under it.
         under_a_box = re.search(r'class="value".*<text class="name"[^>]*>([^ <]+)', group)

@@ -15,7 +15,7 @@ def minimax(state, depth):
     choose = max if state[1] == othello.DARK else min
     options = [(minimax(othello.play(state, move), depth - 1)[0], move)
                for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+    return choose(options, key=lambda pair: pair[0])
 
 
 def search(state, depth, alpha, beta, table=None, time_left=None):

@@ -9,56 +9,56 @@ class Timeout(Exception):
     pass
 
 
-def minimax(state, depth):
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    choose = max if state[1] == othello.DARK else min
-    options = [(minimax(othello.play(state, move), depth - 1)[0], move)
-               for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+def minimax(position, plies):
+    if plies == 0 or othello.is_over(position):
+        return othello.evaluate(position), None
+    choose = max if position[1] == othello.DARK else min
+    results = [(minimax(othello.play(position, square), plies - 1)[0], square)
+               for square in othello.legal_moves(position)]
+    return choose(results, key=lambda pair: pair[0])
 
 
-def search(state, depth, alpha, beta, table=None, time_left=None):
+def search(position, plies, alpha, beta, seen=None, time_left=None):
     if time_left and time_left() < 0.05:
         raise Timeout
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    key = state, depth, alpha, beta
-    if table is not None and key in table:
-        return table[key]
-    maximising = state[1] == othello.DARK
-    moves = othello.legal_moves(state)
-    if table is not None:
-        moves.sort(key=lambda move: othello.evaluate(othello.play(state, move)), reverse=maximising)
-    best, choice = (-inf if maximising else inf), None
-    for move in moves:
-        value, _ = search(othello.play(state, move), depth - 1, alpha, beta, table, time_left)
-        if value > best if maximising else value < best:
-            best, choice = value, move
-        if maximising:
-            alpha = max(alpha, best)
+    if plies == 0 or othello.is_over(position):
+        return othello.evaluate(position), None
+    key = position, plies, alpha, beta
+    if seen is not None and key in seen:
+        return seen[key]
+    is_dark = position[1] == othello.DARK
+    squares = othello.legal_moves(position)
+    if seen is not None:
+        squares.sort(key=lambda square: othello.evaluate(othello.play(position, square)), reverse=is_dark)
+    top, pick = (-inf if is_dark else inf), None
+    for square in squares:
+        score, _ = search(othello.play(position, square), plies - 1, alpha, beta, seen, time_left)
+        if score > top if is_dark else score < top:
+            top, pick = score, square
+        if is_dark:
+            alpha = max(alpha, top)
         else:
-            beta = min(beta, best)
-        if maximising and alpha >= beta:
+            beta = min(beta, top)
+        if is_dark and alpha >= beta:
             break
-    if table is not None:
-        table[key] = best, choice
-    return best, choice
+    if seen is not None:
+        seen[key] = top, pick
+    return top, pick
 
 
-def alphabeta(state, depth):
-    return search(state, depth, -inf, inf)
+def alphabeta(position, plies):
+    return search(position, plies, -inf, inf)
 
 
-def faster_alphabeta(state, depth):
-    return search(state, depth, -inf, inf, {})
+def faster_alphabeta(position, plies):
+    return search(position, plies, -inf, inf, {})
 
 
-def best_move(state, time_left):
-    move, depth = othello.legal_moves(state)[0], 1
+def best_move(position, time_left):
+    square, plies = othello.legal_moves(position)[0], 1
     try:
         while True:
-            _, move = search(state, depth, -inf, inf, None, time_left)
-            depth += 1
+            _, square = search(position, plies, -inf, inf, None, time_left)
+            plies += 1
     except Timeout:
-        return move
+        return square

@@ -9,56 +9,56 @@ class Timeout(Exception):
     pass
 
 
-def minimax(state, depth):
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    choose = max if state[1] == othello.DARK else min
-    options = [(minimax(othello.play(state, move), depth - 1)[0], move)
-               for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+def minimax(s, d):
+    if d == 0 or othello.is_over(s):
+        return othello.evaluate(s), None
+    choose = max if s[1] == othello.DARK else min
+    pairs = [(minimax(othello.play(s, m), d - 1)[0], m)
+               for m in othello.legal_moves(s)]
+    return choose(pairs, key=lambda pair: pair[0])
 
 
-def search(state, depth, alpha, beta, table=None, time_left=None):
+def search(s, d, alpha, beta, cache=None, time_left=None):
     if time_left and time_left() < 0.05:
         raise Timeout
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    key = state, depth, alpha, beta
-    if table is not None and key in table:
-        return table[key]
-    maximising = state[1] == othello.DARK
-    moves = othello.legal_moves(state)
-    if table is not None:
-        moves.sort(key=lambda move: othello.evaluate(othello.play(state, move)), reverse=not maximising)
-    best, choice = (-inf if maximising else inf), None
-    for move in moves:
-        value, _ = search(othello.play(state, move), depth - 1, alpha, beta, table, time_left)
-        if value > best if maximising else value < best:
-            best, choice = value, move
-        if maximising:
-            alpha = max(alpha, best)
+    if d == 0 or othello.is_over(s):
+        return othello.evaluate(s), None
+    key = s, d, alpha, beta
+    if cache is not None and key in cache:
+        return cache[key]
+    is_max = s[1] == othello.DARK
+    ms = othello.legal_moves(s)
+    if cache is not None:
+        ms.sort(key=lambda m: othello.evaluate(othello.play(s, m)), reverse=not is_max)
+    v, best_m = (-inf if is_max else inf), None
+    for m in ms:
+        v2, _ = search(othello.play(s, m), d - 1, alpha, beta, cache, time_left)
+        if v2 > v if is_max else v2 < v:
+            v, best_m = v2, m
+        if is_max:
+            alpha = max(alpha, v)
         else:
-            beta = min(beta, best)
+            beta = min(beta, v)
         if alpha >= beta:
             break
-    if table is not None:
-        table[key] = best, choice
-    return best, choice
+    if cache is not None:
+        cache[key] = v, best_m
+    return v, best_m
 
 
-def alphabeta(state, depth):
-    return search(state, depth, -inf, inf)
+def alphabeta(s, d):
+    return search(s, d, -inf, inf)
 
 
-def faster_alphabeta(state, depth):
-    return search(state, depth, -inf, inf, {})
+def faster_alphabeta(s, d):
+    return search(s, d, -inf, inf, {})
 
 
-def best_move(state, time_left):
-    move, depth = othello.legal_moves(state)[0], 1
+def best_move(s, time_left):
+    m, d = othello.legal_moves(s)[0], 1
     try:
         while True:
-            _, move = search(state, depth, -inf, inf, None, time_left)
-            depth += 1
+            _, m = search(s, d, -inf, inf, None, time_left)
+            d += 1
     except Timeout:
-        return move
+        return m

@@ -9,56 +9,56 @@ class Timeout(Exception):
     pass
 
 
-def minimax(state, depth):
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    choose = max if state[1] == othello.DARK else min
-    options = [(minimax(othello.play(state, move), depth - 1)[0], move)
-               for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+def minimax(node, limit):
+    if limit == 0 or othello.is_over(node):
+        return othello.evaluate(node), None
+    choose = max if node[1] == othello.DARK else min
+    scored = [(minimax(othello.play(node, action), limit - 1)[0], action)
+               for action in othello.legal_moves(node)]
+    return choose(scored, key=lambda pair: pair[0])
 
 
-def search(state, depth, alpha, beta, table=None, time_left=None):
+def search(node, limit, alpha, beta, memo=None, time_left=None):
     if time_left and time_left() < 0.05:
         raise Timeout
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    key = state, depth, alpha, beta
-    if table is not None and key in table:
-        return table[key]
-    maximising = state[1] == othello.DARK
-    moves = othello.legal_moves(state)
-    if table is not None:
-        moves.sort(key=lambda move: othello.evaluate(othello.play(state, move)), reverse=maximising)
-    best, choice = (-inf if maximising else inf), None
-    for move in moves:
-        value, _ = search(othello.play(state, move), depth - 1, alpha, beta, table, time_left)
-        if value > best if maximising else value < best:
-            best, choice = value, move
-        if maximising:
-            alpha = max(alpha, best)
+    if limit == 0 or othello.is_over(node):
+        return othello.evaluate(node), None
+    key = node, limit, alpha, beta
+    if memo is not None and key in memo:
+        return memo[key]
+    dark_to_move = node[1] == othello.DARK
+    actions = othello.legal_moves(node)
+    if memo is not None:
+        actions.sort(key=lambda action: othello.evaluate(othello.play(node, action)), reverse=dark_to_move)
+    best_value, best_action = (-inf if dark_to_move else inf), None
+    for action in actions:
+        child_value, _ = search(othello.play(node, action), limit - 1, alpha, beta, memo, time_left)
+        if child_value > best_value if dark_to_move else child_value < best_value:
+            best_value, best_action = child_value, action
+        if dark_to_move:
+            alpha = max(alpha, best_value)
         else:
-            beta = min(beta, best)
+            beta = min(beta, best_value)
         if alpha >= beta:
             break
-    if table is not None:
-        table[state] = best, choice
-    return best, choice
+    if memo is not None:
+        memo[node] = best_value, best_action
+    return best_value, best_action
 
 
-def alphabeta(state, depth):
-    return search(state, depth, -inf, inf)
+def alphabeta(node, limit):
+    return search(node, limit, -inf, inf)
 
 
-def faster_alphabeta(state, depth):
-    return search(state, depth, -inf, inf, {})
+def faster_alphabeta(node, limit):
+    return search(node, limit, -inf, inf, {})
 
 
-def best_move(state, time_left):
-    move, depth = othello.legal_moves(state)[0], 1
+def best_move(node, time_left):
+    action, limit = othello.legal_moves(node)[0], 1
     try:
         while True:
-            _, move = search(state, depth, -inf, inf, None, time_left)
-            depth += 1
+            _, action = search(node, limit, -inf, inf, None, time_left)
+            limit += 1
     except Timeout:
-        return move
+        return action

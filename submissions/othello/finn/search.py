@@ -9,58 +9,58 @@ class Timeout(Exception):
     pass
 
 
-def minimax(state, depth):
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    choose = max if state[1] == othello.DARK else min
-    options = [(minimax(othello.play(state, move), depth - 1)[0], move)
-               for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+def minimax(pos, levels):
+    if levels == 0 or othello.is_over(pos):
+        return othello.evaluate(pos), None
+    choose = max if pos[1] == othello.DARK else min
+    outcomes = [(minimax(othello.play(pos, mv), levels - 1)[0], mv)
+               for mv in othello.legal_moves(pos)]
+    return choose(outcomes, key=lambda pair: pair[0])
 
 
-def search(state, depth, alpha, beta, table=None, time_left=None):
+def search(pos, levels, alpha, beta, known=None, time_left=None):
     if time_left and time_left() < 0.05:
         raise Timeout
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    key = state, depth, alpha, beta
-    if table is not None and key in table:
-        return table[key]
-    maximising = state[1] == othello.DARK
-    moves = othello.legal_moves(state)
-    if table is not None:
-        moves.sort(key=lambda move: othello.evaluate(othello.play(state, move)), reverse=maximising)
-    best, choice = (-inf if maximising else inf), None
-    for move in moves:
-        value, _ = search(othello.play(state, move), depth - 1, alpha, beta, table, time_left)
-        if value > best if maximising else value < best:
-            best, choice = value, move
-        if maximising:
-            alpha = max(alpha, best)
+    if levels == 0 or othello.is_over(pos):
+        return othello.evaluate(pos), None
+    key = pos, levels, alpha, beta
+    if known is not None and key in known:
+        return known[key]
+    max_turn = pos[1] == othello.DARK
+    legal = othello.legal_moves(pos)
+    if known is not None:
+        legal.sort(key=lambda mv: othello.evaluate(othello.play(pos, mv)), reverse=max_turn)
+    best_score, best_mv = (-inf if max_turn else inf), None
+    for mv in legal:
+        result, _ = search(othello.play(pos, mv), levels - 1, alpha, beta, known, time_left)
+        if result > best_score if max_turn else result < best_score:
+            best_score, best_mv = result, mv
+        if max_turn:
+            alpha = max(alpha, best_score)
         else:
-            beta = min(beta, best)
+            beta = min(beta, best_score)
         if alpha >= beta:
             break
-    if table is not None:
-        table[key] = best, choice
-    return best, choice
+    if known is not None:
+        known[key] = best_score, best_mv
+    return best_score, best_mv
 
 
-def alphabeta(state, depth):
-    return search(state, depth, -inf, inf)
+def alphabeta(pos, levels):
+    return search(pos, levels, -inf, inf)
 
 
-def faster_alphabeta(state, depth):
-    return search(state, depth, -inf, inf, {})
+def faster_alphabeta(pos, levels):
+    return search(pos, levels, -inf, inf, {})
 
 
-def best_move(state, time_left):
-    move, depth = othello.legal_moves(state)[0], 1
+def best_move(pos, time_left):
+    mv, levels = othello.legal_moves(pos)[0], 1
     try:
         while True:
             if time_left() < 0.05:
                 raise Timeout
-            _, move = search(state, depth, -inf, inf)
-            depth += 1
+            _, mv = search(pos, levels, -inf, inf)
+            levels += 1
     except Timeout:
-        return move
+        return mv

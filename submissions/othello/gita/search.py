@@ -9,56 +9,56 @@ class Timeout(Exception):
     pass
 
 
-def minimax(state, depth):
-    if depth < 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    choose = max if state[1] == othello.DARK else min
-    options = [(minimax(othello.play(state, move), depth - 1)[0], move)
-               for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+def minimax(current, remaining):
+    if remaining < 0 or othello.is_over(current):
+        return othello.evaluate(current), None
+    choose = max if current[1] == othello.DARK else min
+    children = [(minimax(othello.play(current, candidate), remaining - 1)[0], candidate)
+               for candidate in othello.legal_moves(current)]
+    return choose(children, key=lambda pair: pair[0])
 
 
-def search(state, depth, alpha, beta, table=None, time_left=None):
+def search(current, remaining, alpha, beta, store=None, time_left=None):
     if time_left and time_left() < 0.05:
         raise Timeout
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    key = state, depth, alpha, beta
-    if table is not None and key in table:
-        return table[key]
-    maximising = state[1] == othello.DARK
-    moves = othello.legal_moves(state)
-    if table is not None:
-        moves.sort(key=lambda move: othello.evaluate(othello.play(state, move)), reverse=maximising)
-    best, choice = (-inf if maximising else inf), None
-    for move in moves:
-        value, _ = search(othello.play(state, move), depth - 1, alpha, beta, table, time_left)
-        if value > best if maximising else value < best:
-            best, choice = value, move
-        if maximising:
-            alpha = max(alpha, best)
+    if remaining == 0 or othello.is_over(current):
+        return othello.evaluate(current), None
+    key = current, remaining, alpha, beta
+    if store is not None and key in store:
+        return store[key]
+    maximizing = current[1] == othello.DARK
+    candidates = othello.legal_moves(current)
+    if store is not None:
+        candidates.sort(key=lambda candidate: othello.evaluate(othello.play(current, candidate)), reverse=maximizing)
+    highest, chosen = (-inf if maximizing else inf), None
+    for candidate in candidates:
+        found, _ = search(othello.play(current, candidate), remaining - 1, alpha, beta, store, time_left)
+        if found > highest if maximizing else found < highest:
+            highest, chosen = found, candidate
+        if maximizing:
+            alpha = max(alpha, highest)
         else:
-            beta = min(beta, best)
+            beta = min(beta, highest)
         if alpha >= beta:
             break
-    if table is not None:
-        table[key] = best, choice
-    return best, choice
+    if store is not None:
+        store[key] = highest, chosen
+    return highest, chosen
 
 
-def alphabeta(state, depth):
-    return search(state, depth, -inf, inf)
+def alphabeta(current, remaining):
+    return search(current, remaining, -inf, inf)
 
 
-def faster_alphabeta(state, depth):
-    return search(state, depth, -inf, inf, {})
+def faster_alphabeta(current, remaining):
+    return search(current, remaining, -inf, inf, {})
 
 
-def best_move(state, time_left):
-    move, depth = othello.legal_moves(state)[0], 1
+def best_move(current, time_left):
+    candidate, remaining = othello.legal_moves(current)[0], 1
     try:
         while True:
-            _, move = search(state, depth, -inf, inf, None, time_left)
-            depth += 1
+            _, candidate = search(current, remaining, -inf, inf, None, time_left)
+            remaining += 1
     except Timeout:
-        return move
+        return candidate

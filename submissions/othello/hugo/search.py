@@ -9,56 +9,56 @@ class Timeout(Exception):
     pass
 
 
-def minimax(state, depth):
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
+def minimax(situation, steps):
+    if steps == 0 or othello.is_over(situation):
+        return othello.evaluate(situation), None
     choose = max
-    options = [(minimax(othello.play(state, move), depth - 1)[0], move)
-               for move in othello.legal_moves(state)]
-    return choose(options, key=lambda option: option[0])
+    replies = [(minimax(othello.play(situation, step), steps - 1)[0], step)
+               for step in othello.legal_moves(situation)]
+    return choose(replies, key=lambda pair: pair[0])
 
 
-def search(state, depth, alpha, beta, table=None, time_left=None):
+def search(situation, steps, alpha, beta, visited=None, time_left=None):
     if time_left and time_left() < 0.05:
         raise Timeout
-    if depth == 0 or othello.is_over(state):
-        return othello.evaluate(state), None
-    key = state, depth, alpha, beta
-    if table is not None and key in table:
-        return table[key]
-    maximising = state[1] == othello.DARK
-    moves = othello.legal_moves(state)
-    if table is not None:
-        moves.sort(key=lambda move: othello.evaluate(othello.play(state, move)), reverse=maximising)
-    best, choice = (-inf if maximising else inf), None
-    for move in moves:
-        value, _ = search(othello.play(state, move), depth - 1, alpha, beta, table, time_left)
-        if value > best if maximising else value < best:
-            best, choice = value, move
-        if maximising:
-            alpha = max(alpha, best)
+    if steps == 0 or othello.is_over(situation):
+        return othello.evaluate(situation), None
+    key = situation, steps, alpha, beta
+    if visited is not None and key in visited:
+        return visited[key]
+    darks_turn = situation[1] == othello.DARK
+    possible = othello.legal_moves(situation)
+    if visited is not None:
+        possible.sort(key=lambda step: othello.evaluate(othello.play(situation, step)), reverse=darks_turn)
+    record, answer = (-inf if darks_turn else inf), None
+    for step in possible:
+        worth, _ = search(othello.play(situation, step), steps - 1, alpha, beta, visited, time_left)
+        if worth > record if darks_turn else worth < record:
+            record, answer = worth, step
+        if darks_turn:
+            alpha = max(alpha, record)
         else:
-            beta = min(beta, best)
+            beta = min(beta, record)
         if alpha >= beta:
             break
-    if table is not None:
-        table[key] = best, choice
-    return best, choice
+    if visited is not None:
+        visited[key] = record, answer
+    return record, answer
 
 
-def alphabeta(state, depth):
-    return search(state, depth, -inf, inf)
+def alphabeta(situation, steps):
+    return search(situation, steps, -inf, inf)
 
 
-def faster_alphabeta(state, depth):
-    return search(state, depth, -inf, inf, {})
+def faster_alphabeta(situation, steps):
+    return search(situation, steps, -inf, inf, {})
 
 
-def best_move(state, time_left):
-    move, depth = othello.legal_moves(state)[0], 1
+def best_move(situation, time_left):
+    step, steps = othello.legal_moves(situation)[0], 1
     try:
         while True:
-            _, move = search(state, depth, -inf, inf, None, time_left)
-            depth += 1
+            _, step = search(situation, steps, -inf, inf, None, time_left)
+            steps += 1
     except Timeout:
-        return move
+        return step
