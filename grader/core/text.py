@@ -38,9 +38,20 @@ def listing(items: Sequence[str], joiner: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
+def listing_of_first(items: Sequence[str], most: int) -> str:
+    """As in "a, b and 3 more"."""
+    rest = [f"{len(items) - most} more"] if len(items) > most else []
+    return listing([*items[:most], *rest])
+
+
+def as_code(text: str, length: int) -> str:
+    """Made safe to put between backticks."""
+    return clip(printable(text), length).replace("`", "'")
+
+
 def shown(answer: Any, length: int = 120) -> str:
     """A returned value, as `grader.sandbox.child.plain` encodes it, written as Python."""
-    return clip(printable(_python(answer)), length).replace("`", "'")
+    return as_code(_python(answer), length)
 
 
 def _python(value: Any) -> str:

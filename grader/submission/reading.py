@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from grader.core.errors import InputError
-from grader.core.text import clip, listing, printable
+from grader.core.text import as_code, listing_of_first
 from grader.submission.items import Item, Refused, Unreadable, in_zip, on_disk
 
 MB = 1 << 20
@@ -85,13 +85,11 @@ def is_clutter(item: Item) -> bool:
 
 def quoted(path: str) -> str:
     """A student's path, fit to stand in a sentence."""
-    return "`" + clip(printable(path), 120).replace("`", "'").replace("\n", "\\n") + "`"
+    return "`" + as_code(path, 120).replace("\n", "\\n") + "`"
 
 
 def quoted_list(paths: Iterable[str], most: int = 6) -> str:
-    names = list(paths)
-    rest = [f"{len(names) - most} more"] if len(names) > most else []
-    return listing([*map(quoted, names[:most]), *rest])
+    return listing_of_first(list(map(quoted, paths)), most)
 
 
 def read_submission(path: Path) -> Mapping[str, bytes]:

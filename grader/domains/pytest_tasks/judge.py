@@ -18,7 +18,7 @@ from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
 from grader.core.results import Concern, Finding
 from grader.core.scoring import Mark, Verdict, Weighted, total
-from grader.core.text import clip, listing, number, printable
+from grader.core.text import as_code, listing_of_first, number
 from grader.domains.pytest_tasks import messages
 from grader.domains.pytest_tasks.convention import PytestConvention
 from grader.domains.pytest_tasks.messages import FAILED, PASSED, SKIPPED, XFAILED, Report
@@ -373,12 +373,8 @@ class _Reviewer:
 
 
 def _names(tests: Sequence[PytestAssessment]) -> str:
-    names = [f"`{_as_code(test.case.family)}`" for test in tests[:_MOST_NAMED]]
-    if len(tests) > _MOST_NAMED:
-        names.append(f"{len(tests) - _MOST_NAMED} more")
-    return listing(names)
+    return listing_of_first([f"`{_as_code(test.case.family)}`" for test in tests], _MOST_NAMED)
 
 
 def _as_code(text: str) -> str:
-    """Made safe to put between backticks."""
-    return clip(printable(text.strip().replace("`", "'")), 200)
+    return as_code(text.strip(), 200)

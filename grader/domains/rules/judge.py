@@ -13,7 +13,7 @@ from grader.contract.judge import Assessment, Behaviour, Judge
 from grader.core.case import Case
 from grader.core.results import Finding, Picture
 from grader.core.scoring import RareFaults, Verdict, mark_for
-from grader.core.text import clip, listing, number, printable, shown
+from grader.core.text import as_code, clip, listing, listing_of_first, number, printable, shown
 from grader.domains.rules.convention import RulesConvention
 from grader.domains.rules.pictures import grid_of, where
 from grader.domains.rules.script import Board, spoken
@@ -72,13 +72,11 @@ def _state(reported: Any) -> State | None:
 
 
 def _code(text: str) -> str:
-    return "`" + clip(printable(text), 200).replace("`", "'") + "`"
+    return f"`{as_code(text, 200)}`"
 
 
 def _moves(names: Sequence[str]) -> str:
-    named = [_code(name) for name in names[:_MOST_MOVES_NAMED]]
-    more = len(names) - len(named)
-    return listing([*named, f"{more} more"] if more else named)
+    return listing_of_first(list(map(_code, names)), _MOST_MOVES_NAMED)
 
 
 class RulesAssessment(Assessment[RulesConvention, RulesCase]):

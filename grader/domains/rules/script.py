@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from grader.core.scripts import Scripts, blamed_on
 from grader.core.tasks import Script
-from grader.core.text import clip, printable
+from grader.core.text import as_code, clip, printable
 from grader.domains.rules.interface import Game
 from grader.domains.rules.states import public_modules
 
@@ -65,4 +65,4 @@ def _cell(value: object) -> str:
 def spoken(name: str) -> str:
     """A move in a sentence or a drawing, where a string needs no quotation marks."""
     is_string = len(name) > 2 and name[0] == name[-1] == "'" and name.count("'") == 2
-    return clip(printable(name[1:-1] if is_string else name), 40).replace("`", "'")
+    return as_code(name[1:-1] if is_string else name, 40)
