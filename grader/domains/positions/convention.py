@@ -178,15 +178,7 @@ class PositionConvention(TreeConvention):
 
     def rules(self) -> Iterator[str]:
         arguments = () if self.task.adapter else self.settings.arguments
-        if self.settings.finished_root:
-            yield (
-                "The game may be over already. Then the value is its utility, and the move is "
-                "`None`."
-            )
-        if "alpha" in arguments or "beta" in arguments:
-            yield "The first call's `alpha` is minus infinity, and its `beta` is infinity."
-        if "maximizing" in arguments:
-            yield "`maximizing` is `True` if MAX is to move, and `False` if MIN is."
+        yield from self._about_the_first_call(arguments)
         if "cutoff_test" in arguments:
             yield "Stop exactly where `cutoff_test(state, depth)` is true. The root is at depth 0."
 

@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import Any
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour, Doubt, Judge, Mistake
+from grader.contract.judge import Behaviour, Doubt
 from grader.core.case import Run
 from grader.core.results import Finding, Picture
 from grader.core.scoring import (
@@ -138,7 +138,7 @@ class PositionAssessment(TreeAssessment):
         if tree.is_exact:
             return super()._with_pruning(marks, is_proven)
         possible = tree.pruned(expected.weakest_reads)
-        if not possible or ("value" not in self.task.points and len(tree.moves[0]) == 1):
+        if not possible or self._is_forced:
             return Verdict(marks)
         if not is_proven:
             return Verdict({**marks, "pruning": UNEARNED._replace(possible=possible)})
@@ -276,14 +276,6 @@ class PositionJudge(TreeJudge):
         {"pruning": PartCredit(), "ordering": ORDERING, "cache": AtLeastOne("repeats")}
     )
     convention: PositionConvention
-
-    def __init__(
-        self,
-        convention: PositionConvention,
-        assessment_class: type[PositionAssessment],
-        mistakes: Sequence[Mistake],
-    ) -> None:
-        Judge.__init__(self, convention, assessment_class, mistakes)
 
     def fitted(self, cases: Sequence[TreeCase], runs: Sequence[Run]) -> PositionJudge:
         """Its `style` also names each family that is judged as a whole, and that the code passes.

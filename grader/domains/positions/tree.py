@@ -106,20 +106,12 @@ class PositionTree(Tree):
         return self.utilities.least, self.utilities.most
 
     @cached_property
-    def copies(self) -> dict[int, list[int]]:
-        """The nodes at which each state stands."""
-        copies: dict[int, list[int]] = {}
-        for node, state in enumerate(self.states):
-            copies.setdefault(state, []).append(node)
-        return copies
-
-    @cached_property
     def is_exact(self) -> bool:
         """Whether the reads show all that a search learnt, and at which node."""
         return self.seen == self.leaves and len(self.copies) == self.size
 
     def unfolded(self, reads: Iterable[int]) -> tuple[int, ...]:
-        return tuple(node for state in dict.fromkeys(reads) for node in self.copies.get(state, ()))
+        return super().unfolded(dict.fromkeys(reads))
 
     def reached(self, reads: Iterable[int]) -> set[int]:
         """Nothing shows whether a leaf that is not `seen` was pruned, so it counts as reached."""

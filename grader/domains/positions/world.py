@@ -93,6 +93,8 @@ class Position:
         self._is_in_the_rules = False
         self.state = deepcopy(self._states[0])
         self.game = self._served_game()
+        as_evaluation = getattr(self.game, "as_evaluation", None)
+        self._signature = signature(as_evaluation) if callable(as_evaluation) else None
         if sorts_moves:
             self.game.actions = lambda state: sorted(rules.actions(state), key=text_of)
         self._undo = ExitStack()
@@ -121,9 +123,11 @@ class Position:
 
     def _fits_as_evaluation(self, arguments: Sequence[Any], named: Mapping[str, Any]) -> bool:
         """The game may have that method for one task, while another's evaluation takes a state."""
+        if self._signature is None:
+            return False
         try:
-            signature(self.game.as_evaluation).bind(*arguments, **named)
-        except (AttributeError, TypeError):
+            self._signature.bind(*arguments, **named)
+        except TypeError:
             return False
         return True
 

@@ -14,7 +14,7 @@ from grader.contract.judge import Behaviour, Judge
 from grader.core.case import Run
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, EveryCase, Mark, PartCredit, RareFaults, Verdict, mark_for
-from grader.domains.trees import evidence, mistakes, proof, signs, snippets
+from grader.domains.trees import evidence, proof, signs, snippets
 from grader.domains.trees.conventions.base import TreeConvention
 from grader.domains.trees.picture import draw
 from grader.domains.trees.proof import Knowledge
@@ -103,6 +103,11 @@ class TreeAssessment(Search):
             return Mark(False, "form")
         return PASS if self.answer.pruned in self.right_counts else Mark(False, "wrong")
 
+    @property
+    def _is_forced(self) -> bool:
+        """Where only a move is asked for, a forced one needs no search."""
+        return "value" not in self.task.points and len(self.tree.moves[0]) == 1
+
     def _with_pruning(self, marks: dict[str, Mark], is_proven: bool) -> Verdict:
         """Waste is excused if the weakest permitted search would have read those leaves too. That
         must hold on every case of the task: case by case, it would let real mistakes through."""
@@ -110,9 +115,7 @@ class TreeAssessment(Search):
         pruned = tree.pruned(self.reads) if is_proven else 0
         possible = tree.pruned(expected.weakest_reads)
         metrics = {"pruned_nodes": (pruned, tree.pruned(expected.reads))}
-        # Where only a move is asked for, a forced one needs no search.
-        is_forced = "value" not in self.task.points and len(tree.moves[0]) == 1
-        if is_forced or not self._can_judge_pruning():
+        if self._is_forced or not self._can_judge_pruning():
             return Verdict(marks, metrics)
         if not is_proven:
             if possible:
@@ -168,9 +171,6 @@ class TreeJudge(Judge[TreeConvention]):
     default_scoring: EveryCase = RareFaults()
     # The players whose moves the code sorts by their estimates.
     style: frozenset[str] = frozenset()
-
-    def __init__(self, convention: TreeConvention) -> None:
-        super().__init__(convention, TreeAssessment, mistakes.worded_for(convention))
 
     def fitted(self, cases: Sequence[TreeCase], runs: Sequence[Run]) -> TreeJudge:
         if not self.convention.allows_ordering:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from grader.domains.trees.worlds.notation import CHANCE, MAX, Node, NodeTable, opponent
@@ -73,12 +74,17 @@ class Tree(NodeTable):
         """The states that stand at more than one node."""
         return sorted({state for node, state in enumerate(self.states) if state != node})
 
-    def unfolded(self, reads: Iterable[int]) -> tuple[int, ...]:
-        """Every node at which a state that was read stands."""
+    @cached_property
+    def copies(self) -> dict[int, list[int]]:
+        """The nodes at which each state stands."""
         copies: dict[int, list[int]] = {}
         for node, state in enumerate(self.states):
             copies.setdefault(state, []).append(node)
-        return tuple(node for state in reads for node in copies.get(state, ()))
+        return copies
+
+    def unfolded(self, reads: Iterable[int]) -> tuple[int, ...]:
+        """Every node at which a state that was read stands."""
+        return tuple(node for state in reads for node in self.copies.get(state, ()))
 
     @property
     def size(self) -> int:

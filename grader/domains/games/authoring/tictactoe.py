@@ -8,7 +8,6 @@ from functools import cache, cached_property
 from itertools import zip_longest
 from typing import Any
 
-from grader.contract.kind import Folder, Materials
 from grader.contract.models import Models
 from grader.core.cache import Cache
 from grader.core.dice import Dice
@@ -56,19 +55,6 @@ class TicTacToeSearch(PositionSearch):
             min_root=True,
             pruning=PruningPolicy(root_window=own.root_window),
         )
-
-    def problems(self) -> Iterator[str]:
-        return iter(())
-
-    def warnings(self) -> Iterator[str]:
-        return iter(())
-
-    def gather(self, folder: Folder) -> Materials:
-        return Materials()
-
-    @property
-    def uses_stand_ins(self) -> bool:
-        return False
 
     def explorer(self) -> Explorer:
         return _explorer()

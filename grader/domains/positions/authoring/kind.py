@@ -1,22 +1,21 @@
-"""The `tree` kind of task, on a course's own game."""
+"""The cases, models and judge of a search on a `Game`."""
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import cycle, islice
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from grader.contract.diagnostics import Shrinker
-from grader.contract.kind import Folder, Kind, Materials, by_family, public_dice
+from grader.contract.kind import Kind, by_family, public_dice
 from grader.contract.models import Model, Models
 from grader.contract.scoring import settled_verdicts
 from grader.core.cache import Cache
 from grader.core.case import Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
-from grader.core.tasks import Script, Settings, Task
 from grader.core.text import listing
 from grader.domains.positions.authoring import aims, rules
 from grader.domains.positions.authoring.cases import EXAMPLE, INNER_TRANSPOSITIONS, CaseMaker
@@ -24,7 +23,6 @@ from grader.domains.positions.authoring.models import (
     DeepeningModels,
     SearchModels,
     may_cut,
-    program_arguments,
 )
 from grader.domains.positions.authoring.shapes import MOST_NODES, SMALL, Catalogue, found_at
 from grader.domains.positions.authoring.values import FEWEST_WHOLE_STEPS, Scale
@@ -36,16 +34,11 @@ from grader.domains.positions.mistakes import mistakes_for
 from grader.domains.positions.settings import PositionSettings
 from grader.domains.rules.authoring.positions import (
     Explorer,
-    GameFiles,
-    explorer_of,
-    gather_game,
     own_position,
 )
-from grader.domains.rules.script import GameScript
 from grader.domains.trees.authoring.shrinking import complexity
 from grader.domains.trees.search import TreeCase
 
-_CPU_SECONDS = 3.0
 _PUBLIC_PER_FAMILY = 3
 # Public cases are added from so many draws, until each known mistake fails on so many.
 _DRAWS, _EXPOSURES = 400, 2
@@ -57,24 +50,11 @@ _AIMS = {
     "deepening": aims.deepening_cases,
 }
 _ONLY_AIMED = {"moves-not-ordered": "ordering", "cache-never-used": "cache"}
-_OF_PRUNING = {"never-prunes", "one-sided-pruning", "root-bound-not-passed", "no-deep-cutoff"}
 _WHAT_IS_LACKING = {
     "ordering": "in which sorting the moves saves much",
     "cache": "in which two orders of moves reach one position above the limit",
     "deepening": "that is three moves deep or more, and in which no position comes back",
 }
-
-# The catalogue of each game that has been used, so that its tasks share the work.
-_catalogues: dict[GameFiles, Catalogue] = {}
-
-
-class Facts(NamedTuple):
-    """`evaluation` has the functions to replace. `has_rules_tasks` is about the whole
-    assignment."""
-
-    files: GameFiles
-    evaluation: Sequence[str] = ()
-    has_rules_tasks: bool = False
 
 
 class _Covering(NamedTuple):
@@ -90,44 +70,17 @@ class _Covering(NamedTuple):
 
 
 class PositionSearch(Kind[PositionSettings]):
-    settings_class: ClassVar[type[Settings]] = PositionSettings
+    """A subclass supplies the game."""
 
-    def problems(self) -> Iterator[str]:
-        """The game has not been gathered yet, and these do not depend on it."""
-        return rules.problems(PositionConvention(self.task, GameScript(Script("", ""))))
+    @abstractmethod
+    def explorer(self) -> Explorer: ...
 
-    def gather(self, folder: Folder) -> Materials:
-        settings = self.settings
-        files = gather_game(settings.game, folder)
-        is_ordered = settings.tie_break != "any" or settings.pruning.order == "given"
-        if files.game.is_shuffled and is_ordered:
-            raise ValueError(
-                'the game shuffles its moves, so `tie_break` and `order` must be "any"'
-            )
-        translates = hasattr(explorer_of(files).game, "as_evaluation")
-        evaluation = rules.evaluations(settings, self.task.file, folder, translates)
-        has_rules = any(
-            str(table.get("kind")).strip().lower() == "rules" for table in folder.tables
-        )
-        return Materials(facts=Facts(files, evaluation, has_rules), cpu_seconds=_CPU_SECONDS)
-
-    @property
-    def _facts(self) -> Facts:
-        facts: Facts = self.materials.facts
-        return facts
-
-    def explorer(self) -> Explorer:
-        return explorer_of(self._facts.files)
-
-    def catalogue(self) -> Catalogue:
-        files = self._facts.files
-        return _catalogues.setdefault(
-            files, Catalogue(partial(explorer_of, files), Cache(repr(files)))
-        )
+    @abstractmethod
+    def catalogue(self) -> Catalogue: ...
 
     @cached_property
-    def convention(self) -> PositionConvention:
-        return PositionConvention(self.task, self._facts.files.game, self._facts.evaluation)
+    @abstractmethod
+    def convention(self) -> PositionConvention: ...
 
     @cached_property
     def maker(self) -> CaseMaker:
@@ -154,35 +107,6 @@ class PositionSearch(Kind[PositionSettings]):
 
     def rules(self) -> Iterator[str]:
         return rules.for_the_handout(self.convention)
-
-    def warnings(self) -> Iterator[str]:
-        yield from self.explorer().warnings()
-        if (
-            unseen := sorted(self._public.harmless & _OF_PRUNING)
-            if "pruning" in self.task.points
-            else []
-        ):
-            yield (
-                "no small tree of this game shows "
-                f"{listing([f'`{name}`' for name in unseen], 'or')}, so code with that mistake "
-                "keeps its points. A task without `game` would catch it"
-            )
-        if self._facts.has_rules_tasks:
-            yield (
-                f"students receive {self.settings.game} for this search, and are also asked to "
-                "write rules. Make sure that it does not hold their answers"
-            )
-
-    def for_right_program(self, task: Task[PositionSettings]) -> Kind[PositionSettings]:
-        if program_arguments(self.convention) != self.settings.arguments:
-            task = replace(
-                task, settings=replace(self.settings, arguments=program_arguments(self.convention))
-            )
-        return super().for_right_program(task)
-
-    @property
-    def uses_stand_ins(self) -> bool:
-        return self._facts.has_rules_tasks
 
     def shrinker(self) -> Shrinker[TreeCase]:
         return _SmallerPositions(self.maker)

@@ -150,12 +150,12 @@ def _candidates(
     return iter(dict.fromkeys([*openings, *in_turn]))
 
 
-def found_at(root: Position, depth: int | None, most_nodes: int = MOST_NODES) -> Found | None:
+def found_at(root: Position, depth: int | None) -> Found | None:
     """None if the tree is too large, or cannot be judged fairly."""
     nodes, parents, plies = [root], [-1], [0]
     for node, position in enumerate(nodes):
         if plies[node] != depth:
-            if len(nodes) + len(position.moves) > most_nodes:
+            if len(nodes) + len(position.moves) > MOST_NODES:
                 return None
             nodes += position.children
             parents += [node] * len(position.moves)

@@ -13,7 +13,8 @@ from grader.core.dice import Dice
 from grader.domains.trees.authoring.families import OWN_EVALUATION, Family, families_for
 from grader.domains.trees.authoring.generators import generator_for
 from grader.domains.trees.conventions.base import TreeConvention
-from grader.domains.trees.judge import TreeJudge
+from grader.domains.trees.judge import TreeAssessment, TreeJudge
+from grader.domains.trees.mistakes import worded_for
 from grader.domains.trees.search import TreeCase
 from grader.domains.trees.shape import Expected, Tree
 from reference.alphabeta import alphabeta
@@ -25,7 +26,8 @@ from reference.mistakes.features import Feature
 
 class CaseMaker:
     def __init__(self, convention: TreeConvention) -> None:
-        self.convention, self.judge = convention, TreeJudge(convention)
+        self.convention = convention
+        self.judge = TreeJudge(convention, TreeAssessment, worded_for(convention))
         self.features = features_of(convention)
         self.families = families_for(self.features)
         self.generator = generator_for(convention)

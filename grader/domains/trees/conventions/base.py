@@ -190,6 +190,17 @@ class TreeConvention(Convention[TreeSettings]):
             pruned if type(pruned) in (int, float) else None,
         )
 
+    def _about_the_first_call(self, arguments: Sequence[Any]) -> Iterator[str]:
+        if self.settings.finished_root:
+            yield (
+                "The game may be over already. Then the value is its utility, and the move is "
+                "`None`."
+            )
+        if "alpha" in arguments or "beta" in arguments:
+            yield "The first call's `alpha` is minus infinity, and its `beta` is infinity."
+        if "maximizing" in arguments:
+            yield "`maximizing` is `True` if MAX is to move, and `False` if MIN is."
+
     def rules(self) -> Iterator[str]:
         settings, arguments = self.settings, self.settings.arguments
         root = "Either player may be to move" if settings.min_root else "MAX is to move"
@@ -197,17 +208,9 @@ class TreeConvention(Convention[TreeSettings]):
             "A player may move twice running." if settings.repeated_turns else "Turns alternate."
         )
         yield f"{root} in the state that you are given. {turns}"
-        if settings.finished_root:
-            yield (
-                "The game may be over already. Then the value is its utility, and the move is "
-                "`None`."
-            )
-        else:
+        if not settings.finished_root:
             yield "The game is not over in that state."
-        if "alpha" in arguments or "beta" in arguments:
-            yield "The first call's `alpha` is minus infinity, and its `beta` is infinity."
-        if "maximizing" in arguments:
-            yield "`maximizing` is `True` if MAX is to move, and `False` if MIN is."
+        yield from self._about_the_first_call(arguments)
         if "cutoff_test" in arguments:
             yield (
                 "Stop exactly where `cutoff_test(state, depth)` is true. Its `depth` is the "
