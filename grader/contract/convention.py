@@ -51,6 +51,8 @@ class Convention(Generic[S]):
     project_files: Collection[str] = ()
     # A pattern for the name of each parameter whose value feedback shows. See `Run.read_contexts`.
     watched: Sequence[str] = ()
+    # The functions that a student's file may not try out while it is imported. See `child.demos`.
+    not_tried: Sequence[str] = ()
 
     def __init__(self, task: Task[S]) -> None:
         self.task, self.settings = task, task.settings

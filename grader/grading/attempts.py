@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from grader.contract.judge import Doubt
 from grader.contract.scoring import score_task, settled_verdicts
 from grader.contract.suite import Attempt, TaskSuite
 from grader.core.case import Run
@@ -16,6 +17,10 @@ from grader.sandbox.child import lookup
 from grader.sandbox.messages import Loaded, LoadProblem
 from grader.sandbox.session import OUT_OF_TIME, OutOfTime, Session, StandIn
 from grader.submission import source
+
+_NOT_IMPORTED_AFRESH = Doubt(
+    "its file is too slow to import afresh, so a right cache that outlasts a call would fail"
+)
 
 
 @dataclass
@@ -51,6 +56,8 @@ class Attempter:
         verdicts = settled_verdicts(part.judge, assessments)
         result = score_task(part, verdicts)
         consulted, doubt = self.session.consulted, part.judge.doubt(assessments)
+        if loaded.is_kept and not result.passed and any(case.subjects for case in part.cases):
+            doubt = doubt or _NOT_IMPORTED_AFRESH
         attempt = Attempt(
             part, result, loaded, assessments, verdicts, stand_ins, consulted, doubt=doubt
         )

@@ -66,6 +66,7 @@ class Loaded:
     spelling  the name that the student gave it, if that differs or it is misplaced
     line      where it is defined, if the module lacks it all the same
     inside    the line of the statement that hides it, such as a class
+    is_kept   whether the file is too slow to be imported afresh
     """
 
     function: str = lookup.BROKEN
@@ -75,6 +76,7 @@ class Loaded:
     spelling: str = ""
     line: int = 0
     inside: int = 0
+    is_kept: bool = False
 
     @property
     def attempted(self) -> bool:
@@ -232,6 +234,7 @@ def to_loaded(message: dict[str, Any], file: str) -> Loaded:
         _text(message.get("spelling", ""), 100),
         _typed(message.get("line", 0), int),
         _typed(message.get("inside", 0), int),
+        message.get("kept") is True,
     )
 
 

@@ -65,6 +65,9 @@ class PositionConvention(TreeConvention):
     def __init__(self, task: Task[Any], game: GameScript, evaluation: Sequence[str] = ()) -> None:
         super().__init__(task)
         self.game, self.evaluation = game, evaluation
+        if not self.to_the_end:
+            names = (task.function, *(name.partition(":")[2] for name in evaluation))
+            self.not_tried = [name.rpartition(".")[2] for name in names]
 
     @property
     def scripts(self) -> Mapping[str, str]:

@@ -20,6 +20,7 @@ from importlib.machinery import (
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
+from grader.sandbox.child import demos
 from grader.sandbox.child.parsing import Broken, parse
 from grader.sandbox.child.plain import describe_error
 from grader.sandbox.child.wire import LINES_PER_FILE, SETTING_UP
@@ -50,6 +51,7 @@ class Loader:
     unbound       the names that failed or skipped statements would have defined
     repairs       the file, line and kind of each typo that was repaired
     tolerated     the files that are imported in this way; any other is left to Python
+    not_tried     the functions at which a line that only tries them out is stopped
     after_import  is handed each module of the folder, once it has been imported
     """
 
@@ -69,6 +71,8 @@ class Loader:
         self._own_modules = (modules | (packages - sys.stdlib_module_names)) - _ALWAYS_LOADED
         self._place = SETTING_UP
         self.tolerated: Collection[str] = files
+        self.not_tried: Collection[str] = ()
+        self._name = ""
         self.after_import: Callable[[ModuleType], None] = lambda module: None
         sys.path.insert(0, folder)
         sys.path_hooks.insert(0, self._finder)
@@ -106,7 +110,7 @@ class Loader:
         key = (name, *replacements)
         if slow := self._slow.get(key):
             return slow
-        self._skip, self._replacements = skip, replacements
+        self._name, self._skip, self._replacements = name, skip, replacements
         self.notes, self.unbound = [], set()
         for own in self._own_modules & sys.modules.keys():
             if hasattr(sys.modules.pop(own), "__path__"):
@@ -120,6 +124,10 @@ class Loader:
         self._slow = {key: module} if time.process_time() - started > _SLOW_IMPORT_SECONDS else {}
         return module
 
+    def keeps(self, module: ModuleType) -> bool:
+        """Whether it is too slow to be imported afresh."""
+        return module in self._slow.values()
+
     def nodes(self, path: str) -> list[ast.stmt]:
         """The top-level statements of a file that has been imported."""
         return [each.node for each in self._compiled.get(path, ()) if isinstance(each, Statement)]
@@ -128,6 +136,8 @@ class Loader:
         if path not in self._compiled:
             self._compiled[path] = self._compile(file, path)
         base = self._files.index(file) * LINES_PER_FILE
+        stoppable = self._stoppable(path) if module.__name__ == self._name else set()
+        never_assigned: set[str] = set()
         for statement in self._compiled[path]:
             if isinstance(statement, Broken):
                 line, error, binds = statement
@@ -141,7 +151,15 @@ class Loader:
             if not isinstance(node, ast.FunctionDef) or _calls_when_defined(node):
                 self._move_to(place)
             try:
-                _run(statement, path, module)
+                if node not in stoppable:
+                    _run(statement, path, module)
+                elif never_assigned.isdisjoint(demos.names_in(statement.code)):
+                    with demos.stopping_at(self.not_tried, self._folder):
+                        _run(statement, path, module)
+                else:
+                    raise demos.Stopped
+            except demos.Stopped:
+                never_assigned |= demos.assigned_by(node) - vars(module).keys()
             except BaseException as error:
                 self._note(file, node.lineno, _bound_by(node), error, imports=_package_of(node))
             if isinstance(node, ast.Try):
@@ -151,6 +169,12 @@ class Loader:
                     self._replace(module, name)
         if sys.version_info >= (3, 14):
             _join_annotations(self._compiled[path], path, module)
+
+    def _stoppable(self, path: str) -> set[ast.stmt]:
+        if not self.not_tried:
+            return set()
+        compiled = self._compiled[path]
+        return demos.dispensable([(s.node, s.code) for s in compiled if isinstance(s, Statement)])
 
     def _move_to(self, place: int) -> None:
         self._place = place

@@ -66,6 +66,7 @@ class Child:
         self._unpack(files)
         self._worker.finish({"unpacked": True})
         self._loader = Loader(self._folder, list(files), self._announce, rescue=self._rescue)
+        self._loader.not_tried = {n for each in self._callers.values() for n in each.not_tried}
         commands: dict[str, Callable[..., None]] = {"load": self._load, "run": self._run}
         while True:
             name, *arguments = self._worker.receive()
@@ -115,7 +116,7 @@ class Child:
             )
             if module:
                 self._module = loader.load(module, skip, replacements)
-            report = self._find(caller)
+            report = self._find(caller) | {"kept": loader.keeps(self._module)}
         except Exception as error:
             report = {"unreadable": describe_error(error, self._folder)}
         self._streams.after_import()

@@ -84,6 +84,7 @@ class Caller(Protocol):
     method: str
     builds_class: bool
     watched: Sequence[str]
+    not_tried: Sequence[str]
 
     def install(self) -> None: ...
 

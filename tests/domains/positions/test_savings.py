@@ -1,8 +1,11 @@
 """Move ordering, caches and iterative deepening, each judged by counts."""
 
+from dataclasses import replace
+
 import pytest
 
 from grader.assignment.loading import load_assignment
+from grader.grading.runner import grade
 from tests.domains.games.games import grade_task, sample
 from tests.support import run_snippet, suite_of
 
@@ -121,3 +124,27 @@ def test_a_mistake_in_deepening_is_named_and_its_snippet_shows_it(
 def test_a_loop_that_only_watches_the_clock_ends():
     waiting = "    except Timeout:\n        while time_left() > 0.02:\n            pass\n"
     assert graded("best_move", ("    except Timeout:\n", waiting)).passed
+
+
+@pytest.mark.parametrize(
+    "demo",
+    [
+        "print(alphabeta(start(), 4))",
+        "value, move = negamax(start(), 3, -99, 99, is_root=True)\nprint(value, move)",
+        "def main():\n    for depth in range(1, 5):\n        alphabeta(start(), depth)\nmain()",
+        "FIRST = score(start())\nLARGE = FIRST + 1000\ndef sign(state):\n"
+        "    return LARGE // 1000 if state[1] == DARK else -1",
+    ],
+)
+def test_trying_a_search_at_import_does_not_spoil_its_cache(demo):
+    suite = suite_of(NAME)
+    source = f"{sample(NAME, 'bruno')}\nfrom othello import start\n{demo}\n"
+    result = grade(replace(suite, tasks=suite.tasks[1:2]), {"search.py": source.encode()})
+    assert result.tasks[0].passed and not result.notes
+
+
+def test_a_loss_is_flagged_if_the_file_is_too_slow_to_import_afresh():
+    slow = "import time\nend = time.process_time() + 2.1\nwhile time.process_time() < end: pass\n"
+    suite, source = suite_of(NAME), slow + sample(NAME, "bruno")
+    result = grade(replace(suite, tasks=suite.tasks[1:2]), {"search.py": source.encode()})
+    assert any("too slow to import afresh" in each.cause for each in result.concerns)
