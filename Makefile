@@ -29,6 +29,7 @@ starters: .venv/installed
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.waits
+	$(BIN)/python -m benchmarks.agents
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
+from types import GenericAlias
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from pydantic import (
@@ -220,13 +221,16 @@ def task_model(settings: type[Settings]) -> type[TaskSettings]:
 
 
 def _model_of(plain: Any, base: type[M]) -> type[M]:
-    """A model with the fields of a dataclass. A field that is a dataclass is a table of keys."""
+    """A model with the fields of a dataclass. A field that is a dataclass is a table of keys,
+    and a dict of them is a table of such tables."""
     hints = get_type_hints(plain, include_extras=True)
     keys: dict[str, Any] = {}
     for each in dataclasses.fields(plain):
         if dataclasses.is_dataclass(hint := hints[each.name]):
             table = _model_of(hint, Section)
             keys[each.name] = table, Field(default_factory=table)
+        elif get_origin(hint) is dict and dataclasses.is_dataclass(item := get_args(hint)[1]):
+            keys[each.name] = GenericAlias(dict, (Name, _model_of(item, Section))), ...
         else:
             keys[each.name] = hint, ... if each.default is dataclasses.MISSING else each.default
     return create_model(plain.__name__, __base__=base, **keys)
@@ -239,6 +243,9 @@ def as_dataclass(plain: Any, checked: Section) -> Any:
         value = getattr(checked, each.name)
         if isinstance(value, Section):
             value = as_dataclass(type(each.default), value)
+        elif isinstance(value, dict) and any(isinstance(item, Section) for item in value.values()):
+            item_type = get_args(get_type_hints(plain)[each.name])[1]
+            value = {name: as_dataclass(item_type, item) for name, item in value.items()}
         values[each.name] = tuple(value) if isinstance(value, list) else value
     return plain(**values)
 

@@ -123,7 +123,7 @@ class TaskReader:
             hint = suggestion(unknown, judge.lessons)
             raise InputError(f"{where}: `caps` names no mistake `{unknown}`; {hint}")
         self._read_own_cases(settings, kind, where)
-        limits = self._limits(settings.limits, kind.materials.cpu_seconds)
+        limits = kind.limits(self._limits(settings.limits, kind.materials.cpu_seconds))
         return replace(
             task,
             points=kind.materials.points or task.points,

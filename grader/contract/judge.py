@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case, Run
-from grader.core.results import Finding, Lesson, Picture
+from grader.core.results import CriterionScore, Finding, Lesson, Picture
 from grader.core.scoring import PASS, EveryCase, Verdict
 
 C = TypeVar("C", bound=Convention[Any])
@@ -50,10 +50,14 @@ class Assessment(ABC, Generic[C, K]):
         """For a run that did not return: it fails each of these."""
         return Verdict(dict.fromkeys(self.task.points, PASS))
 
+    def reworded(self, finding: Finding) -> Finding:
+        """For a run that did not return: the grader's own finding, in this kind's terms."""
+        return finding
+
     def picture(self) -> Picture | None:
         return None
 
-    def snippet(self, criterion: str) -> Source:
+    def snippet(self, criterion: str) -> Source | None:
         """The call that shows this failure, with the checks that a right answer passes."""
         return self.convention.call_source(self.case)
 
@@ -141,6 +145,9 @@ class Judge(Generic[C]):
     default_scoring = EveryCase()
     # What `fitted` found out about the student's code, on which verdicts then depend.
     style: Hashable = None
+    # Whether the same code can be expected to do the same on a case again. If not, it is explained
+    # by `examples` of its graded runs, and one failure says little about the instructor's solution.
+    repeats = True
 
     def __init__(
         self,
@@ -156,6 +163,12 @@ class Judge(Generic[C]):
         """The case as people write it, for `counterexample` in results.json."""
         return {"arguments": [repr(argument) for argument in case.visible]}
 
+    def run_all(
+        self, cases: Sequence[Case], run: Callable[[Sequence[Case]], list[Run]]
+    ) -> list[Run]:
+        """A run for each case. A judge that stops once it is sure leaves the rest `SKIPPED`."""
+        return run(cases)
+
     def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> Judge[C]:
         """The judge for code that made these runs, where a rule depends on a style that only all
         the cases together show."""
@@ -167,6 +180,14 @@ class Judge(Generic[C]):
 
     def doubt(self, assessments: Sequence[Any]) -> Doubt | None:
         return None
+
+    def detailed(self, criterion: str, score: CriterionScore) -> CriterionScore:
+        """The score, with whatever else there is to report of it."""
+        return score
+
+    def examples(self, assessments: Sequence[Any]) -> Iterable[tuple[AnyAssessment, str]]:
+        """Where runs do not `repeat`: those to show, each with the criterion that it fails."""
+        return ()
 
     def whole_snippet(self, cases: Sequence[Case]) -> str | None:
         """A script that makes these calls, in place of `Assessment.snippet`. "" for none at all."""

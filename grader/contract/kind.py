@@ -16,9 +16,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from grader.contract.diagnostics import Shrinker
 from grader.contract.judge import Judge
 from grader.contract.models import Models
+from grader.contract.suite import Suite
 from grader.core.case import Case, Numbers, Oracle
 from grader.core.dice import Dice
 from grader.core.errors import InputError
+from grader.core.results import TaskResult
 from grader.core.tasks import Limits, Script, Settings, Task
 
 S = TypeVar("S")
@@ -42,19 +44,27 @@ class Folder(NamedTuple):
     tables: Sequence[Mapping[str, Any]]
     scripts: Mapping[str, str] = {}
 
-    def script(self, file: str) -> Script:
-        """One of the `scripts` that students receive, with those that it imports. A file of the
-        students' comes first, since a script of its name may be the instructor's solution."""
+    def script(self, file: str, *, is_public: bool = True) -> Script:
+        """One of the `scripts`, with those that it imports. A file of the students' comes first,
+        since a script of its name may be the instructor's solution."""
         theirs = {*self.task_files, *self.starter, *self.solution}
-        secret = {table.get("problems") for table in self.tables}
+        secret = {name for table in self.tables for name in _secret_scripts(table)}
         needed = [file]
         for each in needed:
             for name in (f"{module}.py" for module in imported_modules(each, self.scripts[each])):
-                if name in secret:
+                if name in secret and is_public:
                     raise InputError(f"{each} goes to students, so it cannot import {name}")
                 if name in self.scripts and name not in theirs and name not in needed:
                     needed.append(name)
         return Script(file, self.scripts[file], {name: self.scripts[name] for name in needed[1:]})
+
+
+def _secret_scripts(table: Mapping[str, Any]) -> list[str]:
+    """A task's problems and its staff's agents, from a table that has not been validated yet."""
+    opponents = table.get("opponents")
+    agents = opponents.values() if isinstance(opponents, dict) else ()
+    named = [table.get("problems"), *(each.get("plays") for each in agents if type(each) is dict)]
+    return [str(name).partition(":")[0].strip() for name in named]
 
 
 def imported_modules(file: str, source: str) -> list[str]:
@@ -90,6 +100,22 @@ class Materials(NamedTuple):
     points: Mapping[str, float] = {}
     facts: Any = None
     cpu_seconds: float = Limits.cpu_seconds
+
+
+class Trial(NamedTuple):
+    """What `verify` says of a task whose runs do not repeat. The table begins with its headings."""
+
+    table: Sequence[Sequence[str]] = ()
+    remarks: Sequence[str] = ()
+    problems: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+
+
+class Solved(NamedTuple):
+    """How the instructor's solution did on one task, and the seconds that grading it took."""
+
+    result: TaskResult
+    seconds: float
 
 
 class Kind(ABC, Generic[S]):
@@ -139,6 +165,10 @@ class Kind(ABC, Generic[S]):
         kind.materials = self.materials
         return kind
 
+    def trial(self, suite: Suite, cases: Sequence[Case], solved: Solved | None) -> Trial:
+        """Takes the place of models and of the check on a solution, unless runs `repeat`."""
+        return Trial()
+
     # Optional: reading the assignment.
 
     def problems(self) -> Iterator[str]:
@@ -152,6 +182,10 @@ class Kind(ABC, Generic[S]):
     def gather(self, folder: Folder) -> Materials:
         """What becomes `materials`. Raises `ValueError`, with the fix."""
         return Materials()
+
+    def limits(self, written: Limits) -> Limits:
+        """The limits on a call, if they follow from others."""
+        return written
 
     def own_case(self, written: Mapping[str, Any], family: str) -> Case:
         """The reverse of `Judge.describe`, for a case in assignment.toml. Raises `ValueError`, with

@@ -36,6 +36,9 @@ class Model:
     form: Any = None
     style: Hashable = None
 
+    def run_each(self, cases: Sequence[Case]) -> list[Run]:
+        return [self.run(case) for case in cases]
+
 
 class Models(Generic[S]):
     """A task's models. By default there are none."""

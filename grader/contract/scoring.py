@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from grader.contract.judge import AnyAssessment, Judge
 from grader.contract.suite import TaskSuite
-from grader.core.case import Case
+from grader.core.case import Case, Run
 from grader.core.errors import GraderFault
 from grader.core.results import Count, CriterionScore, TaskResult
 from grader.core.scoring import CONSTANT, Mark, Verdict, total
@@ -44,6 +44,14 @@ def settled_verdicts(judge: Judge[Any], assessments: Sequence[AnyAssessment]) ->
     return [verdict._replace(marks=each) for verdict, each in zip(verdicts, marks, strict=True)]
 
 
+def verdicts_on(
+    judge: Judge[Any], cases: Sequence[Case], runs: Sequence[Run]
+) -> tuple[Judge[Any], list[Verdict]]:
+    """The judge that fits these runs, and its settled verdicts."""
+    judge = judge.fitted(cases, runs)
+    return judge, settled_verdicts(judge, judge.assess_all(cases, runs))
+
+
 def score_task(part: TaskSuite, verdicts: Sequence[Verdict]) -> TaskResult:
     criteria = {name: _score(part, verdicts, name) for name in part.task.points}
     counted: dict[str, list[tuple[int, int]]] = {}
@@ -76,7 +84,7 @@ def _score(part: TaskSuite, verdicts: Sequence[Verdict], criterion: str) -> Crit
     rule = part.judge.scoring.get(criterion, part.judge.default_scoring)
     score = rule.score(points, list(families.values()))
     passed = {name: all(each.passed for each in marks) for name, marks in families.items()}
-    return CriterionScore(score, points, passed)
+    return part.judge.detailed(criterion, CriterionScore(score, points, passed))
 
 
 def _by_family(cases: Sequence[Case], marks: Sequence[M], criterion: str) -> dict[str, list[M]]:

@@ -131,6 +131,11 @@ class Attempt:
         return bool(self.assessments) and not self.result.passed
 
     @property
+    def needs_explaining(self) -> bool:
+        """Runs that do not repeat may have a fault to show, although it cost nothing."""
+        return self.failed_a_case or (bool(self.assessments) and not self.part.judge.repeats)
+
+    @property
     def ran_out_of_time(self) -> bool:
         return OUT_OF_TIME in self.runs
 

@@ -35,13 +35,23 @@ class Oracle(Protocol):
         for a question that has no answer."""
 
 
+class Calls(Protocol):
+    """Calls the student's code for a referee. Each `visible` goes to `Convention.call`."""
+
+    def begin(self, visible: Any, seed: int) -> Run:
+        """Imports the file afresh, seeds `random`, and allows as much time as importing has."""
+
+    def call(self, visible: Any) -> Run:
+        """On the same import, with the task's time limit. Only after a call that returned."""
+
+
 class Referee(ABC):
-    """Takes an oracle's place where an answer depends on the earlier questions of the same run,
-    as an opponent's move does. The same questions must always get the same answers."""
+    """Takes an oracle's place where a case is a series of calls, each of which depends on the
+    answers so far, as a game is."""
 
     @abstractmethod
-    def open(self) -> Oracle:
-        """A new oracle for one run, which may keep state."""
+    def run(self, calls: Calls) -> Run:
+        """One run for the whole series. The referee makes it, so it cannot be forged."""
 
 
 class Numbers(tuple[float, ...]):
@@ -78,14 +88,6 @@ class Case(Generic[V, E]):
     # Work that depends on the case alone, kept for the next submission.
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
 
-    def __post_init__(self) -> None:
-        if self.disclosed and isinstance(self.oracle, Referee):
-            raise ValueError("a referee's answers depend on the run, so none can be disclosed")
-
-    def open_oracle(self) -> Oracle:
-        """The oracle for one run."""
-        return self.oracle.open() if isinstance(self.oracle, Referee) else self.oracle
-
     def remembered(self, topic: str, key: Hashable, work: Callable[[], T], size: int = 0) -> T:
         """Caches the first few results on each topic, and fewer if their `size` in bytes is large.
         It pays because classmates mostly ask the same questions and give the same answers."""
@@ -113,7 +115,7 @@ class Outcome(str, Enum):
     TIMEOUT = "timeout"
     MEMORY = "memory"
     CRASHED = "crashed"
-    # Not run, because an earlier case of its family cost the child its life.
+    # Not run, because an earlier case of its family cost the child its life, or settled the score.
     SKIPPED = "skipped"
 
 

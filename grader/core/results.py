@@ -40,6 +40,28 @@ class CriterionScore:
     families: dict[str, bool] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, kw_only=True)
+class MatchScore(CriterionScore):
+    """For a criterion that is a match. Shares run from 0 to 1, with a draw as half a win.
+
+    forfeits   the losses by an illegal move, an exception or a broken limit
+    distinct   how many of the games differ
+    low, high  a 95% interval for the share in the long run
+    is_sure    whether the sequential test decided, and not the end of the games
+    """
+
+    games: int
+    wins: int
+    draws: int
+    forfeits: int
+    distinct: int
+    share: float
+    low: float
+    high: float
+    threshold: float
+    is_sure: bool
+
+
 @dataclass(frozen=True)
 class Count:
     student: int
@@ -118,7 +140,7 @@ class TaskResult:
     score: float
     max_score: float
     cases: int
-    criteria: dict[str, CriterionScore]
+    criteria: dict[str, MatchScore | CriterionScore]
     state: Literal["run", "not attempted", "not loaded"] = "run"
     pruned_nodes: Count | None = None
     diagnosis: str | None = None
@@ -380,8 +402,10 @@ def for_student(result: Result, reveal: Reveal) -> Result:
                 pruned_nodes=None,
                 metrics={},
                 criteria={
-                    name: replace(criterion, families={"all": all(criterion.families.values())})
-                    for name, criterion in task.criteria.items()
+                    name: CriterionScore(
+                        each.score, each.max_score, {"all": all(each.families.values())}
+                    )
+                    for name, each in task.criteria.items()
                 },
             )
             for task in tasks

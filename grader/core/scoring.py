@@ -131,19 +131,13 @@ class PartCredit(EveryCase):
 
 @dataclass(frozen=True)
 class Share(PartCredit):
-    """A share of `full` earns every point, if cases failed only for `tolerated` reasons.
-    One failure for a reason in `forfeits` loses them all."""
+    """A share of `full` earns every point, if cases failed only for `tolerated` reasons."""
 
     tolerated: tuple[str, ...] = ()
-    forfeits: tuple[str, ...] = ()
 
     def settle(self, marks: Sequence[Mark]) -> Sequence[Mark]:
         sound = all(mark.passed or mark.reason in self.tolerated for mark in marks)
         return _passing(marks, *self.tolerated) if sound and share(marks) >= self.full else marks
-
-    def part_credit(self, marks: Sequence[Mark]) -> float:
-        forfeit = any(mark.reason in self.forfeits for mark in marks)
-        return 0 if forfeit else super().part_credit(marks)
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,10 @@ import contextlib
 import hashlib
 import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 from importlib.util import resolve_name
 from traceback import walk_tb
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, TypeVar
 
 from grader.core.errors import InputError, ScriptError
@@ -33,12 +34,23 @@ def blamed_on(file: str, others: Collection[str] = (), doing: str = "") -> Itera
         ) from error
 
 
+@lru_cache(maxsize=64)
+def _compiled(source: str, file: str) -> CodeType:
+    return compile(source, file, "exec", dont_inherit=True)
+
+
 class Scripts:
     """Files, by relative path, that import each other and are hidden from all other code.
-    Whatever else they import is `given`, or is left to Python."""
+    Whatever else they import is `given`, or is left to Python. If they are `quiet`, their `print`
+    does nothing."""
 
-    def __init__(self, files: Mapping[str, str], given: Mapping[str, Any] = {}) -> None:
+    def __init__(
+        self, files: Mapping[str, str], given: Mapping[str, Any] = {}, *, quiet: bool = False
+    ) -> None:
         self._files, self._given = files, given
+        self._builtins = vars(builtins) | {"__import__": self._import}
+        if quiet:
+            self._builtins["print"] = lambda *values, **options: None
         self._modules: dict[str, ModuleType] = {}
         self._prefix = "_script_" + hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
 
@@ -77,13 +89,10 @@ class Scripts:
             vars(module).update(
                 __file__=file,
                 __package__=name if is_package else name.rpartition(".")[0],
-                __builtins__=vars(builtins) | {"__import__": self._import},
+                __builtins__=self._builtins,
             )
             try:
-                exec(
-                    compile(self._files.get(file, ""), file, "exec", dont_inherit=True),
-                    vars(module),
-                )
+                exec(_compiled(self._files.get(file, ""), file), vars(module))
             except BaseException:
                 del self._modules[name]
                 raise

@@ -25,6 +25,11 @@ def number(value: float) -> str:
     return f"{value + 0:.15g}"
 
 
+def percent(share: float) -> str:
+    """Rounded down, so that a share just short of a threshold does not seem to reach it."""
+    return f"{number(int(1000 * share + 1e-9) / 10)}%"
+
+
 def plural(count: int, noun: str, many: str = "") -> str:
     if count == 1:
         return f"{count} {noun}"

@@ -15,7 +15,7 @@ from grader.core.errors import InputError
 from grader.core.files import remove
 from grader.core.results import Result, Student
 from grader.course.batch.coordinator import regraded
-from grader.course.batch.jobs import Job, run_job
+from grader.course.batch.jobs import Job
 from grader.course.decisions.fixes import Fix
 from grader.course.decisions.ledger import CLASS, Changes, Conflict, Ledger, Place
 from grader.course.publishing import finished_settings
@@ -186,7 +186,7 @@ class Desk:
         if not self._may_run_code:
             require_protection(self.worker.run(probe_layers))
             self._may_run_code = True
-        return self.worker.run(run_job, replace(job, files=dict(job.files)))
+        return self.worker.run(Job.run, replace(job, files=dict(job.files)))
 
     def _require_no_run(self) -> None:
         if self.grading:

@@ -11,7 +11,7 @@ from typing import Any
 from grader.contract.diagnostics import BehaviourTable, Column, Pair, Shrinker
 from grader.contract.kind import Kind, public_dice
 from grader.contract.models import Model, Models
-from grader.contract.scoring import settled_verdicts
+from grader.contract.scoring import verdicts_on
 from grader.core.cache import Cache
 from grader.core.case import Case, Run
 from grader.core.dice import Dice
@@ -116,8 +116,8 @@ class ModelDiagnostics:
         """Each (criterion, family) that some model of this mistake loses on these cases."""
         losses = set[tuple[str, str]]()
         for model in (each for each in self.wrong_models if each.name == mistake):
-            assessments = [self.judge.assess(case, model.run(case)) for case in cases]
-            for case, verdict in zip(cases, settled_verdicts(self.judge, assessments), strict=True):
+            _, verdicts = verdicts_on(self.judge, cases, self.judge.run_all(cases, model.run_each))
+            for case, verdict in zip(cases, verdicts, strict=True):
                 losses |= {(criterion, case.family) for criterion in verdict.failed}
         unknown = self.models.unmodelled_families
         return frozenset(losses | {(name, family) for name, _ in losses for family in unknown})

@@ -59,6 +59,10 @@ def only_hidden_cases_are_too_slow(assessment: AnyAssessment) -> Finding:
 
 
 def unfinished(assessment: AnyAssessment, problems: Sequence[LoadProblem] = ()) -> Finding:
+    return assessment.reworded(_unfinished(assessment, problems))
+
+
+def _unfinished(assessment: AnyAssessment, problems: Sequence[LoadProblem]) -> Finding:
     task, run, name = assessment.task, assessment.run, _subject(assessment)
     if run.died:
         limit = {

@@ -1,7 +1,8 @@
 """Choosing what to show a student about a task that lost points.
 
 The child that ran the hidden cases could have remembered them, so whatever is shown, printed
-output included, comes from a child that never saw one.
+output included, comes from a child that never saw one. Games are the exception: they hold no
+answers, and may not go the same way twice.
 """
 
 from __future__ import annotations
@@ -63,20 +64,18 @@ class Explainer:
         return result
 
     def explain(self, result: TaskResult) -> TaskResult:
-        if self._attempt.ran_out_of_time:
+        if self._attempt.ran_out_of_time and not result.passed:
             return replace(result, finding=findings.OUT_OF_TIME)
-        examples = list(islice(self._diagnostic_examples(), _MOST_FAULTS))
-        if not examples and (example := self._example_from_other_cases()):
-            examples = [example]
         faults: dict[object, Fault] = {}
-        for example in examples:
+        for example in self._examples():
             fault = fault_shown_by(example, self._attempt, self._program, self._faults)
             # One mistake often raises in several places, so one unnamed exception is enough.
             is_new = fault.lesson or not any(each.finding.error for each in faults.values())
             if is_new or not fault.finding.error:
                 faults.setdefault(fault.diagnosis or len(faults), fault)
-        if not faults and any(each.holds for each in self._attempt.concerns):
-            return replace(result, finding=None)  # A note says why the passes do not count.
+        # If a concern holds the grade, a note says why the passes do not count.
+        if not faults and (result.passed or any(each.holds for each in self._attempt.concerns)):
+            return replace(result, finding=None)
         if not faults:
             return replace(result, finding=findings.NO_EXAMPLE)
         first, *others = sorted(faults.values(), key=lambda f: (not f.diagnosis, not f.lesson))
@@ -85,6 +84,19 @@ class Explainer:
             **vars(first),
             other_faults=tuple(others),
         )
+
+    def _examples(self) -> list[Example]:
+        if not self._judge.repeats:
+            return list(islice(self._graded_examples(), _MOST_FAULTS))
+        if examples := list(islice(self._diagnostic_examples(), _MOST_FAULTS)):
+            return examples
+        example = self._example_from_other_cases()
+        return [example] if example else []
+
+    def _graded_examples(self) -> Iterator[Example]:
+        for assessment, criterion in self._judge.examples(self._attempt.assessments):
+            name = self._judge.recognise([assessment])
+            yield Example(Failure(assessment, criterion), [name] if name else [])
 
     def _diagnostic_examples(self) -> Iterator[Example]:
         """Named mistakes come first, then state that leaks, and then each way of crashing."""

@@ -74,8 +74,9 @@ def snippet(failure: Failure, earlier: Sequence[Case], program: Program, loaded:
         return ""
     guards = list(_before_the_call(task, run))
     if script is None:
-        sources = [judge.convention.call_source(case) for case in earlier]
-        sources.append(failure.assessment.snippet(failure.criterion))
+        if (last := failure.assessment.snippet(failure.criterion)) is None:
+            return ""
+        sources = [*map(judge.convention.call_source, earlier), last]
         script = "\n".join([*import_lines(task, loaded.spelling), *_lines(task, sources, guards)])
     else:
         script = "\n".join([*guards, script])

@@ -108,7 +108,7 @@ def _of_runs(attempt: Attempt, loaded: Loaded, program: Program) -> Iterator[Con
         yield Concern(name, attempt.doubt.cause, f"{_READ} {_REPLACE}")
     deaths = (run for run in runs if run.died and run.outcome is not Outcome.SKIPPED)
     if death := next(deaths, None):
-        step = f"{_READ} If it is right, raise the limit under [limits] and grade again."
+        step = f"{_READ} If it is right, raise the limit in assignment.toml and grade again."
         yield Concern(name, f"lost points as the code {death.error_text}", step)
     if any(raised_in_the_grader(each) for each in costly):
         step = f"{_READ} Keep the score if its answer has a wrong form, or else set another."

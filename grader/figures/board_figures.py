@@ -16,6 +16,8 @@ from grader.figures.model import (
     Node,
     Part,
     Piece,
+    Ply,
+    Replay,
     Style,
     Table,
     Tree,
@@ -97,53 +99,35 @@ def _tictactoe_board(frame: dict[str, Any]) -> Grid:
 
 
 def connect_four(data: dict[str, Any]) -> Figure:
-    boards, is_game = data["boards"], data["replay"]
-    key, text_key, replay = ["X has the solid discs and O the rings."], [], []
-    lost_at = boards[0].get("lost_at")
-    if is_game:
-        key.append("Numbers give the order of play.")
-        text_key.append("Each disc has the number of the move that played it.")
-        replay = _connect_four_replay(_squares(boards[-1]["discs"]), lost_at)
-    if lost_at:
-        key.append(f"A dashed ring marks move {lost_at}.")
-        text_key.append(f"! marks move {lost_at}.")
+    """Positions or, in what was stored with `replay`, a game."""
+    boards = data["boards"]
+    if data["replay"]:
+        return Figure(data["caption"], [_connect_four_game(boards[-1])])
+    key = ["X has the solid discs and O the rings."]
     if any(board["four"] for board in boards):
         key.append("Frames mark the four in a row.")
-    grids = [_connect_four_board(board, is_game) for board in boards]
-    return Figure(data["caption"], grids, key, text_key, replay)
+    return Figure(data["caption"], list(map(_connect_four_board, boards)), key)
 
 
-def _disc(move: int) -> Cell:
-    """The disc that this move plays, counting from 1."""
-    return Cell("X", "solid") if move % 2 else Cell("O", "hollow")
-
-
-def _connect_four_board(board: dict[str, Any], is_game: bool) -> Grid:
+def _connect_four_board(board: dict[str, Any]) -> Grid:
     rows = [[_EMPTY] * 7 for _ in range(6)]
-    highlights = [Highlight("frame", _squares(board["four"]))]
-    for move, (row, column) in enumerate(board["discs"], 1):
-        player, piece, _ = _disc(move)
-        text, label = (f"{player}{move}", str(move)) if is_game else (player, player)
-        if move == board.get("lost_at"):
-            text += "!"
-            highlights.append(Highlight("dashed", [(row, column)]))
-        rows[row][column] = Cell(text, piece, label)
-    in_words = "; ".join(" ".join(cell.text[0] for cell in row) for row in rows)
+    for ply, (row, column) in enumerate(board["discs"]):
+        rows[row][column] = Cell("O", "hollow", "O") if ply % 2 else Cell("X", "solid", "X")
+    in_words = "; ".join(" ".join(cell.text for cell in row) for row in rows)
     description = f"Rows from the top, with a dot for an empty square: {in_words}"
-    return Grid(rows, board["caption"], highlights, numbered="columns", description=description)
+    four = Highlight("frame", _squares(board["four"]))
+    return Grid(rows, board["caption"], [four], numbered="columns", description=description)
 
 
-def _connect_four_replay(discs: list[tuple[int, int]], lost_at: int | None) -> list[Grid]:
-    rows = [[_EMPTY] * 7 for _ in range(6)]
-    frames = []
-    for move, (row, column) in enumerate(discs, 1):
-        rows[row][column] = disc = _disc(move)
-        title = f"{move}. {disc.text} in column {column}"
-        if move == lost_at:
-            title += ". Now it is lost"
-        new_disc = Highlight("frame", [(row, column)])
-        frames.append(Grid([list(each) for each in rows], title, [new_disc]))
-    return frames
+def _connect_four_game(board: dict[str, Any]) -> Replay:
+    plies = []
+    for move, (row, column) in enumerate(board["discs"], 1):
+        disc, is_fatal = "X" if move % 2 else "O", move == board.get("lost_at")
+        text = f"{disc} in column {column}." + (" Now it is lost." if is_fatal else "")
+        if move == len(board["discs"]):
+            text += f" {board['caption']}."
+        plies.append(Ply(text, [(row, column, disc)], is_fatal))
+    return Replay([[""] * 7] * 6, plies)
 
 
 def puzzle_or_maze(data: dict[str, Any]) -> Figure:

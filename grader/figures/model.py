@@ -1,4 +1,4 @@
-"""What a figure shows: a caption, a key, and parts, each a tree, a graph, a grid or a table.
+"""What a figure shows: a caption, a key, and parts, each a tree, graph, grid, table or replay.
 
 A judge shows a figure by returning its picture:
 
@@ -31,6 +31,9 @@ Style = Literal["read", "absent", "fault", "cut", "culprit", "red", "black"]
 LabelKind = Literal["backed", "yours", "alpha", "beta", "estimate", "name", "turns", "mark"]
 
 Piece = Literal["wall", "tile", "dot", "solid", "hollow", "cross", "nought", "queen"]
+
+# As many as the style sheet can tell apart.
+_MOST_PIECES = 4
 
 
 class Label(NamedTuple):
@@ -200,6 +203,52 @@ def _as_cell(value: Cell | str | float) -> Cell:
     return Cell(str(value) or ".", label=str(value))
 
 
+class Ply(NamedTuple):
+    """Backticks in `text` mark code. Each of `changes` is a (row, column, new text)."""
+
+    text: str
+    changes: Sequence[tuple[int, int, str]] = ()
+    wrong: bool = False
+
+
+class Replay(NamedTuple):
+    """A game on a board of text, in which "" is an empty cell. A page steps through it. It opens
+    after the first wrong ply, or else after the last, which is all that a terminal shows."""
+
+    start: Sequence[Sequence[str]]
+    plies: Sequence[Ply]
+
+    @property
+    def opens_at(self) -> int:
+        wrong = (number for number, ply in enumerate(self.plies, 1) if ply.wrong)
+        return next(wrong, len(self.plies))
+
+    def board_after(self, plies: int) -> list[list[str]]:
+        """With room for every cell that the game ever has."""
+        cells = {(r, c): text for r, row in enumerate(self.start) for c, text in enumerate(row)}
+        places = [*cells, *((r, c) for ply in self.plies for r, c, _ in ply.changes)]
+        cells |= {(r, c): text for ply in self.plies[:plies] for r, c, text in ply.changes}
+        rows, columns = (1 + max(each) for each in zip((0, 0), *places, strict=True))
+        return [[cells.get((r, c), "") for c in range(columns)] for r in range(rows)]
+
+    @property
+    def pieces(self) -> list[str]:
+        """The texts that are drawn as discs: all of them, if they are few and short."""
+        changed = (text for ply in self.plies for _, _, text in ply.changes)
+        texts = sorted({*(text for row in self.start for text in row), *changed} - {""})
+        return texts if len(texts) <= _MOST_PIECES and all(len(t) == 1 for t in texts) else []
+
+    def still(self) -> Grid:
+        """The position at which it opens."""
+        rows, number = self.board_after(self.opens_at), self.opens_at
+        if not number:
+            return Grid(rows, "The start", numbered="both", cell_size=32)
+        ply = self.plies[number - 1]
+        changed = Highlight("frame", [(row, column) for row, column, _ in ply.changes])
+        title = f"Move {number}. {ply.text.replace('`', '')}"
+        return Grid(rows, title, [changed], numbered="both", cell_size=32)
+
+
 class Table(NamedTuple):
     """`marked_rows` are pointed out, and `fault_columns` hold what is wrong. Both count from 0."""
 
@@ -217,21 +266,19 @@ class Term(NamedTuple):
     is_fault: bool = False
 
 
-Part = Tree | Graph | Grid | Table
+Part = Tree | Graph | Grid | Table | Replay
 
 
 class Figure(NamedTuple):
     """
     key       explains the drawing
     text_key  explains the text that a terminal shows in its place
-    replay    a small board for each move of a game. Only a page has these, folded away
     """
 
     caption: str
     parts: Sequence[Part]
     key: Sequence[str | Term] = ()
     text_key: Sequence[str] = ()
-    replay: Sequence[Grid] = ()
 
     def as_picture(self) -> Picture:
         return Picture("figure", _to_json(self))
@@ -247,7 +294,7 @@ class Figure(NamedTuple):
 _STORED_TYPES: dict[str, Any] = {
     each.__name__: each
     for each in (
-        *(Figure, Term, Table, Grid, Cell, Highlight),
+        *(Figure, Term, Table, Grid, Cell, Highlight, Replay, Ply),
         *(Tree, Graph, Node, Edge, Label, Search, Mark, Step, Change),
     )
 }

@@ -16,7 +16,18 @@ from typing import NamedTuple, get_args
 from grader.core.text import printable
 from grader.figures import graph_layout, tree_layout
 from grader.figures.measures import FONT, HALF_HEIGHTS, LINE, RING_GAP, half_width, text_width
-from grader.figures.model import Graph, Grid, Highlight, Label, LabelKind, Node, Search, Step, Tree
+from grader.figures.model import (
+    Graph,
+    Grid,
+    Highlight,
+    Label,
+    LabelKind,
+    Node,
+    Replay,
+    Search,
+    Step,
+    Tree,
+)
 
 # A drawing shrinks until its labels are this many pixels high. After that it scrolls.
 _SMALLEST_FONT = 11
@@ -68,8 +79,10 @@ class Drawing(NamedTuple):
         return max(round(self.box[2] * self.zoom), self.least_width)
 
 
-def drawings_of(part: Tree | Graph | Grid) -> list[Drawing]:
+def drawings_of(part: Tree | Graph | Grid | Replay) -> list[Drawing]:
     """A tree or a graph has one drawing for each search of it, all with the same layout."""
+    if isinstance(part, Replay):
+        part = part.still()
     if isinstance(part, Grid):
         return [grid_drawing(part)]
     return _tree_drawings(part) if isinstance(part, Tree) else _graph_drawings(part)

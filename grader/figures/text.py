@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
 
 from grader.core.text import printable
-from grader.figures.model import Figure, Graph, Grid, Node, Search, Table, Tree
+from grader.figures.model import Figure, Graph, Grid, Node, Part, Replay, Search, Table, Tree
 
 _WIDTH = 84
 _GAP = "    "
@@ -27,7 +27,9 @@ def figure_text(figure: Figure) -> str:
     return "\n".join(printable(line).replace("\n", "\\n") for line in [*lines, *figure.text_key])
 
 
-def _part(part: Tree | Graph | Grid | Table) -> list[str]:
+def _part(part: Part) -> list[str]:
+    if isinstance(part, Replay):
+        return _grid(part.still())
     if isinstance(part, Tree):
         return _tree(part)
     if isinstance(part, Graph):

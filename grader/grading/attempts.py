@@ -9,7 +9,7 @@ from typing import Literal
 from grader.contract.judge import Doubt
 from grader.contract.scoring import score_task, settled_verdicts
 from grader.contract.suite import Attempt, TaskSuite
-from grader.core.case import Run
+from grader.core.case import Case, Run
 from grader.core.program import Program
 from grader.core.results import Concern, CriterionScore, TaskResult
 from grader.core.scoring import total
@@ -86,11 +86,14 @@ class Attempter:
 
     def _run(self, part: TaskSuite, kept: Mapping[int, Run]) -> list[Run]:
         cases = [case for index, case in enumerate(part.cases) if index not in kept]
-        try:
-            made = iter(self.session.run(cases))
-        except OutOfTime as late:
-            made = iter([late.runs.get(index, OUT_OF_TIME) for index in range(len(cases))])
+        made = iter(part.judge.run_all(cases, self._run_in_time))
         return [kept[index] if index in kept else next(made) for index in range(len(part.cases))]
+
+    def _run_in_time(self, cases: Sequence[Case]) -> list[Run]:
+        try:
+            return self.session.run(cases)
+        except OutOfTime as late:
+            return [late.runs.get(index, OUT_OF_TIME) for index in range(len(cases))]
 
 
 def _left_for_staff(attempt: Attempt, cause: str) -> Attempt:

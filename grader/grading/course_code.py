@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 
 from grader.contract.course_tests import Control, CourseTestsJudge
-from grader.contract.scoring import score_task, settled_verdicts
+from grader.contract.judge import AnyAssessment
+from grader.contract.scoring import score_task, settled_verdicts, verdicts_on
 from grader.contract.suite import Attempt, Suite, TaskSuite
 from grader.core.case import Case, Outcome, Run
 from grader.core.errors import ScriptError
@@ -25,6 +26,7 @@ from grader.submission.reading import quoted_list
 from grader.submission.selection import select_program
 
 _MOST_TRIED = 5
+_ON_THE_SOLUTION = " on the course's solution too"
 _MAKE_IT_EDITABLE = (
     "See what they changed. If students may change it, list it under `editable` and grade again."
 )
@@ -91,14 +93,11 @@ def _require_working_scripts(suite: Suite, server: Server, attempt: Attempt) -> 
         raise _error(part, own)
     if not part.judge.convention.scripts:
         return
-    solved = part.cases[0].remembered("control", True, partial(_solved, suite, part, server))
-    for run, (solutions_run, solutions_failures), verdict in zip(
-        attempt.runs, solved, attempt.verdicts, strict=False
-    ):
-        shared = [name for name in verdict.failed if name in solutions_failures]
-        if shared and run.outcome is not Outcome.SKIPPED:
-            raise _error(part, solutions_run, " on the course's solution too", shared[0])
-    if solved:
+    if not part.judge.repeats:
+        has_solution = _require_a_legal_start(suite, server, attempt)
+    else:
+        has_solution = _require_passing_solution(suite, server, attempt)
+    if has_solution:
         return
     uncallable = {
         (run.adapter, run.ending): (case, run)
@@ -111,15 +110,45 @@ def _require_working_scripts(suite: Suite, server: Server, attempt: Attempt) -> 
                 raise _error(part, started, " on the starter too")
 
 
+def _require_passing_solution(suite: Suite, server: Server, attempt: Attempt) -> bool:
+    """The solution must pass wherever the student fails. Returns whether there is one."""
+    part = attempt.part
+    solved = part.cases[0].remembered("control", True, partial(_solved, suite, part, server))
+    for run, (solutions_run, solutions_failures), verdict in zip(
+        attempt.runs, solved, attempt.verdicts, strict=False
+    ):
+        shared = [name for name in verdict.failed if name in solutions_failures]
+        if shared and run.outcome is not Outcome.SKIPPED:
+            raise _error(part, solutions_run, _ON_THE_SOLUTION, shared[0])
+    return bool(solved)
+
+
 def _solved(suite: Suite, part: TaskSuite, server: Server) -> list[tuple[Run, Sequence[str]]]:
     """For each case, the solution's run and the criteria that it fails. Empty if the task has no
     solution."""
     runs = _runs_on(suite, part, server, part.cases, suite.solution)
     if not runs:
         return []
-    judge = part.judge.fitted(part.cases, runs)
-    verdicts = settled_verdicts(judge, judge.assess_all(part.cases, runs))
+    _, verdicts = verdicts_on(part.judge, part.cases, runs)
     return [(run, verdict.failed) for run, verdict in zip(runs, verdicts, strict=True)]
+
+
+def _require_a_legal_start(suite: Suite, server: Server, attempt: Attempt) -> bool:
+    """Where runs do not repeat, right code may fail a case too. But if it is conclusively wrong on
+    the very first, as the student is, the fault is the course's. Returns whether that was tried."""
+
+    def faults(assessment: AnyAssessment) -> list[str]:
+        marks = assessment.verdict.marks
+        return [name for name in assessment.failed if marks[name].conclusive]
+
+    part, first = attempt.part, attempt.assessments[0]
+    if first.run.died or not faults(first):
+        return False
+    runs = _runs_on(suite, part, server, [first.case], suite.solution)
+    for run in runs:
+        if not run.died and (shared := faults(part.judge.assess(first.case, run))):
+            raise _error(part, run, _ON_THE_SOLUTION, shared[0])
+    return bool(runs)
 
 
 def _error(part: TaskSuite, run: Run, where: str = "", criterion: str = "") -> ScriptError:
@@ -144,7 +173,7 @@ def _runs_on(
         return []
     with Session(server, program) as session:
         defined = part.task.file in program.files and session.load(part.task).is_defined
-        return session.run(cases) if defined else []
+        return part.judge.run_all(cases, session.run) if defined else []
 
 
 def framework_concerns(

@@ -94,7 +94,7 @@ def _grade(
         explainers = [
             (each, Explainer(session, each, program, faults))
             for each in attempts
-            if each.failed_a_case
+            if each.needs_explaining
         ]
         # A cap is part of the score, so it gets the time first, and a fault in it is an error.
         for attempt, explainer in explainers:

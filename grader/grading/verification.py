@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from grader.contract.course_tests import CourseTestsJudge
-from grader.contract.kind import Kind
+from grader.contract.kind import Kind, Solved, Trial
 from grader.contract.models import Model
-from grader.contract.scoring import score_task, settled_verdicts
+from grader.contract.scoring import score_task, verdicts_on
 from grader.contract.suite import Suite, TaskSuite
 from grader.core.faults import fault_log
 from grader.core.results import Result, TaskResult
@@ -63,9 +64,9 @@ def verify(kinds: Sequence[Kind[Any]], hidden_suite: Suite, public_suite: Suite)
 
 
 def model_result(part: TaskSuite, model: Model) -> TaskResult:
-    runs = [model.run(case) for case in part.cases]
-    judge = part.judge.fitted(part.cases, runs)
-    result = score_task(part, settled_verdicts(judge, judge.assess_all(part.cases, runs)))
+    runs = part.judge.run_all(part.cases, model.run_each)
+    judge, verdicts = verdicts_on(part.judge, part.cases, runs)
+    result = score_task(replace(part, judge=judge), verdicts)
     return next((cap.applied_to(result) for cap in part.caps if cap.mistake == model.name), result)
 
 
@@ -97,8 +98,28 @@ def check_solutions(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[Soluti
             ours = replace(part, task=task, judge=kind.for_right_program(task).judge())
             alone = replace(suite, tasks=[ours], solution={})
             yield from _check_solution(alone, {task.file: text.encode()}, "the grader's solution")
-    if suite.solution:
-        yield from _check_solution(replace(suite, solution={}), suite.solution, INSTRUCTORS)
+    repeating = [part for part in suite.tasks if part.judge.repeats]
+    if suite.solution and repeating:
+        alone = replace(suite, tasks=repeating, solution={})
+        yield from _check_solution(alone, suite.solution, INSTRUCTORS)
+
+
+def trials(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[tuple[str, Trial]]:
+    """For each task whose runs do not repeat, by its name."""
+    for kind, part in zip(kinds, suite.tasks, strict=True):
+        if part.judge.repeats:
+            continue
+        solved = None
+        if suite.solution:
+            started = time.monotonic()
+            alone = replace(suite, tasks=[part], solution={}, submission_seconds=None)
+            result = grade(alone, suite.solution)
+            if result.status != "graded":
+                problem = f"{INSTRUCTORS} could not be graded: {_cause(result)}"
+                yield part.task.name, Trial(problems=[problem])
+                continue
+            solved = Solved(result.tasks[0], time.monotonic() - started)
+        yield part.task.name, kind.trial(suite, part.cases, solved)
 
 
 def faults_in_tests(suite: Suite, public_suite: Suite) -> Iterator[str]:

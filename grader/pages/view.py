@@ -14,6 +14,7 @@ from typing import NamedTuple
 from grader.core.results import (
     Finding,
     Lesson,
+    MatchScore,
     Note,
     Picture,
     Result,
@@ -22,7 +23,7 @@ from grader.core.results import (
     for_student,
 )
 from grader.core.tasks import Reveal
-from grader.core.text import listing, number, plural
+from grader.core.text import listing, number, percent, plural
 from grader.pages.phrases import NOT_RUN, failed_families, place
 
 _MOST_NOTES = 20
@@ -60,7 +61,7 @@ class FindingView(NamedTuple):
 
 
 class CriterionView(NamedTuple):
-    """`failed_families` is empty if the assignment reveals only the score."""
+    """`failed_families` is empty for a match, and if the assignment reveals only the score."""
 
     name: str
     score: str
@@ -147,14 +148,14 @@ def _note_view(note: Note) -> NoteView:
 def _task_view(task: TaskResult, reveal: Reveal) -> TaskView:
     criteria = []
     for name, criterion in task.criteria.items():
-        failed = failed_families(criterion)
+        failed, is_a_match = failed_families(criterion), isinstance(criterion, MatchScore)
         criteria.append(
             CriterionView(
                 name=name,
                 score=number(criterion.score),
                 max_score=number(criterion.max_score),
                 passed=not failed,
-                failed_families=[] if reveal == "score" else failed,
+                failed_families=[] if reveal == "score" or is_a_match else failed,
                 families=len(criterion.families),
                 share=_share(task, name),
             )
@@ -176,12 +177,32 @@ def _task_view(task: TaskResult, reveal: Reveal) -> TaskView:
 
 def _share(task: TaskResult, criterion: str) -> str:
     """For a criterion that is judged by the share of its cases that are won."""
+    if isinstance(score := task.criteria[criterion], MatchScore):
+        return _match(score)
     if (halves := task.metrics.get(f"{criterion}_half_points")) is None:
         return ""
-    # Rounded down, so that a share just short of a threshold does not seem to reach it.
-    percent = number(1000 * halves.student // halves.reference / 10)
     won = f"{number(halves.student / 2)} of {halves.reference // 2}"
-    return f"Your share is {percent}%: {won}, with a tie as half."
+    share = percent(halves.student / halves.reference)
+    return f"Your share is {share}: {won}, with a tie as half."
+
+
+def _match(score: MatchScore) -> str:
+    losses = score.games - score.wins - score.draws
+    forfeits = f" ({score.forfeits} by forfeit)" if score.forfeits else ""
+    sentences = [
+        f"Your share is {percent(score.share)}, and {percent(score.threshold)} is needed.",
+        f"In {plural(score.games, 'game')} you won {score.wins}, drew {score.draws} and lost "
+        f"{losses}{forfeits}.",
+    ]
+    if score.forfeits == score.games:
+        return " ".join(sentences)
+    if 2 * score.distinct < score.games:
+        sentences.append(f"Only {score.distinct} of them differ.")
+    interval = f"{score.low:.0%} to {score.high:.0%}"
+    sentences.append(f"Its 95% interval is {interval}.")
+    if not score.is_sure:
+        sentences.append("That is too few games to be sure, and a longer match may go otherwise.")
+    return " ".join(sentences)
 
 
 def _effort(task: TaskResult) -> str:

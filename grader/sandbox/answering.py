@@ -43,7 +43,6 @@ class Answerer:
         self.stand_ins: Mapping[str, Oracle] = {}
         self.consulted: set[str] = set()
         self.trace: list[Any] = []
-        self._oracle: Oracle | None = None
         self.sample = b""
         self.statement: int | None = None
 
@@ -61,7 +60,6 @@ class Answerer:
         unread = replies.copy()
         take_unread = unread.pop
         trace = self.trace = []
-        self._oracle = None
         buffer, self.sample = self._buffer, b""
         watch.begin(seconds)
         renewable_until = self._deadline.spent + _LIMITS_PER_LOAD * load_seconds
@@ -111,18 +109,14 @@ class Answerer:
             self.consulted.add(whom)
             self._pipes.send(_reply(self.stand_ins[whom], question))
             return
-        if whom or not case or isinstance(case.oracle, Numbers):
+        if whom or not case or isinstance(case.oracle, Numbers | Referee):
             raise Garbled
         if len(self.trace) >= wire.MOST_QUESTIONS:
             raise Died(Stop.QUESTIONS)
         self.trace.append(question)
-        if self._oracle is None:
-            self._oracle = case.open_oracle()
-        reply = _reply(self._oracle, question)
+        reply = _reply(case.oracle, question)
         replies = _replies(case)
-        has_room = len(replies) < _MOST_CACHED_REPLIES and len(frame) <= _LONGEST_CACHED_REQUEST
-        # A referee's reply depends on the run's earlier questions, so it is never cached.
-        if has_room and not isinstance(case.oracle, Referee):
+        if len(replies) < _MOST_CACHED_REPLIES and len(frame) <= _LONGEST_CACHED_REQUEST:
             replies[frame] = question, reply
         self._pipes.send(reply)
 

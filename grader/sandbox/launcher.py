@@ -38,7 +38,7 @@ _ENVIRONMENT = {
 # Windows looks for libraries on PATH, and conda's NumPy keeps its own there.
 _NEEDED_TO_START = ("SYSTEMROOT", "PATH") if os.name == "nt" else ("LD_LIBRARY_PATH",)
 _HOMES = ("HOME", "USERPROFILE", "TMPDIR", "TEMP")
-# Each thread's server, and the `key` that says what it was started for.
+# Each thread's servers, and the `key` that says what they were started for.
 _local = threading.local()
 
 # The server's code is sent to it, so that no folder of the grader's is ever on its path.
@@ -276,25 +276,30 @@ def _as_fault(what: str) -> Iterator[None]:
         raise GraderFault(f"{what}: {error or 'its process ended'}") from error
 
 
-def server_for(needs: Needs) -> Server:
-    """This thread's server, which is kept from one submission to the next."""
-    # A forked worker inherits this thread's variables, but must not share its server.
+def server_for(needs: Needs, seat: int = 0) -> Server:
+    """This thread's server, which is kept from one submission to the next. Programs that run side
+    by side each need a `seat` of their own, so that they share no folder."""
+    # A forked worker inherits this thread's variables, but must not share its servers.
     key = (os.getpid(), needs, os.environ.get(LAYERS_OFF_VARIABLE))
-    if getattr(_local, "key", None) != key or not _local.server.alive:
+    if getattr(_local, "key", None) != key or not all(s.alive for s in _local.servers.values()):
         discard_server()
-        _local.server, _local.key = Server(needs), key
-        atexit.register(_local.server.close)
-    server: Server = _local.server
+        _local.servers, _local.key = {}, key
+    if seat not in _local.servers:
+        _local.servers[seat] = Server(needs)
+        atexit.register(_local.servers[seat].close)
+    server: Server = _local.servers[seat]
     return server
 
 
 def discard_server() -> None:
+    """Those of every seat."""
     key = getattr(_local, "key", None)
     _local.key = None
     if key is not None:
-        atexit.unregister(_local.server.close)
-        if key[0] == os.getpid():
-            _local.server.close()
+        for server in _local.servers.values():
+            atexit.unregister(server.close)
+            if key[0] == os.getpid():
+                server.close()
 
 
 @contextlib.contextmanager

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import marshal
 import signal
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from grader.core.case import Case, Oracle, Outcome, Run, Trace
+from grader.core.case import Case, Oracle, Outcome, Referee, Run, Trace
 from grader.core.errors import GraderFault
 from grader.core.program import Program
 from grader.core.tasks import Task
@@ -20,6 +22,8 @@ from grader.sandbox.child import wire
 from grader.sandbox.launcher import ChildExit, ChildProcess, Server
 from grader.sandbox.messages import Garbled, Loaded, LoadProblem
 from grader.sandbox.watch import TOO_BUSY, Deadline, Stop, Watch
+
+T = TypeVar("T")
 
 MOST_HUNG_STATEMENTS = 20
 _INTERRUPTED_TRIES = 3
@@ -33,6 +37,7 @@ _OUTCOMES = {
     Stop.MEMORY: Outcome.MEMORY,
 }
 OUT_OF_TIME = Run(Outcome.TIMEOUT, error_text=Stop.DEADLINE.value)
+_NOT_LOADED_AGAIN = Run(Outcome.CRASHED, error_text="could not be loaded again")
 
 
 class OutOfTime(Exception):
@@ -40,6 +45,18 @@ class OutOfTime(Exception):
 
     def __init__(self) -> None:
         self.runs: dict[int, Run] = {}
+
+
+class _Interrupted(Exception):
+    """Something other than the student's code ended a child during a referee's calls."""
+
+
+def uninterrupted(series: Callable[[], T]) -> T:
+    """Starts a referee's calls again if the machine, and not the student's code, ended a child.
+    A session raises `GraderFault` if that keeps happening."""
+    while True:
+        with contextlib.suppress(_Interrupted):
+            return series()
 
 
 class StandIn(NamedTuple):
@@ -51,7 +68,7 @@ class StandIn(NamedTuple):
 
 
 class Session:
-    """Loads tasks and runs their cases, one child at a time.
+    """Loads tasks and runs their cases, one child at a time. It also makes a referee's `Calls`.
 
     consulted  the tasks whose stand-ins were asked since the latest `load`
     """
@@ -63,6 +80,7 @@ class Session:
         self._loaded: tuple[Task[Any], Sequence[StandIn]] | None = None
         self._timed_out: set[tuple[str, int]] = set()
         self._subjects_met: set[int] = set()
+        self._interrupted_calls, self._traces_calls = 0, False
         self.consulted: set[str] = set()
         self.disk_was_full = False
 
@@ -124,12 +142,46 @@ class Session:
         `one_family` the whole batch. A run is `traced` in order to explain it,
         and has the task's whole time limit even after a timeout."""
         runs: dict[int, Run] = {}
+        self._traces_calls = traced
         try:
+            for index, case in enumerate(cases):
+                if not isinstance(case.oracle, Referee):
+                    continue
+                if one_family and any(run.died for run in runs.values()):
+                    runs[index] = Run(Outcome.SKIPPED)
+                else:
+                    runs[index] = uninterrupted(partial(case.oracle.run, self))
+                    self._interrupted_calls = 0
             self._run_all(cases, runs, one_family, traced)
         except OutOfTime as late:
             late.runs = runs
             raise
         return [runs[index] for index in range(len(cases))]
+
+    def begin(self, visible: Any, seed: int) -> Run:
+        assert self._loaded is not None
+        task, stand_ins = self._loaded
+        if not self._load(task, stand_ins).attempted:
+            return _NOT_LOADED_AGAIN
+        return self._call(task.limits.load_cpu_seconds, visible, seed)
+
+    def call(self, visible: Any) -> Run:
+        assert self._loaded is not None
+        return self._call(self._loaded[0].limits.cpu_seconds, visible, None)
+
+    def _call(self, seconds: float, visible: Any, seed: int | None) -> Run:
+        assert self._child is not None
+        self._child.pipes.send(wire.command("call", visible, seconds, self._traces_calls, seed))
+        try:
+            run = messages.to_run(messages.parse(self._answerer.await_message(seconds)), ())
+            if run.outcome is Outcome.MEMORY:
+                raise Died(Stop.MEMORY)
+        except (Died, Garbled) as death:
+            if (ended := self._run_ended_by(death, self._interrupted_calls)) is None:
+                self._interrupted_calls += 1
+                raise _Interrupted from None
+            return ended
+        return run
 
     def _run_all(
         self, cases: Sequence[Case], runs: dict[int, Run], one_family: bool, traced: bool
@@ -142,8 +194,7 @@ class Session:
         while pending := [index for index in range(len(cases)) if index not in runs]:
             is_stale = not self._subjects_met.isdisjoint(cases[pending[0]].subjects)
             if (self._child is None or is_stale) and not self._load(task, stand_ins).attempted:
-                failed = Run(Outcome.CRASHED, error_text="could not be loaded again")
-                runs |= dict.fromkeys(pending, failed)
+                runs |= dict.fromkeys(pending, _NOT_LOADED_AGAIN)
                 break
             seconds = task.limits.cpu_seconds
             if trial in self._timed_out and not traced:
@@ -268,8 +319,8 @@ def _encoded(case: Case, traced: bool) -> bytes:
     key = "visible", traced
     if key not in case.memo:
         questions = () if traced else case.disclosed
-        oracle = case.open_oracle()
-        answers = {each: (n, oracle.answer(each)) for n, each in enumerate(questions)}
+        assert not isinstance(case.oracle, Referee)
+        answers = {each: (n, case.oracle.answer(each)) for n, each in enumerate(questions)}
         case.memo[key] = marshal.dumps((case.visible, answers))
     encoded: bytes = case.memo[key]
     return encoded

@@ -23,5 +23,10 @@ def best_move(state, time_left):
     raise NotImplementedError
 
 
+def choose_move(state, time_left):
+    """Return a move that is meant to win, by any search and any evaluation."""
+    raise NotImplementedError
+
+
 if __name__ == "__main__":
     print(alphabeta(othello.start(), 3))

@@ -1,4 +1,3 @@
-import contextlib
 import errno
 import sys
 from pathlib import Path
@@ -10,13 +9,11 @@ from grader.assignment.checks import task_warnings
 from grader.assignment.loading import chosen_seed, load_assignment
 from grader.cli import BAD_INPUT, GRADER_FAULT, INTERRUPTED
 from grader.cli.arguments import AssignmentName, Seed
-from grader.core.errors import GraderFault, InputError
+from grader.cli.executors import AllowUnconfined, Jobs, Scheduler, executor, refuse_both
+from grader.core.errors import GraderFault
 from grader.core.progress import progress
 from grader.core.text import plural, printable
-from grader.core.workers import available_cores
 from grader.course.batch.class_run import ClassRun
-from grader.course.batch.jobs import Executor, on_this_machine
-from grader.sandbox.launcher import UNCONFINED_FLAG, probe_layers, require_protection
 
 _RESUME = "Every finished result is saved, and the same command goes on from there."
 
@@ -28,9 +25,7 @@ def command(
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
     seed: Seed = None,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Workers; by default, all cores.")
-    ] = None,
+    jobs: Jobs = None,
     roster: Annotated[
         Path | None,
         typer.Option(
@@ -45,17 +40,11 @@ def command(
             "By default, the last run's, or adjustments.csv in DIR or beside assignment.toml.",
         ),
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
-    ] = None,
-    allow_unconfined: Annotated[
-        bool,
-        typer.Option(UNCONFINED_FLAG, help="Go on where files cannot be kept from students' code."),
-    ] = False,
+    scheduler: Scheduler = None,
+    allow_unconfined: AllowUnconfined = False,
 ) -> None:
     """Grade a class on hidden cases."""
-    if scheduler is not None and jobs is not None:
-        raise InputError("--jobs is for this machine's cores; leave it out with --scheduler")
+    refuse_both(scheduler, jobs)
     assignment = load_assignment(name)
     for warning in task_warnings(assignment):
         print(printable(f"warning: {warning}."), file=sys.stderr)
@@ -64,7 +53,7 @@ def command(
         run = ClassRun(assignment, submissions, out, seed, roster, adjustments)
     try:
         with (
-            _executor(scheduler, jobs, allow_unconfined) as execute,
+            executor(scheduler, jobs, allow_unconfined) as execute,
             progress("Grading", len(run.submissions)) as advance,
         ):
             outcome = run.grade(execute, advance)
@@ -90,23 +79,3 @@ def command(
         raise typer.Exit(GRADER_FAULT)
     if outcome.staleness:
         raise typer.Exit(BAD_INPUT)
-
-
-def _executor(
-    scheduler: str | None, jobs: int | None, allow_unconfined: bool
-) -> contextlib.AbstractContextManager[Executor]:
-    if scheduler is not None:
-        from grader.course.batch.cluster import connect
-
-        return connect(scheduler, allow_unconfined)
-    try:
-        require_protection(probe_layers())
-    except InputError:
-        if not allow_unconfined:
-            raise
-        print(
-            "warning: files cannot be protected on this machine. Students' code can read and "
-            "change your files, their classmates' work and the results.",
-            file=sys.stderr,
-        )
-    return contextlib.nullcontext(on_this_machine(jobs or available_cores()))

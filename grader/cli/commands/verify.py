@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -15,6 +15,7 @@ from grader.assignment.checks import find_problems, find_warnings
 from grader.assignment.loading import Assignment, chosen_seed, load_assignment, new_seed
 from grader.cli import FAILED_CHECK
 from grader.cli.arguments import AssignmentName, Seed
+from grader.contract.kind import Trial
 from grader.core.errors import InputError
 from grader.core.progress import progress
 from grader.core.text import number, plural, printable
@@ -24,6 +25,7 @@ from grader.grading.verification import (
     SolutionCheck,
     check_solutions,
     faults_in_tests,
+    trials,
     verify,
 )
 from grader.submission.items import Refused
@@ -63,9 +65,13 @@ def command(
         problems = [f"{each.subject} {each.problem}" for each in checks if each.problem]
         problems += [each.text for each in find_problems(assignment)]
         problems += faults_in_tests(suite, public_suite)
+    with progress("Playing matches"):
+        played = dict(trials(kinds, suite))
+    problems += [f"{task}: {each}" for task, trial in played.items() for each in trial.problems]
     problems += [f"{row.subject} {row.problem}" for row in rows if row.problem]
     warnings = [f"{each.subject} {each.warning}" for each in checks if each.warning]
-    warnings += [*find_warnings(assignment), *_unchecked(assignment, rows, checks)]
+    warnings += [f"{task}: {each}" for task, trial in played.items() for each in trial.warnings]
+    warnings += [*find_warnings(assignment), *_unchecked(assignment, rows, checks, played)]
 
     for label, lines in (("problem", problems), ("warning", warnings)):
         for line in lines:
@@ -73,6 +79,8 @@ def command(
     for check in checks:
         if not check.problem:
             print(printable(f"{check.subject} earns every point in the sandbox."))
+    for trial in played.values():
+        _print_trial(trial)
     if tables:
         _print_tables(rows)
     if problems:
@@ -87,10 +95,13 @@ def command(
 
 
 def _unchecked(
-    assignment: Assignment, rows: Sequence[Row], checks: Sequence[SolutionCheck]
+    assignment: Assignment,
+    rows: Sequence[Row],
+    checks: Sequence[SolutionCheck],
+    played: Collection[str],
 ) -> Iterator[str]:
     advice = "pass yours with --solution"
-    for _, task in assignment.tasks:
+    for task in (task for _, task in assignment.tasks if task.name not in played):
         solutions = {each.whose for each in checks if each.task in (task.name, "")}
         if not solutions and all(row.hidden.name != task.name for row in rows):
             yield f"{task.name} has no models, so nothing was verified for it; {advice}"
@@ -98,6 +109,16 @@ def _unchecked(
             yield f"no solution to {task.name} was run in the sandbox; {advice}"
         elif task.adapter and INSTRUCTORS not in solutions:
             yield f"{task.adapter.file} needs a solution to be run for {task.name}; {advice}"
+
+
+def _print_trial(trial: Trial) -> None:
+    if trial.table:
+        table = Table(*trial.table[0], box=box.SIMPLE_HEAD)
+        for row in trial.table[1:]:
+            table.add_row(*row)
+        Console(highlight=False, markup=False).print(table)
+    for remark in trial.remarks:
+        print(remark)
 
 
 def _print_tables(rows: Sequence[Row]) -> None:

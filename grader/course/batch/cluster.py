@@ -10,11 +10,8 @@ from concurrent.futures import CancelledError
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from grader.contract.suite import needs_of
 from grader.core.errors import GraderFault, InputError
-from grader.core.results import Result
-from grader.course.batch.jobs import Executor, Job, grader_digest, run_job, suite_for
-from grader.course.store.records import PendingRecord
+from grader.course.batch.jobs import Executor, Key, R, Work, grader_digest
 from grader.sandbox.launcher import UNCONFINED_FLAG, server_for
 
 if TYPE_CHECKING:
@@ -47,7 +44,7 @@ def connect(address: str, allow_unconfined: bool) -> Iterator[Executor]:
         yield _Cluster(client, allow_unconfined).run
 
 
-def work(job: Job, version: str, allow_unconfined: bool) -> Result | Refusal:
+def work(job: Work[R], version: str, allow_unconfined: bool) -> R | Refusal:
     """What a worker does with a job."""
     from distributed import get_worker
 
@@ -55,10 +52,10 @@ def work(job: Job, version: str, allow_unconfined: bool) -> Result | Refusal:
     if grader_digest() != version:
         reason = "it has another version of search-grader; install the same one everywhere"
     elif not allow_unconfined:
-        server = server_for(needs_of(suite_for(job.assignment, job.seed)))
+        server = server_for(job.needs())
         if why_not := server.layers.off.get("landlock"):
             reason = f"it cannot protect files (Landlock: {why_not}); see {UNCONFINED_FLAG}"
-    return Refusal(get_worker().address, reason) if reason else run_job(job)
+    return Refusal(get_worker().address, reason) if reason else job.run()
 
 
 class _Cluster:
@@ -68,14 +65,12 @@ class _Cluster:
         self._threads: dict[str, int] = {}
         self._checked_at = self._had_workers_at = time.monotonic()
 
-    def run(
-        self, jobs: Iterable[tuple[PendingRecord, Job]]
-    ) -> Iterator[tuple[PendingRecord, Result]]:
+    def run(self, jobs: Iterable[tuple[Key, Work[R]]]) -> Iterator[tuple[Key, R]]:
         """Dask reruns the jobs of a worker that dies. Each is still answered exactly once."""
         from distributed import wait
 
         jobs = iter(jobs)
-        running: dict[Any, tuple[PendingRecord, Job]] = {}
+        running: dict[Any, tuple[Key, Work[R]]] = {}
         while True:
             room = _QUEUED_PER_THREAD * max(1, sum(self._threads.values())) - len(running)
             for item in islice(jobs, max(0, room)):
@@ -87,16 +82,16 @@ class _Cluster:
             with contextlib.suppress(TimeoutError, asyncio.TimeoutError, CancelledError):
                 wait(list(running), _CHECK_SECONDS, "FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
-                pending, job = running.pop(future)
+                key, job = running.pop(future)
                 answer = self._answer(future, job)
                 if isinstance(answer, Refusal):
                     self._refusals[answer.worker] = answer.reason
                     self._check_workers()
-                    running[self._submit(job)] = pending, job
+                    running[self._submit(job)] = key, job
                 else:
-                    yield pending, answer
+                    yield key, answer
 
-    def _submit(self, job: Job) -> Any:
+    def _submit(self, job: Work[Any]) -> Any:
         willing = {"workers": list(self._threads), "allow_other_workers": True}
         return self._client.submit(
             work,
@@ -107,13 +102,12 @@ class _Cluster:
             **(willing if self._refusals and self._threads else {}),
         )
 
-    def _answer(self, future: Any, job: Job) -> Result | Refusal:
+    def _answer(self, future: Any, job: Work[R]) -> R | Refusal:
         try:
-            answer: Result | Refusal = future.result(_WITHOUT_WORKERS_SECONDS)
+            answer: R | Refusal = future.result(_WITHOUT_WORKERS_SECONDS)
         except (Exception, CancelledError) as error:
             self._check_workers()
-            reason = f"the cluster could not grade it: {error!r}"[:300]
-            return Result("error", None, job.assignment.about.max_score, reason=reason)
+            return job.failure(f"the cluster could not run it: {error!r}"[:300])
         return answer
 
     def _check_workers(self) -> None:

@@ -251,6 +251,11 @@ def _digest(files: Mapping[str, bytes], failure: Result | None = None) -> str:
     return digest_of((contents, failure.reason if failure else ""))
 
 
+def kept_files(folder: OutputFolder, record: Record, fix: Fix | None) -> Mapping[str, bytes]:
+    files = {path: folder.uploads.read(digest) for path, digest in record.files.items()}
+    return fix.over(files) if fix else files
+
+
 def regraded(
     folder: OutputFolder,
     settings: RunSettings,
@@ -268,8 +273,7 @@ def regraded(
             "the assignment or its seed has changed since the class was graded; "
             "run `grader grade` again first"
         )
-    files = {path: folder.uploads.read(digest) for path, digest in record.files.items()}
-    files = fix.over(files) if fix else files
+    files = kept_files(folder, record, fix)
     result = run(job_for(assignment, seed, record.student.id, files))
     if result.status == "error":
         raise InputError(f"the grader failed: {result.reason}")

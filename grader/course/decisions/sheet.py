@@ -26,12 +26,14 @@ from grader.course.decisions.facts import name_of
 from grader.course.decisions.scores import WAIVED, Decision
 from grader.lms.people import Index, Key, name_key, typed_key
 
+BONUS = "tournament bonus"
 _WHO = ("id", "student id", "user id", "sis id", "login", "username", "email", "student", "name")
 _COLUMNS = {
     "extension": ("extension", "extended to", "due", "due date", "new due date"),
     "submitted": ("submitted", "submitted at"),
     "score": ("score", "override", "score override", "grade"),
     "adjust": ("adjust",),
+    BONUS: (BONUS,),
     "file": ("file", "replacement", "replacement file"),
     "reason": ("reason",),
     "comment": ("comment", "comments"),
@@ -47,23 +49,35 @@ class SheetRow:
     where: str
     who: str
     decision: Decision
+    # A column of its own, so that a new tournament's bonus can replace the last one's.
+    bonus: float = 0
+
+
+def sheet_table(content: bytes, path: Path) -> Table:
+    table = parse_table(
+        content,
+        path,
+        lambda cells: sum(map(bool, cells)) > 1 and bool(_WHO_KEYS & set(map(heading_key, cells))),
+        f"`id` and any of {listing([f'`{name}`' for name in _COLUMNS if name != BONUS], 'or')}",
+    )
+    refuse_overlong_rows(table)
+    return table
+
+
+def column_of(table: Table, name: str) -> int | None:
+    """`name` is "id", or a decision's. The table may have it under another heading."""
+    return table.column(*_WHO) if name == "id" else _only_column(table, _COLUMNS[name])
 
 
 def parse_sheet(
     content: bytes, path: Path, policy: LatePolicy | None, about: About
 ) -> tuple[list[SheetRow], list[str]]:
     """The rows that decide something, and notes on what was not used."""
-    table = parse_table(
-        content,
-        path,
-        lambda cells: sum(map(bool, cells)) > 1 and bool(_WHO_KEYS & set(map(heading_key, cells))),
-        f"`id` and any of {listing([f'`{name}`' for name in _COLUMNS], 'or')}",
-    )
-    refuse_overlong_rows(table)
+    table = sheet_table(content, path)
     notes = list(_unknown_columns(table, about))
-    who = table.column(*_WHO)
-    columns = {name: _only_column(table, names) for name, names in _COLUMNS.items()}
-    columns |= {question: _column_of(question, table, about) for question in about.manual}
+    who = column_of(table, "id")
+    columns = {name: column_of(table, name) for name in _COLUMNS}
+    columns |= {question: _question_column(question, table, about) for question in about.manual}
     rows = []
     for row in table.rows:
         if not any(map(row.text, columns.values())) or row.cells == table.header:
@@ -71,7 +85,8 @@ def parse_sheet(
         if not row.text(who):
             raise table.problem(row, "it names no student; fill in the id")
         decision = _decision(table, row, columns, policy, about)
-        rows.append(SheetRow(f"{path}, line {row.line}", row.text(who), decision))
+        bonus = _points(table, row, BONUS, columns[BONUS], about.total) or 0
+        rows.append(SheetRow(f"{path}, line {row.line}", row.text(who), decision, bonus))
     return rows, notes
 
 
@@ -83,7 +98,7 @@ def _only_column(table: Table, names: tuple[str, ...]) -> int | None:
     return found[0] if found else None
 
 
-def _column_of(question: str, table: Table, about: About) -> int | None:
+def _question_column(question: str, table: Table, about: About) -> int | None:
     """`a.q11` and `a.q1.1` are told apart only by their exact spelling."""
     if list(map(heading_key, about.manual)).count(heading_key(question)) == 1:
         return table.column(question)
@@ -135,10 +150,7 @@ def _decision(
             raise table.problem(row, f"in `{name}`, {error}") from None
 
     def points(name: str, whole: float) -> float | None:
-        try:
-            return parse_points(name, cells[name], whole, table.decimal_mark)
-        except ValueError as error:
-            raise table.problem(row, f"in `{name}`, {error}") from None
+        return _points(table, row, name, columns[name], whole)
 
     marks = {question: points(question, most) for question, most in about.manual.items()}
     return Decision(
@@ -152,6 +164,13 @@ def _decision(
         {question: mark for question, mark in marks.items() if mark is not None},
         cells["confirmed"].lower(),
     )
+
+
+def _points(table: Table, row: Row, name: str, column: int | None, whole: float) -> float | None:
+    try:
+        return parse_points(name, row.text(column), whole, table.decimal_mark)
+    except ValueError as error:
+        raise table.problem(row, f"in `{name}`, {error}") from None
 
 
 def parse_points(name: str, text: str, whole: float, decimal_mark: str = "") -> float | None:
@@ -216,7 +235,7 @@ def match_rows(
         close = get_close_matches(row.who, students, n=1)
         unknown = f"{row.where}: no student here has the id `{clip(row.who, 80)}`"
         hint = f" (did you mean `{close[0]}`?)" if close else ""
-        decision = row.decision
+        decision = _with_bonus(row).decision
         if decision.score is not None or decision.file or decision.adjust or decision.marks:
             raise InputError(
                 f"{unknown}{hint}; correct it or, for a student with no work in the download, "
@@ -224,7 +243,15 @@ def match_rows(
             )
         # An extension is usually granted before the work arrives.
         notes.append(f"{unknown}{hint}. The row will apply once their work is graded.")
-    return matched, notes
+    return {student_id: _with_bonus(row) for student_id, row in matched.items()}, notes
+
+
+def _with_bonus(row: SheetRow) -> SheetRow:
+    if not row.bonus:
+        return row
+    adjust = round((row.decision.adjust or 0) + row.bonus, 6)
+    reason = f"{row.decision.reason}\nTournament bonus: {number(row.bonus)}.".strip()
+    return replace(row, decision=replace(row.decision, adjust=adjust, reason=reason))
 
 
 def _keys_of(student: Student) -> Iterator[Key]:
@@ -273,4 +300,9 @@ def _merged(first: SheetRow, second: SheetRow) -> SheetRow:
                 f"{second.where}: `{second.who}` already has another `{name_of(key)}` "
                 f"({first.where}); {'add them up in one row' if key == 'adjust' else 'keep one'}"
             )
-    return replace(second if second.decision.file else first, decision=Decision.among(values))
+    if first.bonus and second.bonus not in (0, first.bonus):
+        raise InputError(
+            f"{second.where}: `{second.who}` has another `{BONUS}` in {first.where}; keep one"
+        )
+    kept = second if second.decision.file else first
+    return replace(kept, decision=Decision.among(values), bonus=first.bonus or second.bonus)

@@ -49,6 +49,16 @@ class GameScript(NamedTuple):
         ]
 
 
+class GameFiles(NamedTuple):
+    """`engine` is the starter's Python files."""
+
+    game: GameScript
+    engine: Mapping[str, str]
+
+    def __hash__(self) -> int:
+        return hash(self.game.script.source)
+
+
 def board_of(game: Game, state: Any) -> Board:
     drawn: Any = game.draw(state)
     rows = [] if drawn is None else drawn.splitlines() if isinstance(drawn, str) else list(drawn)

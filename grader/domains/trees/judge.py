@@ -46,7 +46,8 @@ class TreeAssessment(Search):
         return draw(self)
 
     def snippet(self, criterion: str) -> Source:
-        return super().snippet(criterion)._replace(checks=snippets.checks(self, criterion))
+        source = self.convention.call_source(self.case)
+        return source._replace(checks=snippets.checks(self, criterion))
 
     def behaviour(self) -> Behaviour:
         tree, reads, answer = self.tree, self.reads, self.answer

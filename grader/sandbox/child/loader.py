@@ -60,6 +60,7 @@ class Loader:
     ) -> None:
         self._folder, self._files, self._announce, self._rescue = folder, files, announce, rescue
         self._compiled: dict[str, list[Statement | Broken]] = {}
+        self._searched_for_imports: set[str] = set()
         self._skip: Collection[int] = ()
         self._slow: dict[tuple[str, ...], ModuleType] = {}
         self._replacements: Mapping[str, Callable[[Any], Any]] = {}
@@ -123,6 +124,17 @@ class Loader:
                 self._replace(module, function)
         self._slow = {key: module} if time.process_time() - started > _SLOW_IMPORT_SECONDS else {}
         return module
+
+    def import_libraries(self) -> None:
+        """Imports now what the student's functions import only once they are called."""
+        for path in self._compiled.keys() - self._searched_for_imports:
+            self._searched_for_imports.add(path)
+            functions = (node for node in self.nodes(path) if isinstance(node, _DEFINITIONS))
+            for node in (node for function in functions for node in ast.walk(function)):
+                for each in _one_import_each(node) if isinstance(node, _IMPORTS) else ():
+                    if _package_of(each) not in self._own_modules:
+                        with contextlib.suppress(BaseException):
+                            exec(_code(each, path, 0), {})
 
     def keeps(self, module: ModuleType) -> bool:
         """Whether it is too slow to be imported afresh."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import marshal
 import os
 import random
@@ -37,11 +38,11 @@ def limit_cpu(seconds: float) -> None:
         _set_timer(_CPU_TIMER, seconds)
 
 
-def seed() -> None:
-    _seed_random(0)
+def seed(number: int = 0) -> None:
+    _seed_random(number)
     numpy_seed = getattr(sys.modules.get("numpy.random"), "seed", None)
     if numpy_seed is not None:
-        numpy_seed(0)
+        numpy_seed(number)
 
 
 class Child:
@@ -67,7 +68,11 @@ class Child:
         self._worker.finish({"unpacked": True})
         self._loader = Loader(self._folder, list(files), self._announce, rescue=self._rescue)
         self._loader.not_tried = {n for each in self._callers.values() for n in each.not_tried}
-        commands: dict[str, Callable[..., None]] = {"load": self._load, "run": self._run}
+        commands: dict[str, Callable[..., None]] = {
+            "load": self._load,
+            "run": self._run,
+            "call": self._call,
+        }
         while True:
             name, *arguments = self._worker.receive()
             commands[name](*arguments)
@@ -150,6 +155,17 @@ class Child:
         for visible, disclosed in decoded:
             seed()
             self._run_case(visible, disclosed, callee, seconds, traced)
+
+    def _call(self, visible: Any, seconds: float, traced: bool, first_seed: int | None) -> None:
+        """One of a referee's calls, of which only the first has a seed. That one also does what
+        would otherwise take time in a later call."""
+        if first_seed is not None:
+            limit_cpu(seconds)
+            self._loader.import_libraries()
+            gc.collect()
+            seed(first_seed)
+        callee = partial(self._callee, self._callers[self._task])
+        self._run_case(visible, {}, callee, seconds, traced)
 
     def _batch(self, visibles: list[Any], seconds: float, traced: bool) -> Batch:
         pending = iter(visibles)

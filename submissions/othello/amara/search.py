@@ -62,3 +62,24 @@ def best_move(state, time_left):
             depth += 1
     except Timeout:
         return move
+
+
+CORNERS = [(0, 0), (0, 5), (5, 0), (5, 5)]
+
+
+def promise(state, me):
+    lead = othello.evaluate(state) * (1 if me == othello.DARK else -1)
+    if othello.is_over(state):
+        return 1000 * lead
+    owners = [state[0][row][column] for row, column in CORNERS]
+    return lead + 25 * (owners.count(me) - owners.count(othello.opponent(me)))
+
+
+def choose_move(state, time_left):
+    def after_the_best_reply(move):
+        child = othello.play(state, move)
+        replies = othello.legal_moves(child)
+        ends = [othello.play(child, reply) for reply in replies] or [child]
+        return min(promise(end, state[1]) for end in ends) - 3 * len(replies)
+
+    return max(othello.legal_moves(state), key=after_the_best_reply)

@@ -58,3 +58,18 @@ def best_move(state, time_left):
             _, move = negamax(state, depth, -INFINITY, INFINITY, lambda: time_left() < margin, True)
         except TimeoutError:
             return move
+
+
+SQUARES = [[30, -8, 4, 4, -8, 30], [-8, -12, -1, -1, -12, -8], [4, -1, 1, 1, -1, 4]]
+SQUARES += SQUARES[::-1]
+
+
+def choose_move(state, time_left):
+    def rating(move):
+        if move is None:
+            return 0
+        answers = [each for each in legal_moves(play(state, move)) if each]
+        given_away = max((SQUARES[r][c] for r, c in answers), default=-20)
+        return SQUARES[move[0]][move[1]] - given_away - 3 * len(answers)
+
+    return max(legal_moves(state), key=rating)

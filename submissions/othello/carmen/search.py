@@ -62,3 +62,7 @@ def best_move(position, time_left):
             plies += 1
     except Timeout:
         return square
+
+
+def choose_move(position, time_left):
+    return alphabeta(position, 2)

@@ -62,3 +62,7 @@ def best_move(s, time_left):
             d += 1
     except Timeout:
         return m
+
+
+def choose_move(s, time_left):
+    return othello.legal_moves(s)[0]

@@ -62,3 +62,8 @@ def best_move(node, time_left):
             limit += 1
     except Timeout:
         return action
+
+
+def choose_move(node, time_left):
+    # Forgets that a player may have to pass.
+    return max(othello.legal_moves(node), key=lambda action: abs(action[0] - 2.5) + abs(action[1] - 2.5))

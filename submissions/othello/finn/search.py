@@ -64,3 +64,7 @@ def best_move(pos, time_left):
             levels += 1
     except Timeout:
         return mv
+
+
+def choose_move(pos, time_left):
+    return minimax(pos, 8)[1]

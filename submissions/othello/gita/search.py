@@ -62,3 +62,16 @@ def best_move(current, time_left):
             remaining += 1
     except Timeout:
         return candidate
+
+
+def edges(square):
+    return 0 if square is None else (square[0] in (0, 5)) + (square[1] in (0, 5))
+
+
+def choose_move(current, remaining):
+    def danger(candidate):
+        theirs = othello.legal_moves(othello.play(current, candidate))
+        corners = sum(edges(square) == 2 for square in theirs)
+        return len(theirs) + 15 * corners - 20 * (edges(candidate) == 2) - edges(candidate)
+
+    return min(othello.legal_moves(current), key=danger)

@@ -62,3 +62,7 @@ def best_move(situation, time_left):
             steps += 1
     except Timeout:
         return step
+
+
+def choose_move(situation, time_left):
+    raise NotImplementedError

@@ -6,24 +6,38 @@ Positions are found by seeded play. Each is written as the columns played, such 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
 from grader.contract.diagnostics import Shrinker
+from grader.contract.judge import Judge
 from grader.contract.kind import Kind, by_family
 from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
+from grader.core.tasks import Limits
 from grader.core.text import number
+from grader.domains.agents.authoring.matches import PUBLIC_GAMES, match_cases
+from grader.domains.agents.judge import GameAssessment, case_of
+from grader.domains.agents.referee import Fixture
+from grader.domains.games.authoring.connect_four_matches import (
+    OPPONENTS,
+    RULES,
+    ModelCalls,
+    plays_games,
+    rules_of_matches,
+    searcher_convention,
+)
 from grader.domains.games.connect_four.convention import EvaluationConvention
 from grader.domains.games.connect_four.judge import (
+    CHANCES,
     GAME,
     PROOF_TURNS,
-    THRESHOLDS,
     EvaluationJudge,
     ExpectedValue,
-    MatchAssessment,
     RankingAssessment,
+    SearcherJudge,
     SolvedPair,
     ValuesAssessment,
     Won,
@@ -31,7 +45,7 @@ from grader.domains.games.connect_four.judge import (
 from grader.domains.games.connect_four.mistakes import MISTAKES
 from grader.domains.games.settings import ConnectFourSettings
 from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN
-from grader.domains.games.worlds.match import COLUMN_WEIGHTS, RANDOM_OPENING_MOVES, Evaluation
+from grader.domains.games.worlds.match import Evaluation
 from grader.domains.rules.authoring.positions import Explorer, own_position
 from grader.sandbox.child.world import World
 from reference.connect_four import Position, solve
@@ -39,17 +53,18 @@ from reference.evaluations import SENSIBLE, Line
 from reference.mistakes.evaluations import WRONG
 from reference.programs import program
 
-# The judge's `THRESHOLDS` are set for these numbers of cases.
+# The judge's `CHANCES` is set for this number of cases.
 PAIRS = 240
-GAMES = {"random": 12, "greedy": 12, "linear": 64}
 TIMED_POSITIONS = 400
 # An odd step, so that the public cases have wins for both sides.
 _PUBLIC_STRIDE = 3
 _PROBES_PER_OPPONENT = 6
+# `cpu_seconds` is for a whole game, and one move may take this share of it.
+_SHARE_FOR_A_MOVE = 0.2
 _SOLVED_DISCS = range(8, 25)
 _FULL = ROWS * COLUMNS
 
-_QUESTIONS = (("utility", "bounds"), ("speed",), ("chances",), tuple(GAMES))
+_QUESTIONS = (("utility", "bounds"), ("speed",), ("chances",), tuple(OPPONENTS))
 _DIRECTIONS = {(0, 1): "rows", (1, 0): "columns", (1, 1): "diagonals", (1, -1): "diagonals"}
 _CAUGHT_BY = {
     "ignores-finished-games": {"utility"},
@@ -57,12 +72,6 @@ _CAUGHT_BY = {
     "movers-point-of-view": {"utility", "chances"},
     "constant-evaluation": {"chances", "linear"},
     "random-evaluation": {"chances", "linear"},
-}
-_OPPONENTS = {
-    "random": "plays at random",
-    "greedy": "wins at once if it can, and otherwise plays at random",
-    "linear": "searches as you do, and evaluates by X's lead in discs in each column, weighted "
-    + ", ".join(map(str, COLUMN_WEIGHTS)),
 }
 
 
@@ -207,19 +216,11 @@ def _pair_case(family: str, pair: SolvedPair, dice: Dice) -> Case:
     return Case(family, {"positions": [first, second, first]}, expected=pair)
 
 
-def _games(opponent: str, dice: Dice) -> Iterator[Case]:
-    for _ in range(GAMES[opponent] // 2):
-        seed = dice.between(0, 999_999_999)
-        for side in ("MAX", "MIN"):
-            yield Case(f"{opponent} player", {"side": side, "opponent": opponent, "seed": seed})
-
-
 _CASES: dict[str, Callable[[Dice], Iterator[Case]]] = {
     "utility": _finished,
     "bounds": _unfinished,
     "speed": _timed,
     "chances": _pairs,
-    **{opponent: partial(_games, opponent) for opponent in GAMES},
 }
 
 
@@ -228,19 +229,24 @@ class ConnectFour(Kind[ConnectFourSettings]):
 
     @property
     def _plays_games(self) -> bool:
-        return not GAMES.keys().isdisjoint(self.task.points)
+        return plays_games(self.task)
+
+    def limits(self, written: Limits) -> Limits:
+        if not self._plays_games:
+            return written
+        seconds = round(_SHARE_FOR_A_MOVE * written.cpu_seconds, 3)
+        return replace(written, cpu_seconds=seconds, cpu_seconds_after_timeout=seconds)
 
     def problems(self) -> Iterator[str]:
         if not any(set(self.task.points) <= set(question) for question in _QUESTIONS):
             groups = "; ".join(", ".join(f"`{name}`" for name in each) for each in _QUESTIONS)
             yield f"give points within one of these groups, with a task for each: {groups}"
 
-    def judge(self) -> EvaluationJudge:
-        convention = EvaluationConvention(self.task)
-        if "chances" in self.task.points:
-            return EvaluationJudge(convention, RankingAssessment, MISTAKES)
-        assessment_class = MatchAssessment if self._plays_games else ValuesAssessment
-        return EvaluationJudge(convention, assessment_class, MISTAKES)
+    def judge(self) -> Judge[Any]:
+        if self._plays_games:
+            return SearcherJudge(searcher_convention(self.task), GameAssessment, MISTAKES)
+        assessment_class = RankingAssessment if "chances" in self.task.points else ValuesAssessment
+        return EvaluationJudge(EvaluationConvention(self.task), assessment_class, MISTAKES)
 
     def models(self) -> EvaluationModels:
         return EvaluationModels(self.task)
@@ -249,9 +255,13 @@ class ConnectFour(Kind[ConnectFourSettings]):
         return PositionsShrinker()
 
     def cases(self, dice: Dice) -> list[Case]:
+        if self._plays_games:
+            return match_cases(RULES, map(OPPONENTS.__getitem__, self.task.points), dice)
         return [case for name in self.task.points for case in _CASES[name](dice.split(name))]
 
     def public_cases(self, dice: Dice) -> list[Case]:
+        if self._plays_games:
+            return [case for match in by_family(self.cases(dice)) for case in match[:PUBLIC_GAMES]]
         cases = self.cases(dice)
         return cases[::_PUBLIC_STRIDE] if self.task.points.keys() & _QUESTIONS[0] else cases
 
@@ -278,10 +288,13 @@ class ConnectFour(Kind[ConnectFourSettings]):
             case {"x_wins": x, "o_wins": o, **rest} if not rest and "chances" in points:
                 pair = SolvedPair(_won_by("X", x), _won_by("O", o))
                 return _pair_case("solved positions", pair, Dice(x + o))
-            case {"side": "MAX" | "MIN", "opponent": str(name), "seed": int(), **rest} if (
-                not rest and name in GAMES.keys() & points
-            ):
-                return Case(f"{name} player", dict(written))
+            case {
+                "side": "MAX" | "MIN" as side,
+                "opponent": str(name),
+                "seed": int(seed),
+                **rest,
+            } if not rest and name in OPPONENTS.keys() & points:
+                return case_of(Fixture(RULES, OPPONENTS[name], side, seed))
         raise ValueError(
             "give `moves` for `utility` and `bounds`, `x_wins` and `o_wins` for `chances`, or "
             "`side`, `opponent` and `seed` for a match; `speed` takes none"
@@ -300,37 +313,20 @@ class ConnectFour(Kind[ConnectFourSettings]):
             f"{_SOLVED_DISCS[0]} to {_SOLVED_DISCS[-1]} discs and with the same "
             f"side to move. X can force a win within {PROOF_TURNS} turns in one, and O in "
             "the other. A pair is right if the first rates higher, and half right if they tie. "
-            + _threshold_rule("chances"),
-            **{
-                name: f"**{name.title()}.** {count} games against a player that "
-                f"{_OPPONENTS[name]}. {_threshold_rule(name)}"
-                for name, count in GAMES.items()
-            },
+            f"You need not get them all: {CHANCES.full:.0%} earns full marks. Less earns up to "
+            f"half, falling to nothing at {CHANCES.nothing:.0%}.",
         }
-        rules = [
+        first = (
             "Return a number that is higher the better the position is for X, whoever is to move."
-        ]
+        )
         if self._plays_games:
-            rules.append(
-                "The search in `match.py` plays for you, as X in half of the games and as O in the "
-                "rest. It looks two plies ahead, sees finished games for itself, and breaks ties "
-                f"by the game's seed, which also picks the first {RANDOM_OPENING_MOVES} moves. A "
-                "draw is half a win. A whole game counts as one call."
-            )
-        return [*rules, *(own[criterion] for criterion in self.task.points)]
-
-
-def _threshold_rule(criterion: str) -> str:
-    threshold = THRESHOLDS[criterion]
-    return (
-        f"You need not get them all: {threshold.full:.0%} earns full marks. Less earns up to half, "
-        f"falling to nothing at {threshold.nothing:.0%}."
-    )
+            return [first, *rules_of_matches(self.task.points)]
+        return [first, *(own[criterion] for criterion in self.task.points)]
 
 
 class PositionsShrinker(Shrinker[Case]):
     def size(self, case: Case) -> Any:
-        return sum(map(len, case.visible.get("positions", ())))
+        return sum(map(len, case.visible["positions"] if case.visible else ()))
 
 
 class EvaluationModels(Models[ConnectFourSettings]):
@@ -348,9 +344,11 @@ class EvaluationModels(Models[ConnectFourSettings]):
         ]
 
     def _run(self, evaluate: Evaluation, case: Case) -> Run:
+        if isinstance(case.oracle, Fixture):
+            return case.oracle.run(ModelCalls(searcher_convention(self.task), evaluate))
         answer = EvaluationConvention(self.task).call(evaluate, World(None, case.visible))
         return Run(Outcome.RETURNED, answer)
 
     def _run_afresh(self, make: Callable[[str], Evaluation], case: Case) -> Run:
         """A model that plays at random is made anew for each case, so that it repeats."""
-        return self._run(make(repr(case.visible)), case)
+        return self._run(make(repr(case.visible or case.oracle)), case)

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 from grader.contract.judge import AnyAssessment, Mistake
 from grader.core.scoring import share
-from grader.domains.games.connect_four.judge import THRESHOLDS, RankingAssessment, ValuesAssessment
+from grader.domains.games.connect_four.judge import CHANCES, RankingAssessment, ValuesAssessment
 from grader.domains.games.worlds.connect_four import WIN
 
 Runs = Sequence[AnyAssessment]
 
-_SOUND_SHARE = THRESHOLDS["chances"].full
+_SOUND_SHARE = CHANCES.full
 
 
 def _estimates_finished_games(runs: Runs) -> bool:

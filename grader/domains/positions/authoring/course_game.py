@@ -17,13 +17,8 @@ from grader.domains.positions.authoring.models import program_arguments
 from grader.domains.positions.authoring.shapes import Catalogue
 from grader.domains.positions.convention import PositionConvention
 from grader.domains.positions.settings import PositionSettings
-from grader.domains.rules.authoring.positions import (
-    Explorer,
-    GameFiles,
-    explorer_of,
-    gather_game,
-)
-from grader.domains.rules.script import GameScript
+from grader.domains.rules.authoring.positions import Explorer, explorer_of, gather_game
+from grader.domains.rules.script import GameFiles, GameScript
 
 _CPU_SECONDS = 3.0
 _OF_PRUNING = {"one-sided-pruning", "root-bound-not-passed", "no-deep-cutoff"}

@@ -15,7 +15,6 @@ from grader.core.case import Case, Lookup, Outcome, Run
 from grader.core.dice import Dice
 from grader.domains.rules.authoring.positions import (
     Explorer,
-    GameFiles,
     Position,
     distinct,
     explorer_of,
@@ -25,6 +24,7 @@ from grader.domains.rules.authoring.positions import (
 from grader.domains.rules.convention import RulesConvention
 from grader.domains.rules.judge import Facts, RulesAssessment, RulesCase, RulesJudge, State
 from grader.domains.rules.mistakes import MISTAKES
+from grader.domains.rules.script import GameFiles
 from grader.domains.rules.settings import RulesSettings
 from grader.domains.rules.states import text_of
 

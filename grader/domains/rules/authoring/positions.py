@@ -11,7 +11,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from copy import deepcopy
 from functools import cached_property, lru_cache
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 from grader.contract.kind import Folder
 from grader.core.decoding import decode
@@ -20,7 +20,7 @@ from grader.core.errors import InputError, ScriptError
 from grader.core.scripts import blamed_on
 from grader.core.text import clip, listing, plural
 from grader.domains.rules.interface import Game
-from grader.domains.rules.script import Board, GameScript, board_of
+from grader.domains.rules.script import Board, GameFiles, GameScript, board_of
 from grader.domains.rules.states import comparable, is_literal, text_of
 
 MOST_PLIES = 2000
@@ -30,16 +30,6 @@ _PLIES_PLAYED, _FEWEST_GAMES, _MOST_GAMES = 3000, 8, 400
 # Half of the games put off their end, to reach crowded boards. They give that up after this long.
 _PLIES_PROLONGED = 150
 _GAMES_REPLAYED = 4
-
-
-class GameFiles(NamedTuple):
-    """`engine` is the starter's Python files."""
-
-    game: GameScript
-    engine: Mapping[str, str]
-
-    def __hash__(self) -> int:
-        return hash(self.game.script.source)
 
 
 def gather_game(file: str, folder: Folder) -> GameFiles:

@@ -1,0 +1,1 @@
+"""Making an agent's matches, and trying them out for `verify`."""
