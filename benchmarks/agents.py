@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 import tempfile
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import islice
 from math import inf
 from pathlib import Path
 from random import Random
-from statistics import fmean, median
+from statistics import fmean
 
 from benchmarks.timing import SEED, begin_table, report, seconds_for
 from grader.assignment.building import build_suite
@@ -145,13 +145,14 @@ def _othello() -> Suite:
 
 
 def referee_overhead() -> None:
-    """Against a bare loop in one process, in which the same agent makes as many moves."""
+    """Against a bare loop in one process, in which the same agent makes as many moves. Each is the
+    best of a few tries."""
     suite = _othello()
     (part,), server = suite.tasks, server_for(needs_of(suite))
     game, chance = fixture_of(part.cases[0]).rules.load()[0], Random(0)
 
     def bare_moves() -> Iterator[None]:
-        for _ in count():
+        while True:
             state = game.start
             while not game.is_terminal(state):
                 moves = list(game.actions(state))
@@ -164,11 +165,11 @@ def referee_overhead() -> None:
         session.load(part.task)
         cases, bare = part.cases[:_GAMES_TIMED], bare_moves()
         moves = sum(len(run.trace) for run in session.run(cases))
-        added, bare_seconds = [], inf
+        bare_seconds = seconds = inf
         for _ in range(_REPEATS):
-            bare_seconds = seconds_for(lambda: [next(bare) for _ in range(moves)])
-            added.append(seconds_for(lambda: session.run(cases)) - bare_seconds)
-    each = median(added)
+            bare_seconds = min(bare_seconds, seconds_for(lambda: list(islice(bare, moves))))
+            seconds = min(seconds, seconds_for(lambda: session.run(cases)))
+    each = seconds - bare_seconds
     figure = f"{1000 * each / moves:.3f} ms ({1 + each / bare_seconds:.1f}× a bare loop)"
     report("What the referee and the sandbox add to a move of Othello", figure, "< 0.2 ms")
 

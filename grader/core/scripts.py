@@ -3,35 +3,46 @@
 from __future__ import annotations
 
 import builtins
-import contextlib
 import hashlib
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from importlib.util import resolve_name
 from traceback import walk_tb
 from types import CodeType, ModuleType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grader.core.errors import InputError, ScriptError
 
 T = TypeVar("T")
 
 
-@contextlib.contextmanager
-def blamed_on(file: str, others: Collection[str] = (), doing: str = "") -> Iterator[None]:
+def blamed_on(file: str, others: Collection[str] = (), doing: str = "") -> Blame:
     """Report a fault by its line in the instructor's script, or in the `others` that it uses."""
-    try:
-        yield
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
+    return Blame(file, others, doing)
+
+
+class Blame(NamedTuple):
+    """A context manager that can be entered any number of times, and cheaply."""
+
+    file: str
+    others: Collection[str]
+    doing: str
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        if not isinstance(error, Exception | SystemExit) or isinstance(error, InputError):
+            return
         frames = ((frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__))
-        places = [f"{name}, line {line}" for name, line in frames if name in (file, *others)]
-        text = f"{error} ({doing})".lstrip() if doing else str(error)
-        raise ScriptError(
-            f"{places[-1] if places else file}: {type(error).__name__}", text
-        ) from error
+        own = (self.file, *self.others)
+        places = [f"{name}, line {line}" for name, line in frames if name in own]
+        text = f"{error} ({self.doing})".lstrip() if self.doing else str(error)
+        origin = f"{places[-1] if places else self.file}: {type(error).__name__}"
+        raise ScriptError(origin, text) from error
 
 
 @lru_cache(maxsize=64)

@@ -7,10 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.core.results import Entry, Fault, Note, Picture, Result, TaskResult, for_student
+from grader.core.results import (
+    Entry,
+    Fault,
+    MatchScore,
+    Note,
+    Picture,
+    Result,
+    TaskResult,
+    for_student,
+)
 from grader.core.tasks import About
 from grader.core.text import clip, listing, number, printable
-from grader.pages.phrases import NOT_RUN, awaited, comment_line, failed_families
+from grader.pages.phrases import NOT_RUN, awaited, comment_line, failed_families, match_summary
 from grader.pages.terminal import finding_text
 
 _MOST_CHARACTERS = 8000
@@ -48,17 +57,19 @@ def checks(about: About, result: Result) -> Iterator[Check]:
         ]
         # Each counterexample goes with the criterion that it breaks.
         shown: dict[str, list[Fault]] = {}
-        for fault in task.faults if failed else ():
+        for fault in task.faults:
             name = fault.finding.criterion
-            shown.setdefault(name if name in failed else failed[0], []).append(fault)
+            shown.setdefault(failed[0] if failed and name not in failed else name, []).append(fault)
         for name, criterion in task.criteria.items():
             summary = f"{number(criterion.score)} of {number(criterion.max_score)} points"
             parts, own = [], shown.get(name, [])
-            if name in failed:
+            if isinstance(criterion, MatchScore):
+                parts = [match_summary(criterion)]
+            elif name in failed:
                 parts = [NOT_RUN.get(task.state) or _failed_families(about, task, name)]
-                parts += _explanations(own)
-                if shown and not own:
-                    parts.append(f"The counterexample is under {task.name}: {next(iter(shown))}.")
+            parts += _explanations(own)
+            if name in failed and shown and not own:
+                parts.append(f"The counterexample is under {task.name}: {next(iter(shown))}.")
             passed, details = name not in failed, bounded("\n\n".join(parts))
             points = criterion.score, criterion.max_score
             pictures = tuple(each.finding.picture for each in own if each.finding.picture)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from grader.core.results import Comment, CriterionScore, Entry, SourceLine
-from grader.core.text import listing, number
+from grader.core.results import Comment, CriterionScore, Entry, MatchScore, SourceLine
+from grader.core.text import listing, number, percent, plural
 
 _AWAITED = {
     "score": "the final score",
@@ -52,6 +52,25 @@ def comment_place(comment: Comment) -> str:
 
 def failed_families(criterion: CriterionScore) -> list[str]:
     return [name for name, passed in criterion.families.items() if not passed]
+
+
+def match_summary(score: MatchScore) -> str:
+    if score.games and score.forfeits == score.games:
+        return f"You forfeited all {score.games} games."
+    interval = f"95% interval {score.low:.0%} to {score.high:.0%}"
+    losses = score.games - score.wins - score.draws
+    forfeits = f" ({score.forfeits} by forfeit)" if score.forfeits else ""
+    sentences = [
+        f"Your share is {percent(score.share)} ({interval}).",
+        f"Full marks need {percent(score.threshold)}.",
+        f"In {plural(score.games, 'game')} you won {score.wins}, drew {score.draws} and lost "
+        f"{losses}{forfeits}.",
+    ]
+    if 2 * score.distinct < score.games:
+        sentences.append(f"Only {score.distinct} of them differ.")
+    if not score.is_sure:
+        sentences.append("That is too few games to be sure, and a longer match may go otherwise.")
+    return " ".join(sentences)
 
 
 def place(line: SourceLine) -> str:

@@ -24,7 +24,7 @@ from grader.core.results import (
 )
 from grader.core.tasks import Reveal
 from grader.core.text import listing, number, percent, plural
-from grader.pages.phrases import NOT_RUN, failed_families, place
+from grader.pages.phrases import NOT_RUN, failed_families, match_summary, place
 
 _MOST_NOTES = 20
 
@@ -178,31 +178,12 @@ def _task_view(task: TaskResult, reveal: Reveal) -> TaskView:
 def _share(task: TaskResult, criterion: str) -> str:
     """For a criterion that is judged by the share of its cases that are won."""
     if isinstance(score := task.criteria[criterion], MatchScore):
-        return _match(score)
+        return match_summary(score)
     if (halves := task.metrics.get(f"{criterion}_half_points")) is None:
         return ""
     won = f"{number(halves.student / 2)} of {halves.reference // 2}"
     share = percent(halves.student / halves.reference)
     return f"Your share is {share}: {won}, with a tie as half."
-
-
-def _match(score: MatchScore) -> str:
-    losses = score.games - score.wins - score.draws
-    forfeits = f" ({score.forfeits} by forfeit)" if score.forfeits else ""
-    sentences = [
-        f"Your share is {percent(score.share)}, and {percent(score.threshold)} is needed.",
-        f"In {plural(score.games, 'game')} you won {score.wins}, drew {score.draws} and lost "
-        f"{losses}{forfeits}.",
-    ]
-    if score.forfeits == score.games:
-        return " ".join(sentences)
-    if 2 * score.distinct < score.games:
-        sentences.append(f"Only {score.distinct} of them differ.")
-    interval = f"{score.low:.0%} to {score.high:.0%}"
-    sentences.append(f"Its 95% interval is {interval}.")
-    if not score.is_sure:
-        sentences.append("That is too few games to be sure, and a longer match may go otherwise.")
-    return " ".join(sentences)
 
 
 def _effort(task: TaskResult) -> str:

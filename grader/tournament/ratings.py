@@ -16,7 +16,7 @@ _ELO = 400 / log(10)
 _Z = 1.96
 # Each agent is taken to have drawn so much of a game with an average one. Without that, one that
 # wins every game would have no finite rating.
-_PRIOR_GAMES = 0.2
+_PRIOR_GAMES = 0.5
 
 # What the first agent scored against the second, with a draw as a half.
 Points = Mapping[tuple[str, str], float]

@@ -17,6 +17,9 @@ from grader.core.dice import Dice
 LARGEST_ROUND_ROBIN = 32
 FEWEST_GAMES = 40
 _GAMES_PER_DOUBLING = 5.2
+# Each rating is moved by up to this much before a round is paired. If only neighbours met, a lucky
+# streak would never be corrected, and ratings would spread up to three times too far.
+_BLUR = 350
 
 
 class Meeting(NamedTuple):
@@ -54,14 +57,15 @@ class Schedule:
             return
         met, byes = Counter[tuple[str, str]](), Counter[str]()
         for number in range(self._rounds):
-            order = self._dice.split(number).shuffled(self._agents)
+            dice = self._dice.split(number)
+            order = dice.shuffled(self._agents)
             if len(order) % 2:
                 order.remove(resting := min(order, key=byes.__getitem__))
                 byes[resting] += 1
             if number:
                 rating = ratings()
                 # Rounded, so that the pairing does not hang on one machine's last digits.
-                order.sort(key=lambda agent: -round(rating[agent]))
+                order.sort(key=lambda agent: dice.between(-_BLUR, _BLUR) - round(rating[agent]))
             yield list(_neighbours(order, met))
 
 

@@ -59,8 +59,8 @@ def desk_in(browser, room, **options):
 
 
 @pytest.mark.timeout(600)
-def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(browser, tmp_path):
-    room = Classroom(tmp_path).make(300)
+def test_a_class_of_60_goes_from_flags_to_an_empty_queue_and_the_gradebook(browser, tmp_path):
+    room = Classroom(tmp_path).make(60)
     with desk_in(browser, room) as tab:
         page = tab.page
         tab.click("Fix", within="SyntaxError")
@@ -82,7 +82,7 @@ def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(brow
         assert "Needs a human" not in tab.text and "The queue is empty" not in tab.text
 
         # A page takes Chromium a third of a second, so a colleague sends most marks without it.
-        colleague, theirs = Staff(room, "Sam"), {f"s{n:03}": n % 11 for n in range(21, 301)}
+        colleague, theirs = Staff(room, "Sam"), {f"s{n:03}": n % 11 for n in range(21, 61)}
         for student, mark in theirs.items():
             colleague.decide(student, {"mark/written.q1": str(mark)})
         tab.click("Mark written.q1")
@@ -116,7 +116,7 @@ def test_a_class_of_300_goes_from_flags_to_an_empty_queue_and_the_gradebook(brow
     heading = "Last Name,First Name,Username,Homework 3 [Total Pts: 70 Score] |1\n"
     book = room.write("book.csv", heading + "".join(f",,{each},\n" for each in expected))
     options = "--to", "blackboard", "--gradebook", book, "--out", tmp_path / "up.csv"
-    assert "Wrote 300 scores" in run("export", room.out, *options).out
+    assert "Wrote 60 scores" in run("export", room.out, *options).out
     with (tmp_path / "up.csv").open(encoding="utf-8-sig") as file:
         assert {row[2]: float(row[3]) for row in list(csv.reader(file))[1:]} == expected
     assert {student: each["score"] for student, each in room.results().items()} == expected

@@ -13,7 +13,7 @@ from tests.figures.examples import STORED, page_with
 def test_each_is_drawn_the_same_when_stored_as_a_figure(name):
     picture = STORED[name]
     again = Picture("figure", json.loads(json.dumps(read_figure(picture).as_picture().data)))
-    assert "<svg" in picture_html(picture) and picture_images(picture).drawings
+    assert "<figure" in picture_html(picture) and picture_images(picture).drawings
     for draw in picture_html, picture_images, picture_text:
         assert draw(again) == draw(picture)
 

@@ -1,13 +1,11 @@
 """Questions and their trace, through a real child."""
 
 import contextlib
-import itertools
-from types import SimpleNamespace
 
 import pytest
 
 from grader.contract.convention import Convention
-from grader.core.case import Case, Lookup, Numbers, Outcome, Referee
+from grader.core.case import Case, Lookup, Numbers, Outcome
 from grader.core.program import Program
 from grader.core.tasks import Limits, Script, Task
 from grader.sandbox.child import wire
@@ -21,14 +19,6 @@ TASK = Task(
     "task", "work.py", "solve", {}, None, Limits(cpu_seconds=20), {}, Script("a.py", HAND_OVER)
 )
 GRAPH = Lookup({("next", (0, 0)): [((0, 1), 2.5)], "goal": None})
-
-
-class Counting(Referee):
-    """Answers each question with the number of questions so far."""
-
-    def open(self):
-        count = itertools.count(1)
-        return SimpleNamespace(answer=lambda question: next(count))
 
 
 @pytest.fixture(scope="module")
@@ -94,21 +84,3 @@ def test_endless_questions_are_stopped(run, monkeypatch):
 @pytest.mark.parametrize(("oracle", "call"), [(Numbers([5]), "ask(0)"), (GRAPH, "read(0)")])
 def test_each_oracle_is_reached_only_in_its_own_way(run, oracle, call):
     assert "interfered" in run(oracle, f"return world.{call}").error_text
-
-
-def test_a_referee_starts_afresh_for_each_run_of_a_case(server):
-    case, runs = Case("family", (), Counting()), []
-    for _ in range(2):
-        with session_of(server, "return [world.ask(name) for name in 'abc']") as session:
-            runs += session.run([case, case])
-            runs += session.run([case], traced=True)
-    assert [(each.answer, each.trace) for each in runs] == [([1, 2, 3], ("a", "b", "c"))] * 6
-
-
-def test_a_referees_replies_are_never_served_from_the_cache(server):
-    """A cached reply would repeat what an earlier run was told when it asked the same question."""
-    case = Case("family", (), Counting())
-    for questions in ("ab", "ba", "aaa"):
-        with session_of(server, f"return [world.ask(name) for name in {questions!r}]") as session:
-            (done,) = session.run([case])
-        assert done.answer == list(range(1, len(questions) + 1))

@@ -239,7 +239,7 @@ class GameAssessment(Assessment[PlayerConvention[Any], Case]):
             what = self.run.error_text if self.run.died else f"raised `{self.run.error_type}`"
             forfeit = f"Here your code {what}."
         elif self.turn:
-            better = f"`{spoken(self.turn.saving)}` was better."
+            better = f"A better move was `{spoken(self.turn.saving)}`."
             marked[self.turn.ply] = better if self.turn.saving else "From here the game was lost."
         players = {side: "You", other(side): "Your opponent"}
         replay = replay_of(self.fixture.rules, self.record, players, forfeit, marked)

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from inspect import signature
@@ -102,36 +101,34 @@ class Rules:
         dice = Dice(str(seed))
         others = {name: text for each in players.values() for name, text in each.files.items()}
         game, scripts = self.load(others, _seed_from(dice, "scripts"))
-        with self._blamed():
+        script, engine = self.files
+        blamed = blamed_on(script.script.file, [*script.script.imports, *engine])
+        with blamed:
             play = Play(game)
         choosers: dict[str, Callable[[], str]] = {}
         try:
             for side in SIDES:
                 choosers[side] = players[side].sit(scripts, play, side, seed_of(side, seed))
-            while side := self._to_move(play):
+            while True:
+                with blamed:
+                    if not (side := self._to_move(play)):
+                        return Record(tuple(play.names), winner_of(game, play.state))
                 is_opening = len(play.names) < self.opening_plies
                 name = dice.pick(list(play.legal)) if is_opening else choosers[side]()
-                with self._blamed():
+                with blamed:
                     play.make(name)
         except Forfeit as forfeit:
             began = len(choosers) == len(SIDES)
             return Record(tuple(play.names), other(forfeit.side), forfeit.run, began)
-        with self._blamed():
-            return Record(tuple(play.names), winner_of(game, play.state))
 
     def _to_move(self, play: Play) -> str:
         """Empty once the game has ended."""
-        with self._blamed():
-            if len(play.names) >= self.max_plies or play.game.is_terminal(play.state):
-                return ""
-            side = play.game.to_move(play.state)
-            if side not in SIDES or not play.legal:
-                raise ValueError(f"nobody can move after {clip(', '.join(play.names), 300)}")
-            return side
-
-    def _blamed(self) -> AbstractContextManager[None]:
-        script, engine = self.files
-        return blamed_on(script.script.file, [*script.script.imports, *engine])
+        if len(play.names) >= self.max_plies or play.game.is_terminal(play.state):
+            return ""
+        side = play.game.to_move(play.state)
+        if side not in SIDES or not play.legal:
+            raise ValueError(f"nobody can move after {clip(', '.join(play.names), 300)}")
+        return side
 
 
 def winner_of(game: Game, state: Any) -> str:
@@ -214,8 +211,8 @@ class Opponent:
         return self.script.files
 
     def sit(self, scripts: Scripts, play: Play, side: str, seed: int) -> Callable[[], str]:
-        file, blamed = self.script.file, partial(blamed_on, self.script.file, self.script.files)
-        with blamed():
+        file, blamed = self.script.file, blamed_on(self.script.file, self.script.files)
+        with blamed:
             owner, _, method = self.function.partition(".")
             agent = getattr(scripts.load(file), owner)
             if method:
@@ -225,7 +222,7 @@ class Opponent:
             seat = Seat(play, side, self._arguments_of(agent), 0, seed)
 
         def choose() -> str:
-            with blamed():
+            with blamed:
                 move = seat.ask(agent)
                 name = text if (text := text_of(move)) in play.legal else play.name_of(move)
             if name is None:

@@ -2,12 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from grader.contract.scoring import score_task, settled_verdicts
-from grader.core.case import Outcome, Run
 from grader.core.errors import InputError
 from grader.domains.games.worlds import match
 from grader.domains.games.worlds.connect_four import LINES, WIN, Game
-from grader.figures.pictures import picture_html, picture_text
+from grader.figures.pictures import picture_text, read_figure
 from reference.alphabeta import alphabeta
 from reference.evaluations import SENSIBLE
 from reference.minimax import minimax
@@ -69,48 +67,26 @@ def test_knowing_whose_turn_it_is_earns_nothing():
     assert task("winning chances", source).score == 0
 
 
-def test_a_game_is_accepted_only_as_it_was_played():
-    matches = part("matches")
-    player = match.searcher(SENSIBLE["a table of squares"])
-    cases = [case for case in matches.cases if case.visible["opponent"] == "greedy"]
-    games = [match.play(GAME, player, **case.visible) for case in cases]
-
-    def replayed(case, claim):
-        return matches.judge.assess(case, Run(Outcome.RETURNED, claim)).moves
-
-    assert [replayed(case, moves) for case, moves in zip(cases, games, strict=True)] == games
-
-    case, moves = cases[0], games[0]
-    easy_win = [0, 1, 0, 1, 0, 1, 0]
-    other_reply = [*moves[:3], (moves[3] + 1) % 7, *moves[4:]]
-    off_the_board = [*moves[:2], 7, *moves[3:]]
-    for claim in (easy_win, other_reply, off_the_board, moves[:-1], [*moves, 0], [], "won", None):
-        assert replayed(case, claim) == []
-
-    def score(games):
-        assessments = matches.judge.assess_all(cases, [Run(Outcome.RETURNED, g) for g in games])
-        greedy = replace(matches, cases=cases, task=replace(matches.task, points={"greedy": 5}))
-        return score_task(greedy, settled_verdicts(matches.judge, assessments)).score
-
-    assert (score(games), score([easy_win, *games[1:]])) == (5, 0)
-
-
-def test_a_lost_game_is_replayed_without_a_script(tmp_path):
-    source = sample(NAME, "esteban")
+def test_a_lost_game_is_replayed_and_its_snippet_makes_the_same_losing_move(tmp_path):
+    source = sample(NAME, "gauri")
     result = task("matches", source)
-    picture = result.finding.picture
-    board = picture.data["boards"][-1]
-    state = GAME.after(column for _, column in board["discs"])
+    (replay,) = read_figure(result.finding.picture).parts
+    state = tuple("".join(cell or "." for cell in row) for row in replay.board_after(42))
     assert GAME.winner(state) == {"MAX": "O", "MIN": "X"}[result.counterexample["side"]]
-    assert {state[row][column] for row, column in board["four"]} == {GAME.winner(state)}
-    page = picture_html(picture)
-    assert page.count("<li>") == len(board["discs"])
-    assert "<script" not in page
-    assert f"{GAME.winner(state)}{len(board['discs'])}" in picture_text(picture)
-    snippet = result.finding.snippet.replace(
-        "print(", f"assert answer == {[column for _, column in board['discs']]}, 'other'\nprint("
-    )
-    assert run_snippet(tmp_path, NAME, source, snippet) == "AssertionError"
+    assert run_snippet(tmp_path, NAME, source, result.finding.snippet) == "AssertionError"
+    assert result.score == 10
+
+
+def test_changing_the_opponents_in_the_sandbox_wins_nothing():
+    rigged = "import match\nmatch.OPPONENTS['linear'] = match.random_player\n"
+    source = sample(NAME, "delphine")
+    assert task("matches", rigged + source).criteria == task("matches", source).criteria
+
+
+def test_an_instructors_own_game_is_played_first(tmp_path):
+    own = 'own_cases = [{ side = "MIN", opponent = "linear", seed = 7 }]\npoints = { random'
+    suite = edited_suite(tmp_path, NAME, "points = { random", own)
+    assert grade_task(suite, "matches", sample(NAME, "bjorn")).criteria["linear"].games % 2 == 1
 
 
 @pytest.mark.parametrize(

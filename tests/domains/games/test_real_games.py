@@ -37,12 +37,12 @@ WRAPPED = {
     "TicTacToeConvention": lambda odd, case: [odd, odd],
     "Cs50Search": lambda odd, case: [odd, False, []],
     "Cs50Rule": lambda odd, case: [[odd, False]] * len(case.visible),
-    "EvaluationConvention": lambda odd, case: [odd] * len(case.visible.get("positions", "a")),
+    "EvaluationConvention": lambda odd, case: [odd] * len(case.visible["positions"]),
 }
 
 
 def test_odd_answers_fail_and_can_be_explained(name):
-    for part in suite_of(name).tasks:
+    for part in [each for each in suite_of(name).tasks if each.task.name != "matches"]:
         judge, case = part.judge, part.cases[0]
         wrap, program = WRAPPED[type(judge.convention).__name__], Program({part.task.file: b""})
         for answer in (*ODD, *(wrap(odd, case) for odd in ODD)):

@@ -73,8 +73,10 @@ def test_an_order_that_ignores_the_evaluation_earns_no_ordering_points(order):
 
 
 def test_a_cache_that_takes_a_bound_for_a_value_loses_points():
-    task = graded("faster_alphabeta", ("key = state, depth, alpha, beta", "key = state, depth"))
-    assert task.criteria["value"].score < 3
+    source = sample(NAME, "amara", ("key = state, depth, alpha, beta", "key = state, depth"))
+    suite = replace(suite_of(NAME), tasks=suite_of(NAME).tasks[2:3])
+    value = grade(suite, {"search.py": source.encode()}, explain=False).tasks[0].criteria["value"]
+    assert value.score < value.max_score
 
 
 @pytest.mark.parametrize(
@@ -146,5 +148,6 @@ def test_trying_a_search_at_import_does_not_spoil_its_cache(demo):
 def test_a_loss_is_flagged_if_the_file_is_too_slow_to_import_afresh():
     slow = "import time\nend = time.process_time() + 2.1\nwhile time.process_time() < end: pass\n"
     suite, source = suite_of(NAME), slow + sample(NAME, "bruno")
-    result = grade(replace(suite, tasks=suite.tasks[1:2]), {"search.py": source.encode()})
+    suite = replace(suite, tasks=suite.tasks[1:2])
+    result = grade(suite, {"search.py": source.encode()}, explain=False)
     assert any("too slow to import afresh" in each.cause for each in result.concerns)

@@ -1,0 +1,1 @@
+from tests.pages.conftest import axe_source, browser, tabs, visit  # noqa: F401
