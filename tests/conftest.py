@@ -3,6 +3,9 @@ import tempfile
 
 from grader.core.cache import CACHE_VARIABLE
 
+# The tests already use every core, where NumPy's own threads would only wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 def pytest_configure(config):
     """The run's workers and commands share a cache of their own, which starts empty.

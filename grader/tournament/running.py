@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from typing import NamedTuple
 
 from grader.assignment.loading import Assignment
@@ -44,7 +44,9 @@ class Tournament:
     replayed  how many meetings an earlier run had played already
     """
 
-    def __init__(self, folder: OutputFolder, task: str | None, games: int | None) -> None:
+    def __init__(
+        self, folder: OutputFolder, task: str | None, games: int | None, unwanted: Collection[str]
+    ) -> None:
         self.folder, self.settings = folder, folder.settings()
         assignment, seed = folder.recall_assignment(self.settings), folder.seed()
         self.kind = _agent_task(assignment, task)
@@ -57,6 +59,12 @@ class Tournament:
         self.left_out: dict[str, str] = {}
         with folder.claim(self.settings.about):
             self._enter(suite_for(assignment, seed))
+        for agent in unwanted:
+            if agent not in {*self.entrants, *self.left_out}:
+                hint = suggestion(agent, self.entrants)
+                raise InputError(f"no student here has the id `{agent}`; {hint}")
+            self.entrants.pop(agent, None)
+            self.left_out[agent] = "by --leave-out"
         if len(self.entrants) < 2:
             raise InputError(
                 f"a tournament needs two agents, and {folder.path} has {len(self.entrants)} for "
@@ -130,8 +138,8 @@ class Tournament:
         for (first, second, _), reason in failures.items():
             raise GraderFault(
                 f"{plural(2 * len(failures), 'game')} could not be played, as between `{first}` "
-                f"and `{second}`: {reason}. That is nobody's loss: remove the cause, and run the "
-                "same command to go on."
+                f"and `{second}`: {reason}. That is nobody's loss: remove the cause, or pass "
+                "--leave-out for an agent that is the cause. The other games are saved."
             )
 
     def _key(self, meeting: Meeting) -> str:

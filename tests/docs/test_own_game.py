@@ -39,3 +39,15 @@ def test_the_guide_gives_a_verified_assignment(tmp_path):
     ran = run_grader("verify", write_files(tmp_path, files))
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert ran.stdout.count("your solution earns every point") == 3
+
+
+@pytest.mark.slow
+def test_the_guide_to_agents_gives_a_verified_assignment(tmp_path):
+    guide, othello = (ROOT / "docs/agents.md").read_text("utf-8"), ROOT / "assignments/othello"
+    solution = (ROOT / "submissions/othello/gita/search.py").read_text("utf-8")
+    files = {name: (othello / name).read_bytes() for name in ("rules.py", "starter/othello.py")}
+    files["assignment.toml"] = re.search(r"(?s)```toml\n(.*?)```", guide)[1]
+    files["starter/player.py"] = "def choose(game, state): ...\n"
+    files["solution/player.py"] = solution + "choose = lambda _, state: choose_move(state, None)\n"
+    ran = run_grader("verify", write_files(tmp_path, files), "--seed", "test")
+    assert ran.returncode == 0 and "warning" not in ran.stdout, ran.stdout + ran.stderr

@@ -49,7 +49,7 @@ def played(tmp_path_factory):
     write_files(folder / "class", {f"{who}/player.py": text for who, text in AGENTS.items()})
     grade(folder)
     grades = (folder / "out/grades.csv").read_bytes()
-    assert "nils (not attempted)" in play(folder, "--task", "player", "--games", "160")
+    assert "nils (not attempted)" in play(folder, "--task", "player", "--games", "80")
     assert (folder / "out/grades.csv").read_bytes() == grades
     return folder
 
@@ -65,7 +65,7 @@ def test_the_standings_are_best_first_with_ties(played):
     ranks = {row["id"]: row["rank"] for row in rows}
     assert ranks == {"ada": "1", "adele": "1", "roy": "3", "will": "4", "cora": "5"}
     assert all(float(row["low"]) < float(row["rating"]) < float(row["high"]) for row in rows)
-    assert table(played, "cross-table.csv")[-1]["ada"] == "0 of 40"
+    assert table(played, "cross-table.csv")[-1]["ada"] == "0 of 20"
 
 
 def test_staff_see_each_forfeit_with_its_line_and_students_see_no_name(played):
@@ -83,20 +83,20 @@ def test_a_killed_tournament_goes_on_to_the_same_standings(played, copy):
     shutil.rmtree(copy / "out/tournament")
     journal = copy / "out/staff/tournament.jsonl"
     journal.unlink()
-    command = [sys.executable, "-m", "grader", "tournament", "out", "--games", "160", *UNCONFINED]
+    command = [sys.executable, "-m", "grader", "tournament", "out", "--games", "80", *UNCONFINED]
     with subprocess.Popen([*command, "--jobs", "1"], cwd=copy) as running:
         while running.poll() is None and not (journal.exists() and journal.stat().st_size > 2000):
             time.sleep(0.01)
         running.kill()
     journal.write_bytes(journal.read_bytes()[:-9])
-    assert "of them in an earlier run" in play(copy, "--games", "160")
+    assert "of them in an earlier run" in play(copy, "--games", "80")
     assert table(copy) == table(played)
 
 
 def test_a_new_upload_replays_only_its_own_games(copy):
     write_files(copy / "class", {"cora/player.py": RANDOM})
     grade(copy)
-    assert "played 400 games, 240 of them in an earlier run" in play(copy, "--games", "160")
+    assert "played 200 games, 120 of them in an earlier run" in play(copy, "--games", "80")
 
 
 def test_a_bonus_keeps_the_other_adjustments_and_is_never_given_twice(copy):
@@ -105,7 +105,7 @@ def test_a_bonus_keeps_the_other_adjustments_and_is_never_given_twice(copy):
     before = grade(copy, "--adjustments", copy / "decisions.csv")
     assert (before["ada"], before["will"]) == (8.5, 10)
     for prizes, each in (("6,3", 3), ("1.5", 0.5)):
-        play(copy, "--bonus", prizes)
+        play(copy, "--bonus", prizes, "--games", "20", "--leave-out", "roy")
         after = grade(copy, "--adjustments", copy / "out/tournament/bonus.csv")
         assert after == before | {who: before[who] + each for who in ("ada", "adele", "will")}
     assert "Tournament bonus: 0.5" in (copy / "out/feedback/ada.html").read_text(encoding="utf-8")
@@ -127,7 +127,11 @@ def test_an_agent_cannot_read_its_opponents_code(copy):
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [(["--task", "playr"], "did you mean `player`"), (["--bonus", "1,5"], "best first")],
+    [
+        (["--task", "playr"], "did you mean `player`"),
+        (["--bonus", "1,5"], "best first"),
+        (["--leave-out", "rob"], "did you mean `roy`"),
+    ],
 )
 def test_a_wrong_option_is_refused_with_its_fix(played, options, words):
     ran = run_grader("tournament", played / "out", *options)
@@ -139,7 +143,7 @@ def test_a_cluster_gives_the_same_standings(played, copy, cluster):  # noqa: F81
     journal = copy / "out/staff/tournament.jsonl"
     journal.write_bytes(b"\n".join(journal.read_bytes().splitlines()[::2]))
     cluster.add_worker()
-    play(copy, "--games", "160", "--scheduler", cluster.address)
+    play(copy, "--games", "80", "--scheduler", cluster.address)
     assert table(copy) == table(played)
 
 

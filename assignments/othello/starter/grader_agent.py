@@ -205,6 +205,17 @@ class Play:
         return next((name for name, each in self.legal.items() if comparable(each) == wanted), None)
 
 
+def copy_of(state: Any) -> Any:
+    return state if _cannot_change(state) else deepcopy(state)
+
+
+def _cannot_change(value: Any) -> bool:
+    """This is several times quicker than a `deepcopy` that finds nothing to copy."""
+    if type(value) in (tuple, frozenset):
+        return all(map(_cannot_change, value))
+    return value is None or type(value) in (str, int, bool)
+
+
 class Seat:
     """One side of a game. `arguments` are what its agent is passed, and `seconds` is for a move."""
 
@@ -227,7 +238,7 @@ class Seat:
 
     def _value(self, name: str) -> Any:
         if name == "state":
-            return deepcopy(self.play.state)
+            return copy_of(self.play.state)
         if name == "history":
             return deepcopy(self.play.moves)
         if name == "moves":

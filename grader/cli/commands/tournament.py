@@ -34,6 +34,10 @@ def command(
             help="Write an adjustments file with these points for the first places, as in 5,3,1.",
         ),
     ] = None,
+    leave_out: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="A student who takes no part; may be repeated."),
+    ] = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     allow_unconfined: AllowUnconfined = False,
@@ -43,7 +47,7 @@ def command(
     require_choix()
     prizes = parse_prizes(bonus) if bonus is not None else []
     with progress("Reading the agents"):
-        tournament = Tournament(OutputFolder(results), task, games)
+        tournament = Tournament(OutputFolder(results), task, games, leave_out or ())
     try:
         with (
             executor(scheduler, jobs, allow_unconfined) as execute,
