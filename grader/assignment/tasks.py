@@ -61,6 +61,7 @@ class TaskReader:
     about_code: list[str] = field(default_factory=list)
     own_cases: dict[str, list[WrittenCase]] = field(default_factory=dict)
     materials: dict[str, Materials] = field(default_factory=dict)
+    _seconds_by_file: dict[str, float] = field(default_factory=dict)
 
     def read(self, tables: Sequence[dict[str, Any]]) -> tuple[tuple[str, Task[Any]], ...]:
         """The tasks for code, each with its kind."""
@@ -81,7 +82,7 @@ class TaskReader:
             raise InputError(f"{self.path}: every task is manual; add one that grades code")
         is_light = {"numpy"}.issuperset(self.folder.packages)
         least = Limits.load_cpu_seconds if is_light else _SECONDS_TO_IMPORT_A_PACKAGE
-        return tuple((kind, _with_time_to_load(task, tasks, least)) for kind, task in tasks)
+        return tuple((kind, self._with_time_to_load(task, least)) for kind, task in tasks)
 
     def _read_questions(self, task: ManualSettings, where: str) -> None:
         self.manual |= {f"{task.name}.{name}": points for name, points in task.points.items()}
@@ -123,7 +124,9 @@ class TaskReader:
             hint = suggestion(unknown, judge.lessons)
             raise InputError(f"{where}: `caps` names no mistake `{unknown}`; {hint}")
         self._read_own_cases(settings, kind, where)
-        limits = kind.limits(self._limits(settings.limits, kind.materials.cpu_seconds))
+        written = self._limits(settings.limits, kind.materials.cpu_seconds)
+        limits, longest = kind.limits(written), self._seconds_by_file.get(task.file, 0)
+        self._seconds_by_file[task.file] = max(longest, written.cpu_seconds, limits.cpu_seconds)
         return replace(
             task,
             points=kind.materials.points or task.points,
@@ -139,6 +142,13 @@ class TaskReader:
         limits.setdefault("cpu_seconds_after_timeout", limits["cpu_seconds"])
         limits.setdefault("load_cpu_seconds", 0)  # `_with_time_to_load` replaces this.
         return Limits(**limits)
+
+    def _with_time_to_load(self, task: Task[Any], least: float) -> Task[Any]:
+        """By default a file may do at import what any one of its functions may do in a call."""
+        if task.limits.load_cpu_seconds:
+            return task
+        seconds = max(least, self._seconds_by_file[task.file])
+        return replace(task, limits=replace(task.limits, load_cpu_seconds=seconds))
 
     def _adapter(self, settings: TaskSettings, where: str) -> Script | None:
         """The adapter is checked but not run, as it may import the student's file."""
@@ -178,17 +188,6 @@ def _keywords_of_call(adapter: Script) -> set[str] | None:
             is_open = node.args.kwarg or node.decorator_list
             return None if is_open else {each.arg for each in node.args.args + node.args.kwonlyargs}
     return None
-
-
-def _with_time_to_load(
-    task: Task[Any], tasks: Sequence[tuple[str, Task[Any]]], least: float
-) -> Task[Any]:
-    """By default a file may do at import what any one of its functions may do in a call."""
-    if task.limits.load_cpu_seconds:
-        return task
-    calls = (each.limits.cpu_seconds for _, each in tasks if each.file == task.file)
-    seconds = max(least, *calls)
-    return replace(task, limits=replace(task.limits, load_cpu_seconds=seconds))
 
 
 def _renamed_modules(convention: Convention[Any], starter: Mapping[str, bytes]) -> dict[str, str]:

@@ -17,7 +17,7 @@ def earned(rule, reasons):
         (AtLeastOne("u"), {"uu.": 1, "uuu": 0, "ux.": 0}),
         (PartCredit(), {"...x": 0.375, "xxxx": 0}),
         (PartCredit(nothing=0.5), {"...x": 0.25, "..xx": 0}),
-        (Share(0.25, 0.75, ("b",), ("f",)), {"...b": 1, "..bb": 0.25, "...x": 0.5, "...f": 0}),
+        (Share(0.25, 0.75, ("b",)), {"...b": 1, "..bb": 0.25, "...x": 0.5}),
     ],
 )
 def test_what_a_family_earns(rule, shares):

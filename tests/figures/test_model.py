@@ -19,6 +19,8 @@ from grader.figures.model import (
     Label,
     Mark,
     Node,
+    Ply,
+    Replay,
     Search,
     Step,
     Table,
@@ -93,7 +95,8 @@ def test_any_text_may_be_a_students():
         grid,
         Table([[text, text]], [text, text]),
     ]
-    picture = stored(Figure(text, parts, [text, Term(text, text)], [text], [grid]))
+    replay = Replay([[text, ""]], [Ply(text, [(0, 1, text)], wrong=True)])
+    picture = stored(Figure(text, [*parts, replay], [text, Term(text, text)], [text]))
     html, plain = picture_html(picture), picture_text(picture)
     assert UNDRAWABLE not in html + plain
     assert "<script" not in html and "<img" not in html

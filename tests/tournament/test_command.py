@@ -93,6 +93,12 @@ def test_a_killed_tournament_goes_on_to_the_same_standings(played, copy):
     assert table(copy) == table(played)
 
 
+def test_rounds_that_pair_by_rating_are_resumed_too(copy):
+    assert "played 12 games" in play(copy, "--games", "6")
+    first = table(copy)
+    assert "12 of them in an earlier run" in play(copy, "--games", "6") and table(copy) == first
+
+
 def test_a_new_upload_replays_only_its_own_games(copy):
     write_files(copy / "class", {"cora/player.py": RANDOM})
     grade(copy)

@@ -151,11 +151,11 @@ class GameAssessment(Assessment[PlayerConvention[Any], Case]):
         return turning_point(self.fixture.rules, self.record, self.fixture.side)
 
     def marks(self) -> Verdict:
-        """Right code loses games too, so only a forfeit is conclusive."""
+        """Unless games repeat, a loss may be bad luck, and only a forfeit is conclusive."""
         if self.illegal:
             return Verdict({self.criterion: Mark(False, "illegal")})
-        lost = Mark(False, "drawn" if self.score else "lost", conclusive=False)
-        return Verdict({self.criterion: PASS if self.score == 1 else lost})
+        lost, drawn = Mark(False, "lost", self.judge.repeats), Mark(False, "drawn", False)
+        return Verdict({self.criterion: {0: lost, 0.5: drawn, 1: PASS}[self.score]})
 
     def marks_at_risk(self) -> Verdict:
         return Verdict({} if self.run.outcome is Outcome.SKIPPED else {self.criterion: PASS})
