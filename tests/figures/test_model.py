@@ -103,7 +103,7 @@ def test_any_text_may_be_a_students():
     assert "\n::error" not in plain
     assert not set("\x1b\u202e\ud800") & set(html + plain)
     images = picture_images(picture).drawings
-    assert len(images) == 3
+    assert len(images) == 4
     for image in images:
         assert SCRIPT in "".join(ElementTree.fromstring(image.svg).itertext())
 
