@@ -44,6 +44,9 @@ class Calls(Protocol):
     def call(self, visible: Any) -> Run:
         """On the same import, with the task's time limit. Only after a call that returned."""
 
+    def restart(self) -> None:
+        """Makes the code forget all that it has seen. `begin` comes next."""
+
 
 class Referee(ABC):
     """Takes an oracle's place where a case is a series of calls, each of which depends on the

@@ -165,27 +165,59 @@ class Sandboxed(NamedTuple):
         return {}
 
     def sit(self, scripts: Scripts, play: Play, side: str, seed: int) -> Callable[[], str]:
-        if not (run := self.calls.begin((SIT, side, seed), seed)).returned:
+        return _Conversation(self.calls, play, side, seed).choose
+
+
+class _Conversation:
+    """The calls to one agent in one game.
+
+    A virtual machine can stall, and count that as CPU time. So once in a game, a move that overran
+    is asked for again. The game itself is not replayed, so an agent gains nothing by overrunning.
+    """
+
+    def __init__(self, calls: Calls, play: Play, side: str, seed: int) -> None:
+        self._calls, self._play, self._side, self._seed = calls, play, side, seed
+        self._requests: list[object] = []
+        self._plies_told, self._may_ask_again = 0, True
+        if not (run := self._begin()).returned:
             raise Forfeit(side, run)
-        told = 0
 
-        def choose() -> str:
-            nonlocal told
-            run = self.calls.call((MOVE, play.names[told:], list(play.legal)))
-            told = len(play.names)
-            if type(run.answer) is str and run.answer in play.legal:
-                return run.answer
-            raise Forfeit(side, _as_forfeit(run))
+    def _begin(self) -> Run:
+        return self._calls.begin((SIT, self._side, self._seed), self._seed)
 
-        return choose
+    def choose(self) -> str:
+        play = self._play
+        self._requests.append((MOVE, play.names[self._plies_told :], list(play.legal)))
+        self._plies_told = len(play.names)
+        run = self._calls.call(self._requests[-1])
+        if self._may_ask_again and _overran(run):
+            self._may_ask_again = False
+            run = self._from_the_start() or run
+        if type(run.answer) is str and run.answer in play.legal:
+            return run.answer
+        raise Forfeit(self._side, _as_forfeit(run))
+
+    def _from_the_start(self) -> Run | None:
+        """Makes every call again, as the agent may keep state. None if it fails on the way."""
+        self._calls.restart()
+        run = self._begin()
+        for request in self._requests:
+            if not run.returned:
+                return None
+            run = self._calls.call(request)
+        return run
+
+
+def _overran(run: Run) -> bool:
+    return run.error_text == Stop.CPU.value if run.died else run.answer == [OVERRAN]
 
 
 def _as_forfeit(run: Run) -> Run:
     if not run.returned:
         return run
+    if _overran(run):
+        return Run(Outcome.TIMEOUT, output=run.output, error_text=Stop.CPU.value)
     match run.answer:
-        case [str(kind)] if kind == OVERRAN:
-            return Run(Outcome.TIMEOUT, output=run.output, error_text=Stop.CPU.value)
         case [str(kind), str(text), bool(holds_a_move)] if kind == ILLEGAL:
             return run._replace(answer=Illegal(as_code(text, 120), holds_a_move))
     return run._replace(answer=Illegal(run.as_returned))

@@ -4,7 +4,7 @@ The unit is a pair of games from one opening, and its score is their mean: 0, 1/
 
 The test is Wald's, in the form of a bet. To show that the share is above some level, start with a
 fortune of 1, and before each pair stake a part of it on the score being above that level. If the
-share is not, no way of staking ever reaches a fortune of 1/ERROR with a chance above ERROR (Ville's
+share is not, no way of staking ever reaches a fortune of F with a chance above 1/F (Ville's
 inequality). That needs no estimate of a variance and no model of draws, so it holds for one-sided
 matches and repeated games too.
 """
@@ -17,8 +17,10 @@ from statistics import fmean, pvariance
 
 # An agent this far from the threshold gets the wrong verdict with a chance of at most ERROR.
 MARGIN, ERROR = 0.1, 0.01
+# Twice what ERROR needs, which leaves room for the matches that reach MOST_GAMES undecided.
+_WINNING_FORTUNE = 2 / ERROR
 MOST_GAMES = 400
-# Winning all of this many passes at once, although a threshold of 90% or more would ask for more.
+# Winning all of this many passes at once, although a threshold near 90% or above would ask for more.
 CLEAN_SWEEP = 40
 _STAKES_TRIED = 50
 # The first stakes are chosen as if this many pairs had gone as is likely.
@@ -62,7 +64,7 @@ class _Bet:
 
     @property
     def is_won(self) -> bool:
-        return self._log_fortune >= -log(ERROR)
+        return self._log_fortune >= log(_WINNING_FORTUNE)
 
 
 class SequentialTest:

@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 
 from grader.assignment.building import build_suite
+from grader.core.case import Outcome, Run
 from grader.core.results import MatchScore, for_student
 from grader.grading.runner import grade
 from grader.lms.checks import checks
 from grader.pages.terminal import render_text
+from grader.sandbox.watch import Stop
 from tests.domains.agents.course import (
     GOOD,
     RANDOM,
@@ -172,6 +174,34 @@ def test_stopping_the_timer_does_not_stop_the_clock(tmp_path):
     stop = "import signal; signal.setitimer(signal.ITIMER_PROF, 0)"
     task = task_of(course(tmp_path, move_seconds=0.02), before_each_move(stop, *SPIN))
     assert task.criteria["easy"].forfeits == 6
+
+
+class Stalling:
+    """Takes the first legal move, but is stopped at these calls. `seen` has its latest process's."""
+
+    def __init__(self, *stalls):
+        self.stalls, self.count, self.seen = stalls, 0, []
+
+    def restart(self):
+        self.seen = []
+
+    def begin(self, visible, seed):
+        return Run(Outcome.RETURNED)
+
+    def call(self, visible):
+        self.count += 1
+        self.seen.append(visible)
+        if self.count in self.stalls:
+            return Run(Outcome.TIMEOUT, error_text=Stop.CPU.value)
+        return Run(Outcome.RETURNED, visible[2][0])
+
+
+def test_one_stall_of_the_machine_changes_nothing_and_a_second_overrun_loses(usual):
+    fixture = build_suite(usual, "test").tasks[0].cases[1].oracle
+    smooth, stalled = Stalling(), Stalling(2)
+    assert fixture.run(stalled) == fixture.run(smooth) and stalled.seen == smooth.seen
+    for stalls in ((2, 3), (2, 4), (1, 3)):
+        assert fixture.run(Stalling(*stalls)).outcome is Outcome.TIMEOUT
 
 
 def test_a_rare_crash_loses_only_its_games_and_is_shown_although_the_task_passes(tmp_path):

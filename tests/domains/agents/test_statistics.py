@@ -29,7 +29,7 @@ def test_a_lopsided_match_takes_at_most_forty_games(threshold, share):
 @pytest.mark.parametrize(("threshold", "passes"), [(0.4, True), (0.5, True), (0.6, False)])
 def test_a_match_with_no_variance_ends(scores, threshold, passes):
     test = simulated_match(lambda share, chance: scores, 0, threshold, Random(0))
-    assert test.is_sure and test.games <= 70 and test.passes == passes
+    assert test.is_sure and test.games <= 80 and test.passes == passes
 
 
 def test_one_lost_game_does_not_fail_an_agent_at_a_threshold_of_ninety():

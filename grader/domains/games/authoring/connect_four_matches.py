@@ -83,5 +83,8 @@ class ModelCalls:
     def begin(self, visible: Any, seed: int) -> Run:
         return self.call(visible)
 
+    def restart(self) -> None:
+        """A model keeps nothing between calls."""
+
     def call(self, visible: Any) -> Run:
         return Run(Outcome.RETURNED, self._convention.call(self._evaluate, World(None, visible)))
