@@ -20,7 +20,7 @@ MARGIN, ERROR = 0.1, 0.01
 # Twice what ERROR needs, which leaves room for the matches that reach MOST_GAMES undecided.
 _WINNING_FORTUNE = 2 / ERROR
 MOST_GAMES = 400
-# Winning all of this many passes at once, although a threshold near 90% or above would ask for more.
+# Winning all of this many passes at once, although a threshold over 86% would ask for more.
 CLEAN_SWEEP = 40
 _STAKES_TRIED = 50
 # The first stakes are chosen as if this many pairs had gone as is likely.

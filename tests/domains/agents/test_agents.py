@@ -177,7 +177,7 @@ def test_stopping_the_timer_does_not_stop_the_clock(tmp_path):
 
 
 class Stalling:
-    """Takes the first legal move, but is stopped at these calls. `seen` has its latest process's."""
+    """Takes the first legal move, but is stopped at these calls. `seen` is since a restart."""
 
     def __init__(self, *stalls):
         self.stalls, self.count, self.seen = stalls, 0, []
