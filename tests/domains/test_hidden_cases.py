@@ -159,7 +159,8 @@ def test_the_public_cases_are_graded_too_and_no_others_are_disclosed(name):
     for part in suite_of(name).tasks:
         disclosed = replace(part, cases=[case for case in part.cases if case.disclosed])
         assert contents(disclosed) <= contents(replace(part, cases=part.diagnostics.public_cases))
-    assert left_out == ({"winning chances", "matches"} if name == "connect-four" else set())
+    by_rate = {"connect-four": {"winning chances", "matches"}, "othello": {"choose_move"}}
+    assert left_out == by_rate.get(name, set())
 
 
 @pytest.mark.slow

@@ -40,11 +40,13 @@ def failed_test(results):
 
 @pytest.mark.slow
 def test_an_image_is_painted_as_the_page_paints_it(browser, visit):
-    page = visit(page_with(*STORED.values()))
+    # A page draws a replay as a table, which its script can change.
+    drawn = [each for each in STORED.values() if not each.data.get("replay")]
+    page = visit(page_with(*drawn))
     on_the_page = page.locator(".drawing svg").evaluate_all(LOOKS)
     alone = []
     with browser.new_page(offline=True) as tab:
-        for picture in STORED.values():
+        for picture in drawn:
             for image in picture_images(picture).drawings:
                 tab.goto(image.svg_url)
                 alone.append(tab.locator("svg").evaluate_all(LOOKS)[0][1:])  # After the background.

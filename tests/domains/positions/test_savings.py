@@ -69,7 +69,7 @@ def test_other_ways_to_sort_and_cache_earn_every_point(change):
 def test_an_order_that_ignores_the_evaluation_earns_no_ordering_points(order):
     task = graded("faster_alphabeta", (SORT, order))
     assert (task.criteria["ordering"].score, task.diagnosis) == (0, "moves-not-ordered")
-    assert task.criteria["cache"].score == 6
+    assert task.criteria["cache"].score == 5
 
 
 def test_a_cache_that_takes_a_bound_for_a_value_loses_points():
