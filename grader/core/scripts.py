@@ -58,7 +58,7 @@ class Scripts:
     def __init__(
         self, files: Mapping[str, str], given: Mapping[str, Any] = {}, *, quiet: bool = False
     ) -> None:
-        self._files, self._given = files, given
+        self.files, self._given = files, given
         self._builtins = vars(builtins) | {"__import__": self._import}
         if quiet:
             self._builtins["print"] = lambda *values, **options: None
@@ -70,7 +70,7 @@ class Scripts:
 
     def instance_of(self, base: type[T], file: str) -> T:
         """Of the file's one subclass of `base`, apart from those that it only builds on."""
-        with blamed_on(file, self._files):
+        with blamed_on(file, self.files):
             values = vars(self.load(file)).values()
         classes = {each for each in values if isinstance(each, type) and issubclass(each, base)}
         classes -= {base, *(parent for each in classes for parent in each.__mro__[1:])}
@@ -79,16 +79,16 @@ class Scripts:
                 f"{file} must define exactly one subclass of grader.custom.{base.__name__}, "
                 f"and it defines {len(classes)}"
             )
-        with blamed_on(file, self._files):
+        with blamed_on(file, self.files):
             return classes.pop()()
 
     def _file_of(self, name: str) -> str | None:
         """Empty for a folder with no `__init__.py`, and None if there is no such module."""
         path = name.replace(".", "/")
         for file in (f"{path}/__init__.py", f"{path}.py"):
-            if file in self._files:
+            if file in self.files:
                 return file
-        return "" if any(file.startswith(f"{path}/") for file in self._files) else None
+        return "" if any(file.startswith(f"{path}/") for file in self.files) else None
 
     def _module(self, name: str, file: str | None) -> ModuleType:
         if file is None:
@@ -103,7 +103,7 @@ class Scripts:
                 __builtins__=self._builtins,
             )
             try:
-                exec(_compiled(self._files.get(file, ""), file), vars(module))
+                exec(_compiled(self.files.get(file, ""), file), vars(module))
             except BaseException:
                 del self._modules[name]
                 raise

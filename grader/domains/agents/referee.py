@@ -101,8 +101,7 @@ class Rules:
         dice = Dice(str(seed))
         others = {name: text for each in players.values() for name, text in each.files.items()}
         game, scripts = self.load(others, _seed_from(dice, "scripts"))
-        script, engine = self.files
-        blamed = blamed_on(script.script.file, [*script.script.imports, *engine])
+        blamed = blamed_on(self.files.game.script.file, scripts.files)
         with blamed:
             play = Play(game)
         choosers: dict[str, Callable[[], str]] = {}
@@ -113,8 +112,10 @@ class Rules:
                 with blamed:
                     if not (side := self._to_move(play)):
                         return Record(tuple(play.names), winner_of(game, play.state))
-                is_opening = len(play.names) < self.opening_plies
-                name = dice.pick(list(play.legal)) if is_opening else choosers[side]()
+                    if len(play.names) < self.opening_plies:
+                        play.make(_opening_move(play, dice))
+                        continue
+                name = choosers[side]()
                 with blamed:
                     play.make(name)
         except Forfeit as forfeit:
@@ -129,6 +130,16 @@ class Rules:
         if side not in SIDES or not play.legal:
             raise ValueError(f"nobody can move after {clip(', '.join(play.names), 300)}")
         return side
+
+
+def _opening_move(play: Play, dice: Dice) -> str:
+    """If it can, one that does not end the game, which would be a result that nobody earned."""
+
+    def goes_on(name: str) -> bool:
+        return not play.game.is_terminal(play.game.result(play.state, play.legal[name]))
+
+    first = dice.pick(list(play.legal))
+    return first if goes_on(first) else dice.pick(list(filter(goes_on, play.legal)) or [first])
 
 
 def winner_of(game: Game, state: Any) -> str:
@@ -243,7 +254,7 @@ class Opponent:
         return self.script.files
 
     def sit(self, scripts: Scripts, play: Play, side: str, seed: int) -> Callable[[], str]:
-        file, blamed = self.script.file, blamed_on(self.script.file, self.script.files)
+        file, blamed = self.script.file, blamed_on(self.script.file, scripts.files)
         with blamed:
             owner, _, method = self.function.partition(".")
             agent = getattr(scripts.load(file), owner)

@@ -110,6 +110,30 @@ def test_verify_says_who_beats_whom_and_warns_of_bad_thresholds(tmp_path):
     assert rows == ["random play", "easy", "hard", "your solution"]
 
 
+def test_verify_warns_of_an_opponent_that_does_not_repeat(tmp_path):
+    course(
+        tmp_path,
+        {"staff.py": RANDOM.replace("random.choice", "random.Random().choice")},
+        opponents=STAFF,
+    )
+    assert "`easy` played one game in two ways" in run_grader("verify", tmp_path).stdout
+
+
+def test_a_fault_in_the_evaluation_is_reported_at_its_own_line(tmp_path):
+    rules = RULES.replace(
+        "return len(self.actions((state[0], ", "return len(self.moves((state[0], "
+    )
+    opponents = '{ easy = { plays = "greedy", share = 0.5 } }'
+    result = graded(course(tmp_path, {"rules.py": rules}, opponents=opponents), GOOD)
+    assert result.status == "error" and "rules.py, line 25: AttributeError" in result.reason
+
+
+def test_an_opening_avoids_ending_the_game(tmp_path):
+    rules = RULES.replace("return not self", "return state[0] & 1 or not self")
+    games = games_of(tmp_path, {"plays": "random"}, 60, rules, opening_plies=2)
+    assert min(len(record.moves) for _, record in games) == 3
+
+
 def test_verify_fails_on_a_solution_that_cannot_play(tmp_path):
     course(tmp_path, {"solution/player.py": "def choose(game, state): return 0"})
     ran = run_grader("verify", tmp_path)

@@ -47,7 +47,10 @@ def trial_of(
 
     shares = {RANDOM_PLAYER.name: {name: _cell(_score(m)) for name, m in at_random.items()}}
     shares |= _between_opponents(fixtures)
-    problems, warnings = list[str](), list(_about_random_play(task, at_random))
+    problems, warnings = (
+        list[str](),
+        [*_about_random_play(task, at_random), *_unrepeated(at_random)],
+    )
     remarks = [
         f"An agent that uses all of its time, and is close to each threshold, takes about "
         f"{_duration(close_seconds)} of CPU time: {_for_a_class(close_seconds)}."
@@ -116,6 +119,16 @@ def _about_random_play(task: Task[AgentSettings], matches: Mapping[str, Match]) 
         plies = task.settings.max_plies
         if 2 * sum(len(record.moves) == plies for _, record in match.games) > score.games:
             yield f"most games against `{name}` are cut off at {plies} plies; raise `max_plies`"
+
+
+def _unrepeated(matches: Mapping[str, Match]) -> Iterator[str]:
+    for name, match in matches.items():
+        games = match.games[:2]
+        if any(fixture.played_by(RANDOM_PLAYER).answer != record for fixture, record in games):
+            yield (
+                f"`{name}` played one game in two ways, so a regrade can change a score; take its "
+                "chance from the functions of `random`, and bound it by depth or count"
+            )
 
 
 def _problems_of(solved: Solved, scores: Mapping[str, MatchScore]) -> Iterator[str]:
