@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import faulthandler
 import gc
 import marshal
 import os
 import random
-import signal
 import sys
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -19,6 +17,7 @@ from grader.core.errors import ScriptError
 from grader.core.program import module_name
 from grader.sandbox.child import clock, surroundings, wire
 from grader.sandbox.child.asking import Connection, Disclosed
+from grader.sandbox.child.cpu_timer import CpuTimer
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.lookup import FOUND, look_up, respell_method
 from grader.sandbox.child.plain import describe_error, plain
@@ -28,14 +27,6 @@ from grader.sandbox.child.world import Adapter, Batch, BatchCaller, Caller, Worl
 
 # Bound now, because student code may replace what the modules hold.
 _seed_random = random.seed
-_set_timer: Callable[..., object] | None = getattr(signal, "setitimer", None)
-_CPU_TIMER = getattr(signal, "ITIMER_PROF", 0)
-
-
-def limit_cpu(seconds: float) -> None:
-    """The signal's default action kills; an exception could be swallowed by a bare `except:`."""
-    if _set_timer is not None:
-        _set_timer(_CPU_TIMER, seconds)
 
 
 def seed(number: int = 0) -> None:
@@ -51,15 +42,14 @@ class Child:
     def __init__(self, inbox: int, outbox: int, folder: str, callers: Mapping[str, Caller]) -> None:
         self._worker, self._folder, self._callers = Connection(inbox, outbox), folder, callers
         self._load_seconds = 0.0
-        self._streams = Streams()
+        self._streams, self._timer = Streams(), CpuTimer()
         self._module = ModuleType("nothing")
         self._task = self._name = ""
         self._adapter: Adapter | None = None
 
     def serve(self, crash_log: int | None) -> None:
         if crash_log is not None:
-            # Says where the student's code was when the CPU limit ended it.
-            faulthandler.register(signal.SIGPROF, crash_log, all_threads=False, chain=True)
+            self._timer.report_to(crash_log)
             surroundings.log_own_signals(crash_log)
         clock.install()
         self._worker.finish({"ready": True})
@@ -76,7 +66,7 @@ class Child:
         while True:
             name, *arguments = self._worker.receive()
             commands[name](*arguments)
-            limit_cpu(0)
+            self._timer.limit(0)
 
     def _unpack(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
@@ -90,7 +80,7 @@ class Child:
         # A helper imported inside a function loads during a case, under that case's limit.
         if self._worker.case is None:
             self._worker.announce(place)
-            limit_cpu(self._load_seconds)
+            self._timer.limit(self._load_seconds)
 
     def _load(
         self,
@@ -104,7 +94,7 @@ class Child:
         """`stand_ins` names each function to replace, with the task that it belongs to."""
         self._task, self._name, self._load_seconds = task, name, seconds
         loader, caller = self._loader, self._callers[task]
-        limit_cpu(seconds)
+        self._timer.limit(seconds)
         seed()
         self._streams.before_import()
         sys.argv = [file]
@@ -160,7 +150,8 @@ class Child:
         """One of a referee's calls, of which only the first has a seed. That one also does what
         would otherwise take time in a later call."""
         if first_seed is not None:
-            limit_cpu(seconds)
+            self._timer.make_exact()
+            self._timer.limit(seconds)
             self._loader.import_libraries()
             gc.collect()
             seed(first_seed)
@@ -194,7 +185,7 @@ class Child:
     ) -> None:
         caller, adapter, streams = self._callers[self._task], self._adapter, self._streams
         adapt = adapter.adapt if adapter else unadapted
-        limit_cpu(seconds)
+        self._timer.limit(seconds)
         streams.before_call()
         opened: set[int] = set()
         note = partial(self._note_own, opened) if adapter else opened.add

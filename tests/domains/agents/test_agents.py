@@ -176,6 +176,13 @@ def test_stopping_the_timer_does_not_stop_the_clock(tmp_path):
     assert task.criteria["easy"].forfeits == 6
 
 
+@posix_only
+def test_a_timer_that_rings_early_ends_no_move(usual):
+    """On a busy machine the system's timer does that by itself."""
+    early = "import signal; signal.raise_signal(signal.SIGPROF)"
+    assert task_of(usual, before_each_move(early)).criteria == task_of(usual, GOOD).criteria
+
+
 class Stalling:
     """Takes the first legal move, but is stopped at these calls. `seen` is since a restart."""
 
