@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Which tests `make test` runs. With `MARKS=` it runs them all.
+MARKS ?= not slow
 FOR_WINDOWS := $(addprefix grader/sandbox/,windows.py unforked.py child/windows.py)
 
 # Where this is set, each command that a test runs would compile the grader again.
@@ -11,7 +13,7 @@ demo: .venv/installed
 	$(BIN)/grader grade game-search submissions/game-search --out out/game-search
 
 test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow"
+	$(BIN)/pytest -q -n auto --dist worksteal -m "$(MARKS)"
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest -q -n auto --dist worksteal -m slow

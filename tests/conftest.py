@@ -10,7 +10,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 def pytest_configure(config):
     """The run's workers and commands share a cache of their own, which starts empty.
 
-    .ci/run names one, to use it for both of its runs.
+    GRADER_TEST_CACHE names one to keep from run to run.
     """
     if not hasattr(config, "workerinput"):
         folder = tempfile.TemporaryDirectory(prefix="grader-cache-")

@@ -99,6 +99,7 @@ def test_a_private_copy_of_a_fault_is_not_excused():
 def test_functions_that_call_each_other_cannot_excuse_each_other():
     both = "def winner(b): return MARKS[utility(b)]\ndef utility(b): return PAYOFFS[winner(b)]\n"
     tables = "MARKS, PAYOFFS = {1: 'X', -1: 'O', 0: None}, {'X': 1, 'O': -1, None: 0}\n"
+    tables += "import sys\nsys.setrecursionlimit(100)\n"  # Or each call takes a thousand more.
     assert score_source(tables + both, NAME).score == 12
     assert score_source(tables + both.replace("return PAYOFFS[winner(b)]", "pass"), NAME).score == 0
 

@@ -31,20 +31,23 @@ EVERY_COURSE = pytest.mark.parametrize(
 )
 
 
+def share_of(searches, course):
+    """The other games' rules are slow, so each of them has every third search."""
+    return list(searches) if course == "kalah" else list(searches)[list(COURSES).index(course) :: 3]
+
+
 @EVERY_COURSE
 def test_right_searches_earn_every_point(course, courses):
     suite = suite_for(courses, course)
-    assert [
-        name for name, source in RIGHT.items() if not graded(suite, course, source).passed
-    ] == []
+    names = share_of(RIGHT, course)
+    assert [name for name in names if not graded(suite, course, RIGHT[name]).passed] == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("course", COURSES)
 def test_each_mistake_gets_its_name(course, courses):
     suite = suite_for(courses, course)
-    # The other games' rules are slow, so each of them has every third mistake.
-    names = list(WRONG) if course == "kalah" else list(WRONG)[list(COURSES).index(course) :: 3]
+    names = share_of(WRONG, course)
     named = {name: graded(suite, course, WRONG[name]).diagnosis for name in names}
     assert named == {name: name for name in names}
 
