@@ -16,7 +16,6 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from grader.contract.diagnostics import Shrinker
 from grader.contract.judge import Judge
 from grader.contract.models import Models
-from grader.contract.suite import Suite
 from grader.core.case import Case, Numbers, Oracle
 from grader.core.dice import Dice
 from grader.core.errors import InputError
@@ -165,7 +164,9 @@ class Kind(ABC, Generic[S]):
         kind.materials = self.materials
         return kind
 
-    def trial(self, suite: Suite, cases: Sequence[Case], solved: Solved | None) -> Trial:
+    def trial(
+        self, cases: Sequence[Case], solved: Solved | None, submission_seconds: float | None
+    ) -> Trial:
         """Takes the place of models and of the check on a solution, unless runs `repeat`."""
         return Trial()
 

@@ -119,7 +119,7 @@ def trials(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[tuple[str, Tria
                 yield part.task.name, Trial(problems=[problem])
                 continue
             solved = Solved(result.tasks[0], time.monotonic() - started)
-        yield part.task.name, kind.trial(suite, part.cases, solved)
+        yield part.task.name, kind.trial(part.cases, solved, suite.submission_seconds)
 
 
 def faults_in_tests(suite: Suite, public_suite: Suite) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.core.errors import InputError
 from grader.core.tables import Dialect, Table, parse_number
 from grader.core.text import number, spreadsheet_text
+from grader.course.decisions.adjustments import replacement_path
 from grader.course.decisions.sheet import BONUS, column_of, sheet_table
 from grader.course.store.folder import OutputFolder
 from grader.course.store.records import RunSettings
@@ -55,8 +56,7 @@ def bonus_file(folder: OutputFolder, settings: RunSettings, points: Mapping[str,
         cells[bonus] = ""
         if path and file is not None and row.text(file):
             # It was written from the other file's folder.
-            replacement = Path(row.text(file).replace("\\", "/").strip('"')).expanduser()
-            cells[file] = str(path.parent / replacement)
+            cells[file] = str(replacement_path(row.text(file), path.parent))
         if any(cells[:who] + cells[who + 1 :]):
             rows.append(cells)
     for agent, earned in points.items():

@@ -13,6 +13,7 @@ from grader.core.program import Program
 from grader.core.tasks import Task
 from grader.core.text import as_code
 from grader.domains.agents.referee import SIDES, Illegal, Record, Rules, Sandboxed, other
+from grader.sandbox import scratch
 from grader.sandbox.launcher import Needs, discard_server, server_for, sharing_a_core
 from grader.sandbox.session import Session, uninterrupted
 
@@ -69,7 +70,7 @@ class PairJob:
                 sessions[-1].load(self.task)
             first, second = (self._game(sessions, side) for side in SIDES)
         if any(session.disk_was_full for session in sessions):
-            raise GraderFault("the disk is full")
+            raise GraderFault(scratch.FULL)
         return first, second
 
     def _game(self, sessions: list[Session], first_side: str) -> PlayedGame:

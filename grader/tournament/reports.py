@@ -29,16 +29,16 @@ _BIRDS = "Crane Dove Eagle Falcon Finch Heron Ibis Kestrel Lark Owl Puffin Raven
 
 
 class Cell(NamedTuple):
-    """One agent's games against another, which is the `position`th in the standings."""
+    """One agent's games against another, whose `name` this is."""
 
-    position: int
     name: str
     tally: Tally
     link: str
 
 
 class Row(NamedTuple):
-    """`left`, `middle` and `right` place the interval on a scale from 0 to 100."""
+    """`left`, `middle` and `right` place the interval on a scale from 0 to 100. `cells` are by the
+    opponent's position in the standings."""
 
     name: str
     detail: str
@@ -137,7 +137,7 @@ class Reports:
                 self._link(agent, opponent) if for_staff else "",
                 self._positions[opponent],
             )
-            cells[agent][position] = Cell(position, names[opponent], tally, link)
+            cells[agent][position] = Cell(names[opponent], tally, link)
         least = min(each.low for each in self._standings)
         scale = 100 / (max(each.high for each in self._standings) - least)
         sizes = Counter(each.rank for each in self._standings)

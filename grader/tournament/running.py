@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping
 from typing import NamedTuple
 
@@ -18,17 +17,16 @@ from grader.core.text import listing, plural
 from grader.course.batch.coordinator import kept_files
 from grader.course.batch.jobs import Executor, suite_for
 from grader.course.store.entries import Entries, applied_fix
-from grader.course.store.folder import OutputFolder
+from grader.course.store.folder import OutputFolder, locked
 from grader.course.store.records import Record
 from grader.domains.agents.authoring.kind import Agent
+from grader.domains.agents.referee import new_game_seed
 from grader.submission.items import Refused
 from grader.submission.selection import select_program
 from grader.tournament.games import Failure, PairJob
 from grader.tournament.ratings import Fit
 from grader.tournament.results import Journal, Results
 from grader.tournament.schedule import Meeting, Schedule
-
-_LARGEST_SEED = 2**52
 
 
 class Entrant(NamedTuple):
@@ -48,12 +46,8 @@ class Tournament:
         self, folder: OutputFolder, task: str | None, games: int | None, unwanted: Collection[str]
     ) -> None:
         self.folder, self.settings = folder, folder.settings()
-        assignment, seed = folder.recall_assignment(self.settings), folder.seed()
+        assignment, seed = folder.graded_with(self.settings)
         self.kind = _agent_task(assignment, task)
-        if seed is None or assignment.digest() != self.settings.basis.assignment:
-            raise InputError(
-                "the assignment has changed since the class was graded; run `grader grade` again"
-            )
         self.dice = Dice("tournament").split(seed).split(self.kind.task.name)
         self.entrants: dict[str, Entrant] = {}
         self.left_out: dict[str, str] = {}
@@ -99,7 +93,9 @@ class Tournament:
 
     def play(self, execute: Executor, advance: Callable[[], None]) -> Fit:
         """Raises `GraderFault` if a game cannot be played, as that must be nobody's loss."""
-        with self._locked():
+        # Not the folder's own lock, so that staff can go on marking meanwhile.
+        if_taken = f"another tournament is running in {self.folder.path}"
+        with locked(self.folder.staff / "tournament.lock", 1, if_taken):
             journal = Journal(self.folder.staff / "tournament.jsonl")
             for meetings in self.schedule.rounds(lambda: self._fit().ratings()):
                 keys = {self._key(meeting): meeting for meeting in meetings}
@@ -135,7 +131,8 @@ class Tournament:
         finally:
             if isinstance(pairs, Generator):
                 pairs.close()
-        for (first, second, _), reason in failures.items():
+        if failures:
+            (first, second, _), reason = next(iter(failures.items()))
             raise GraderFault(
                 f"{plural(2 * len(failures), 'game')} could not be played, as between `{first}` "
                 f"and `{second}`: {reason}. That is nobody's loss: remove the cause, or pass "
@@ -148,28 +145,11 @@ class Tournament:
 
     def _job(self, meeting: Meeting) -> PairJob:
         programs = self.entrants[meeting.first].program, self.entrants[meeting.second].program
-        seed = self.dice.split(tuple(meeting)).between(0, _LARGEST_SEED)
+        seed = new_game_seed(self.dice.split(tuple(meeting)))
         return PairJob(self._needs, self.kind.task, self.kind.game_rules, programs, seed)
 
     def _fit(self) -> Fit:
         return Fit(sorted(self.entrants), self.results.points())
-
-    @contextlib.contextmanager
-    def _locked(self) -> Iterator[None]:
-        """Not the folder's own lock, so that staff can go on marking meanwhile."""
-        from filelock import FileLock, Timeout
-
-        lock = FileLock(self.folder.staff / "tournament.lock", timeout=1, mode=0o600)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(
-                f"another tournament is running in {self.folder.path}; wait for it to end"
-            ) from None
-        try:
-            yield
-        finally:
-            lock.release()
 
 
 def _agent_task(assignment: Assignment, name: str | None) -> Agent:

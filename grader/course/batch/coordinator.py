@@ -266,13 +266,8 @@ def regraded(
     """Grade one student again from the kept files, with this fix or with none. Nothing is saved."""
     if not record.files:
         raise InputError("no files are kept for this student; run `grader grade` again first")
-    assignment, seed = folder.recall_assignment(settings), folder.seed()
+    assignment, seed = folder.graded_with(settings)
     basis = replace(settings.basis, grader=grader_digest())
-    if seed is None or (assignment.digest(), digest_of(seed)) != (basis.assignment, basis.seed):
-        raise InputError(
-            "the assignment or its seed has changed since the class was graded; "
-            "run `grader grade` again first"
-        )
     files = kept_files(folder, record, fix)
     result = run(job_for(assignment, seed, record.student.id, files))
     if result.status == "error":

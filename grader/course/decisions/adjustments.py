@@ -129,9 +129,13 @@ class Replacement:
         return {**others, posixpath.join(folder, name): content}
 
 
+def replacement_path(typed: str, beside: Path) -> Path:
+    """What a cell under `file` names. `beside` is the folder of the adjustments file."""
+    return beside / Path(typed.replace("\\", "/").strip('"')).expanduser()
+
+
 def _read_replacement(row: SheetRow, beside: Path, assignment: Assignment) -> Replacement:
-    """`beside` is the folder of the adjustments file."""
-    path = beside / Path(row.decision.file.replace("\\", "/").strip('"')).expanduser()
+    path = replacement_path(row.decision.file, beside)
     if not path.exists():
         raise InputError(
             f"{row.where}: there is no file {path}; write its path from the folder of "

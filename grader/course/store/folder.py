@@ -76,6 +76,22 @@ def _write(path: Path, value: object, *, durable: bool = True) -> None:
     write_atomically(path, text, durable=durable, private=True)
 
 
+@contextlib.contextmanager
+def locked(path: Path, wait_seconds: float, if_taken: str) -> Iterator[None]:
+    """Raises `InputError` if another process has the lock. `if_taken` says what that is doing."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path, timeout=wait_seconds, mode=0o600)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{if_taken}; wait for it to end") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
 class OutputFolder:
     """`feedback/` is for students. `staff/` holds the seed and the records, and is not."""
 
@@ -147,16 +163,9 @@ class OutputFolder:
     @contextlib.contextmanager
     def claim(self, about: About, wait_seconds: float = _LOCK_WAIT_SECONDS) -> Iterator[None]:
         """Create the folder, or take up an earlier run's, and keep other runs out meanwhile."""
-        from filelock import FileLock, Timeout
-
         self._refuse_if_foreign()
         self.staff.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = FileLock(self._lock, timeout=wait_seconds, mode=0o600)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"another run is using {self.path}; wait for it to end") from None
-        try:
+        with locked(self._lock, wait_seconds, f"another run is using {self.path}"):
             settings = self.earlier_settings(about)
             make_private_folder(self.path)
             for folder in (self.path, self.staff, self._records, self.feedback):
@@ -167,8 +176,6 @@ class OutputFolder:
             self._records.mkdir(mode=0o700, exist_ok=True)
             self.feedback.mkdir(mode=0o700, exist_ok=True)
             yield
-        finally:
-            lock.release()
 
     def _refuse_if_foreign(self) -> None:
         if not self.path.exists() or self._settings.exists() or self._lock.exists():
@@ -210,6 +217,16 @@ class OutputFolder:
                 f"{self.path} does not know where its assignment is; run `grader grade` again"
             )
         return load_assignment(path)
+
+    def graded_with(self, settings: RunSettings) -> tuple[Assignment, str]:
+        """The last run's assignment and seed. Raises `InputError` if either has changed since."""
+        assignment, seed, basis = self.recall_assignment(settings), self.seed(), settings.basis
+        if seed is None or (assignment.digest(), digest_of(seed)) != (basis.assignment, basis.seed):
+            raise InputError(
+                "the assignment or its seed has changed since the class was graded; "
+                "run `grader grade` again first"
+            )
+        return assignment, seed
 
     def seed(self) -> str | None:
         return read_seed(self.staff)

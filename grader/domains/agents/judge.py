@@ -53,18 +53,18 @@ class MatchJudge(Judge[PlayerConvention[Any]]):
         self, cases: Sequence[Case], run: Callable[[Sequence[Case]], list[Run]]
     ) -> list[Run]:
         """The matches take turns, so that each has had games if the time runs out."""
-        runs = [_NOT_PLAYED] * len(cases)
-        for match, pair in _pairs(cases, {}):
-            if not match.is_over:
+        runs, matches = [_NOT_PLAYED] * len(cases), _new_matches(cases)
+        for name, pair in _pairs(cases):
+            if not matches[name].is_over:
                 for index in pair:
                     (runs[index],) = run([cases[index]])
-                match.add([fixture_of(cases[i]) for i in pair], [runs[i] for i in pair])
+                matches[name].add([fixture_of(cases[i]) for i in pair], [runs[i] for i in pair])
         return runs
 
     def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> MatchJudge:
-        judge, matches = copy(self), dict[str, Match]()
-        for match, pair in _pairs(cases, matches):
-            match.add([fixture_of(cases[i]) for i in pair], [runs[i] for i in pair])
+        judge, matches = copy(self), _new_matches(cases)
+        for name, pair in _pairs(cases):
+            matches[name].add([fixture_of(cases[i]) for i in pair], [runs[i] for i in pair])
         judge.matches = matches
         judge.scoring = {
             name: Decided(match.test.passes, self.credit(match.test.share, match.test.threshold))
@@ -105,21 +105,23 @@ class MatchJudge(Judge[PlayerConvention[Any]]):
                 yield next(proven, games[0]), name
 
 
-def _pairs(cases: Sequence[Case], matches: dict[str, Match]) -> Iterator[tuple[Match, list[int]]]:
-    """The positions of each pair's cases, with its match, which is put in `matches`."""
+def _new_matches(cases: Sequence[Case]) -> dict[str, Match]:
+    shares = {each.opponent.name: each.opponent.share for each in map(fixture_of, cases)}
+    return {name: Match(share) for name, share in shares.items()}
+
+
+def _pairs(cases: Sequence[Case]) -> Iterator[tuple[str, list[int]]]:
+    """Each pair's opponent, and the positions of its cases."""
     places: dict[str, list[int]] = {}
     for index, case in enumerate(cases):
-        opponent = fixture_of(case).opponent
-        if opponent.name not in matches:
-            matches[opponent.name] = Match(opponent.share)
-        places.setdefault(opponent.name, []).append(index)
+        places.setdefault(fixture_of(case).opponent.name, []).append(index)
     rounds = [
         (position, name, [own[each] for each in pair])
         for name, own in places.items()
         for position, pair in enumerate(pairs_of([fixture_of(cases[index]) for index in own]))
     ]
     for _, name, pair in sorted(rounds, key=lambda each: each[0]):
-        yield matches[name], pair
+        yield name, pair
 
 
 class GameAssessment(Assessment[PlayerConvention[Any], Case]):

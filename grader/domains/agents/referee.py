@@ -35,6 +35,11 @@ def other(side: str) -> str:
     return "MIN" if side == "MAX" else "MAX"
 
 
+def score_of(side: str, winner: str) -> float:
+    """`winner` is "" for a draw, which is half a win."""
+    return float(winner == side) if winner else 0.5
+
+
 class Illegal(NamedTuple):
     """An answer that is no legal move, as text. It may be a tuple or list that `holds_a_move`."""
 
@@ -63,7 +68,7 @@ class Record(NamedTuple):
     began: bool = True
 
     def score_of(self, side: str) -> float:
-        return 0.5 if not self.winner else float(self.winner == side)
+        return score_of(side, self.winner)
 
 
 class Player(Protocol):
@@ -146,6 +151,10 @@ def winner_of(game: Game, state: Any) -> str:
     """Empty for a draw, and for a game that is not over."""
     utility = game.utility(state) if game.is_terminal(state) else 0
     return "MAX" if utility > 0 else "MIN" if utility < 0 else ""
+
+
+def new_game_seed(dice: Dice) -> int:
+    return dice.between(0, 2**52)
 
 
 def seed_of(side: str, seed: int) -> int:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from grader.domains.agents.referee import Record, Rules, winner_of
+from grader.domains.agents.referee import Record, Rules, score_of, winner_of
 from grader.domains.agents.world import Play
 from grader.domains.rules.interface import Game
 from grader.domains.rules.states import comparable
@@ -91,7 +91,7 @@ class _Prover:
     def _does_better(self, state: Any, depth: int) -> bool | None:
         game = self._game
         if game.is_terminal(state):
-            return Record((), winner_of(game, state)).score_of(self._side) > self._achieved
+            return score_of(self._side, winner_of(game, state)) > self._achieved
         if depth == 0:
             return None
         if (key := self.key(state)) in self.known:

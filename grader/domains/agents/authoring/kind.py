@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from grader.contract.kind import Folder, Kind, Materials, Solved, Trial, imported_modules
-from grader.contract.suite import Suite
 from grader.core.case import Case
 from grader.core.dice import Dice
 from grader.core.errors import ScriptError
@@ -126,8 +125,10 @@ class Agent(Kind[AgentSettings]):
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         return ()
 
-    def trial(self, suite: Suite, cases: Sequence[Case], solved: Solved | None) -> Trial:
-        return trial_of(self.task, cases, solved, suite.submission_seconds)
+    def trial(
+        self, cases: Sequence[Case], solved: Solved | None, submission_seconds: float | None
+    ) -> Trial:
+        return trial_of(self.task, cases, solved, submission_seconds)
 
     def warnings(self) -> Iterator[str]:
         settings, game = self.settings, explorer_of(self._facts.files).game
@@ -155,7 +156,7 @@ class Agent(Kind[AgentSettings]):
         if task.method:
             built = f"{task.defined_name}({', '.join(settings.built_with)})"
             yield f"`{built}` is built once for each game, and may keep what it likes."
-        yield AgentConvention(task, self._facts.files.game).about_the_clock
+        yield self.judge().convention.about_the_clock
         yield from match_rules(self.game_rules)
         yield f"A game that is not over after {settings.max_plies} plies is drawn."
         for name in task.points:

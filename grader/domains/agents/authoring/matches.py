@@ -9,11 +9,10 @@ from grader.core.dice import Dice
 from grader.core.text import percent, plural
 from grader.domains.agents.judge import case_of
 from grader.domains.agents.match import MOST_CREDIT, MOST_FORFEITS
-from grader.domains.agents.referee import SIDES, Fixture, Opponent, Rules
+from grader.domains.agents.referee import SIDES, Fixture, Opponent, Rules, new_game_seed
 from grader.domains.agents.statistics import ERROR, MARGIN, MOST_GAMES
 
 PUBLIC_GAMES = 20
-_LARGEST_SEED = 2**52
 _CREDIT = f"A lower share earns {percent(MOST_CREDIT)} of the points × (yours ÷ the one needed)²."
 
 
@@ -24,7 +23,7 @@ def match_cases(
     for opponent in opponents:
         own_dice = dice.split(opponent.name)
         for _ in range(games // 2):
-            seed = own_dice.between(0, _LARGEST_SEED)
+            seed = new_game_seed(own_dice)
             cases += [case_of(Fixture(rules, opponent, side, seed)) for side in SIDES]
     return cases
 

@@ -165,7 +165,7 @@ def _played(moves: object) -> Position:
     if not isinstance(moves, str) or not set(moves) <= set("0123456"):
         raise ValueError('write a position as the columns played, from 0, such as "3342"')
     columns = list(map(int, moves))
-    own_position(Explorer(GAME, "Connect Four"), {"moves": columns}, [])
+    own_position(Explorer(RULES.load()[0], "Connect Four"), {"moves": columns}, [])
     return reduce(Position.play, columns, Position())
 
 

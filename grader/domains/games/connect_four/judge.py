@@ -16,12 +16,11 @@ from grader.core.scoring import Mark, Share, Verdict, mark_for
 from grader.core.text import number, shown
 from grader.domains.agents.judge import MatchJudge, fixture_of
 from grader.domains.games.connect_four.convention import EvaluationConvention
-from grader.domains.games.connect_four.game import ConnectFourGame
-from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN
+from grader.domains.games.worlds.connect_four import COLUMNS, LINES, ROWS, WIN, Game
 
 E = TypeVar("E")
 
-GAME = ConnectFourGame()
+GAME = Game()
 PROOF_TURNS = 3
 # Of a match. The search wins about this much with no evaluation at all.
 WORTHLESS_SHARE = 0.25
