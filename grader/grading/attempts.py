@@ -9,7 +9,7 @@ from typing import Literal
 from grader.contract.judge import Doubt
 from grader.contract.scoring import score_task, settled_verdicts
 from grader.contract.suite import Attempt, TaskSuite
-from grader.core.case import Case, Run
+from grader.core.case import Case, Referee, Run
 from grader.core.program import Program
 from grader.core.results import Concern, CriterionScore, TaskResult
 from grader.core.scoring import total
@@ -56,7 +56,7 @@ class Attempter:
         verdicts = settled_verdicts(part.judge, assessments)
         result = score_task(part, verdicts)
         consulted, doubt = self.session.consulted, part.judge.doubt(assessments)
-        if loaded.is_kept and not result.passed and any(case.subjects for case in part.cases):
+        if loaded.is_kept and not result.passed and any(map(_needs_fresh_imports, part.cases)):
             doubt = doubt or _NOT_IMPORTED_AFRESH
         attempt = Attempt(
             part, result, loaded, assessments, verdicts, stand_ins, consulted, doubt=doubt
@@ -94,6 +94,10 @@ class Attempter:
             return self.session.run(cases)
         except OutOfTime as late:
             return [late.runs.get(index, OUT_OF_TIME) for index in range(len(cases))]
+
+
+def _needs_fresh_imports(case: Case) -> bool:
+    return bool(case.subjects) or isinstance(case.oracle, Referee)
 
 
 def _left_for_staff(attempt: Attempt, cause: str) -> Attempt:

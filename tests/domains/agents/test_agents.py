@@ -229,6 +229,13 @@ def test_a_constructor_has_the_time_that_importing_has(tmp_path):
     assert task.criteria["easy"].forfeits == 0
 
 
+def test_a_loss_is_flagged_if_one_game_can_reach_the_next(tmp_path):
+    """A file that is too slow to import is imported once, and not for each game."""
+    slow = f"{SPIN[0].replace('+ 1', '+ 1.1')}\n{SPIN[1]}\n" * 2
+    result = graded(course(tmp_path), slow + WORST)
+    assert any("too slow to import afresh" in each.cause for each in result.concerns)
+
+
 def test_a_game_that_goes_on_too_long_is_drawn(tmp_path):
     match = task_of(course(tmp_path, max_plies=3), GOOD).criteria["easy"]
     assert match.draws == match.games == 20
