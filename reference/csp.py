@@ -77,6 +77,14 @@ def forward_check(csp: Network, domains: Domains, x: Any) -> bool:
     return all(domains.values())
 
 
+def check_ahead(csp: Network, domains: Domains, assignment: Assignment, x: Any) -> bool:
+    """Forward checking as a step of its own, which is told the assignment."""
+    for y in csp.neighbors(x):
+        if y not in assignment:
+            domains[y] = {b for b in domains[y] if csp.allows(x, assignment[x], y, b)}
+    return all(domains.values())
+
+
 def maintain_arc_consistency(csp: Network, domains: Domains, x: Any) -> bool:
     return ac3(csp, domains, [(y, x) for y in csp.neighbors(x)])
 

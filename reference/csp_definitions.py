@@ -40,6 +40,12 @@ def closure(csp: Network, live: Domains, arcs: object = None) -> Step:
     return all(live.values()), live
 
 
+def checked(csp: Network, live: Domains, assignment: Assignment, x: Any) -> Step:
+    free = set(csp.neighbors(x)).difference(assignment)
+    left = {y: {b for b in live[y] if csp.allows(y, b, x, assignment[x])} for y in free}
+    return all(left.values()), left
+
+
 def covered(csp: Network, live: Domains, assignment: Assignment) -> Step:
     return assignment.keys() >= set(csp.variables), {}
 
@@ -65,6 +71,7 @@ DEFINITIONS: dict[str, Any] = {
     "enforce_node_consistency": fitting,
     "revise": revised,
     "ac3": closure,
+    "forward_check": checked,
     "assignment_complete": covered,
     "consistent": peaceful,
     "select_variable": most_urgent,

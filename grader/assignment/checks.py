@@ -94,7 +94,7 @@ def _wanted(assignment: Assignment) -> dict[str, set[str] | None]:
         task, names = kind.task, wanted.setdefault(kind.task.file, set())
         if names is None or isinstance(kind.judge().convention, CourseTestsConvention):
             wanted[task.file] = None
-        else:
+        elif not task.call.script:
             names.add(task.defined_name)
     return wanted
 

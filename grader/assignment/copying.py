@@ -46,8 +46,7 @@ _Renames = Mapping[str, str]
 def copy_assignments(sources: Sequence[Assignment], folder: Path) -> list[str]:
     """Returns what was left behind. Last term's folder may hold submissions, rosters and grades,
     so only what is known to be part of an assignment is taken."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} exists and is not an empty folder; choose another name")
+    require_empty(folder)
     copies, left_behind = [], []
     for source in sources:
         if folder.resolve().is_relative_to(source.folder.resolve()):
@@ -61,18 +60,30 @@ def copy_assignments(sources: Sequence[Assignment], folder: Path) -> list[str]:
         copies.append((source, own))
         left_behind += [*dropped, *_not_among(own.keys() | {SEED_FILE}, source.folder)]
     files = _combined(copies) if len(sources) > 1 else copies[0][1]
-    last = files.pop(SETTINGS_FILE)
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / name, content)
-    for name in (SEED_FILE, *ADJUSTMENTS_FILES):
-        ignore_in_git(folder / name)
-    write_atomically(folder / SEED_FILE, new_seed() + "\n", private=True)
-    # Last, so that an interrupted copy is not taken for an assignment.
-    write_atomically(folder / SETTINGS_FILE, last)
+    write_assignment(files, folder, new_seed())
     if len(sources) > 1:
         write_atomically(folder / HANDOUT_FILE, render_handout(load_assignment(folder)))
     return left_behind
+
+
+def require_empty(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists and is not an empty folder; choose another name")
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / name, content)
+
+
+def write_assignment(files: Mapping[str, bytes], folder: Path, seed: str) -> None:
+    """assignment.toml comes last, so that an interrupted copy is not taken for an assignment."""
+    write_files({name: each for name, each in files.items() if name != SETTINGS_FILE}, folder)
+    for name in (SEED_FILE, *ADJUSTMENTS_FILES):
+        ignore_in_git(folder / name)
+    write_atomically(folder / SEED_FILE, seed + "\n", private=True)
+    write_files({name: each for name, each in files.items() if name == SETTINGS_FILE}, folder)
 
 
 def _settings_for_a_new_term(folder: Path) -> tuple[str, list[str]]:

@@ -78,7 +78,8 @@ def _rules(assignment: Assignment, kinds: Sequence[Kind[Any]]) -> Iterator[str]:
         shown = [f"`{name}`" for name in assignment.framework]
         locked = listing(shown) if len(shown) <= _MOST_LISTED else "the starter's framework"
         yield f"- Grading uses the course's own copy of {locked}, whatever you hand in."
-    yield "- Printing is harmless. There is no keyboard input or network, and no starting programs."
+    keyboard = "" if any(kind.task.call.input for kind in kinds) else "keyboard input or "
+    yield f"- Printing is harmless. There is no {keyboard}network, and no starting programs."
     yield from (f"- {rule}" for rule in _limits(assignment))
     by_background: dict[tuple[str, ...], list[str]] = {}
     for kind in kinds:
@@ -115,7 +116,7 @@ def _limits(assignment: Assignment) -> Iterator[str]:
 
 
 def _title(task: Task[Any]) -> str:
-    return f"`{task.function}`" + ("" if task.name == task.function else f" ({task.name})")
+    return f"`{task.subject}`" + ("" if task.name == task.subject else f" ({task.name})")
 
 
 def _task_rules(kind: Kind[Any]) -> list[str]:
@@ -135,6 +136,8 @@ def _task_rules(kind: Kind[Any]) -> list[str]:
         f"after {MOST_HUNG_STATEMENTS} that are too slow, the file is given up."
     )
     rules = [*judge.convention.rules(), *kind.rules()]
+    if judge.convention.has_own_call:
+        rules = [*judge.convention.form.rules(), *rules]
     if part_credit := judge.default_scoring.rule():
         rules.append(part_credit)
     if task.adapter:
@@ -143,7 +146,7 @@ def _task_rules(kind: Kind[Any]) -> list[str]:
             f"Write the interface that is described above. The course's `{task.adapter.file}` "
             "translates it for the grader, in whose terms these rules are given.",
         )
-    elif task.method and not judge.convention.builds_class:
+    elif task.method and not judge.convention.takes_class:
         rules.append(f"`{task.defined_name}` is built with no arguments, once for each case.")
     if kind.uses_stand_ins:
         rules.append("A fault in another of your functions costs points only in that function.")

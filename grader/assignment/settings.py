@@ -29,7 +29,7 @@ from pydantic import (
 
 from grader.core.decoding import read_text
 from grader.core.errors import InputError
-from grader.core.tasks import Reveal, Settings
+from grader.core.tasks import Call, Reveal, Settings
 from grader.core.text import clip, listing
 from grader.core.times import LatePolicy, parse_moment, zone_named
 
@@ -41,6 +41,8 @@ else:
 Points = Annotated[float, Field(ge=0, le=1e6)]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Seconds = Annotated[float, Field(gt=0, le=600)]
+# A string is an expression, and any other value stands for itself.
+Python = Any
 M = TypeVar("M", bound="Section")
 
 
@@ -60,7 +62,10 @@ Function = Annotated[
 ]
 PythonFile = Annotated[
     str,
-    _shaped(r"(\w[\w-]*/)*[^\W\d][\w-]*\.py", 'a file name such as "search.py" or "src/search.py"'),
+    _shaped(
+        r"(\w[\w-]*/)*\w[\w-]*\.py",
+        'only letters, digits, _ and - before the ".py", as in "search.py" or "src/search.py"',
+    ),
 ]
 
 
@@ -184,6 +189,29 @@ class TaskSettings(Section):
     points: dict[str, Points]
     limits: LimitSettings = Field(default_factory=LimitSettings)
     caps: dict[str, Points] = Field(default_factory=dict)
+    # These make up a `Call`.
+    arguments: list[Python] | None = None
+    constructor: list[Python] = Field(default_factory=list)
+    attributes: dict[Identifier, Python] = Field(default_factory=dict)
+    globals: dict[Identifier, Python] = Field(default_factory=dict)
+    input: list[Python] = Field(default_factory=list)
+    script: bool = False
+    reload: bool = False
+    answer: str = Call.answer
+
+    @property
+    def call(self) -> Call:
+        """A kind's own setting of the same name takes the place of one of these keys."""
+        own = {"graded", *(each.name for each in dataclasses.fields(self.kind_settings))}
+        keys = (each.name for each in dataclasses.fields(Call) if each.name not in own)
+        values: dict[str, Any] = {key: getattr(self, key) for key in keys}
+        values.update((k, tuple(v)) for k, v in values.items() if isinstance(v, list))
+        return Call(**values)
+
+    @field_validator("answer")
+    @classmethod
+    def _word_in_any_letter_case(cls, answer: str) -> str:
+        return str(_spelled_as(answer, ("printed", "returned")))
 
     @classmethod
     def _defaults(cls, table: dict[str, Any]) -> Mapping[str, Any]:

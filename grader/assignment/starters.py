@@ -17,7 +17,7 @@ def support_files(convention: Convention[Any]) -> dict[str, str]:
     renamed = convention.task.renamed
     return {
         f"{renamed.get(file[:-3], file[:-3])}.py": _self_contained(module)
-        for file, module in convention.support.items()
+        for file, module in convention.snippet_files.items()
     }
 
 

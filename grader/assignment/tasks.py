@@ -8,6 +8,7 @@ import pkgutil
 import symtable
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ from grader.assignment.settings import (
 from grader.contract.convention import Convention, CourseTestsConvention
 from grader.contract.kind import Folder, Kind, Materials
 from grader.core.errors import InputError
-from grader.core.tasks import Limits, Script, Task
+from grader.core.tasks import Call, Limits, Script, Task
 from grader.domains import kinds
 
 MANUAL = "manual"
@@ -46,7 +47,8 @@ def kind_class(kind: str) -> type[Kind[Any]]:
 
 
 def _variant(kind: str, table: Mapping[str, Any]) -> str:
-    variants = (f"{kind} with {key.strip().lower()}" for key in table)
+    keys = [*table, *(f"{key.strip()} {str(value).strip()}" for key, value in table.items())]
+    variants = (f"{kind} with {key.strip().lower()}" for key in keys)
     return next((name for name in variants if name in kinds()), kind)
 
 
@@ -82,7 +84,10 @@ class TaskReader:
             raise InputError(f"{self.path}: every task is manual; add one that grades code")
         is_light = {"numpy"}.issuperset(self.folder.packages)
         least = Limits.load_cpu_seconds if is_light else _SECONDS_TO_IMPORT_A_PACKAGE
-        return tuple((kind, self._with_time_to_load(task, least)) for kind, task in tasks)
+        return tuple(
+            (kind, _with_graded_names(self._with_time_to_load(task, least), tasks))
+            for kind, task in tasks
+        )
 
     def _read_questions(self, task: ManualSettings, where: str) -> None:
         self.manual |= {f"{task.name}.{name}": points for name, points in task.points.items()}
@@ -107,9 +112,10 @@ class TaskReader:
             self._limits(settings.limits, Limits.cpu_seconds),
             settings.caps,
             self._adapter(settings, where),
+            call=settings.call,
         )
         kind = kind_type(task, self.folder.scripts)
-        if problem := next(kind.problems(), None):
+        if problem := next(chain(kind.call_problems(), kind.problems()), None):
             raise InputError(f"{where}: {problem}")
         try:
             kind.materials = self.materials[task.name] = kind.gather(self.folder)
@@ -118,7 +124,7 @@ class TaskReader:
         judge = kind.judge()
         convention = judge.convention
         runs_tests = isinstance(convention, CourseTestsConvention)
-        if not (settings.function or task.name.isidentifier() or runs_tests):
+        if not (settings.function or task.name.isidentifier() or runs_tests or settings.script):
             raise InputError(f"{where}: add the key `function`, as `name` is not a Python name")
         if unknown := next((name for name in task.caps if name not in judge.lessons), None):
             hint = suggestion(unknown, judge.lessons)
@@ -179,6 +185,13 @@ class TaskReader:
             except ValueError as error:
                 raise InputError(f"{where}, case {position} of `own_cases`: {error}") from None
             self.own_cases.setdefault(settings.name, []).append(written)
+
+
+def _with_graded_names(task: Task[Any], tasks: Sequence[tuple[str, Task[Any]]]) -> Task[Any]:
+    if task.call == Call():
+        return task
+    names = (each.function.rpartition(".")[2] for _, each in tasks if each.file == task.file)
+    return replace(task, call=replace(task.call, graded=tuple(dict.fromkeys(names))))
 
 
 def _keywords_of_call(adapter: Script) -> set[str] | None:

@@ -7,14 +7,24 @@ nothing that holds an answer.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from types import MappingProxyType
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from types import CodeType, MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from grader.contract import running
+from grader.contract.calls import Form, Lines
 from grader.core.case import Case
-from grader.core.tasks import Task
+from grader.core.tasks import Call, Task
 from grader.sandbox.child.world import Ask, BatchCaller, World
 
 S = TypeVar("S")
+
+# What is filled into a convention's `inputs` for one case, as pairs of a name and a value.
+Facts = tuple[tuple[str, Any], ...]
+
+RUNNING = "grader_call"
+_CACHED = ("form", "has_own_call")
 
 
 class Source(NamedTuple):
@@ -53,10 +63,80 @@ class Convention(Generic[S]):
     watched: Sequence[str] = ()
     # The functions that a student's file may not try out while it is imported. See `child.demos`.
     not_tried: Sequence[str] = ()
+    # What a task's `Call` can name, each with its Python, which may hold {facts}.
+    inputs: Mapping[str, str] = MappingProxyType({})
+    # See `Form`.
+    recorded: Collection[str] = ()
+    filled, false_is_none = "", True
 
     def __init__(self, task: Task[S]) -> None:
         self.task, self.settings = task, task.settings
         self.method = task.method or self.method
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A sandbox is kept for as long as its conventions pickle alike."""
+        return {name: value for name, value in vars(self).items() if name not in _CACHED}
+
+    def usual_call(self) -> Call:
+        """What the task's own `Call` leaves open."""
+        return Call(arguments=())
+
+    @cached_property
+    def form(self) -> Form:
+        written, usual = self.task.call, self.usual_call()
+        call = replace(written, globals={**usual.globals, **written.globals})
+        if written.arguments is None and not written.script:
+            call = replace(call, arguments=usual.arguments)
+        if written.answer == Call.answer:
+            call = replace(call, answer="printed" if written.script else usual.answer)
+        return Form(self.task, call, self.inputs, self.recorded, self.filled, self.false_is_none)
+
+    @cached_property
+    def has_own_call(self) -> bool:
+        """Whether the task's keys describe a call that the kind's own rules do not."""
+        return self.task.call != Call() or (bool(self.inputs) and self.form.builds_class)
+
+    @property
+    def stops_demos_at(self) -> Sequence[str]:
+        """`not_tried`, and the function of a task that has its own call, as labs end in a demo."""
+        own = [self.task.function.rpartition(".")[2]] if self.has_own_call else []
+        return [*self.not_tried, *own]
+
+    @property
+    def takes_class(self) -> bool:
+        """Whether `call` is handed the student's class, and not a method of a new object."""
+        return self.builds_class or (self.has_own_call and self.form.builds_class)
+
+    @property
+    def snippet_files(self) -> Mapping[str, str]:
+        """`support`, and what the task's own call needs."""
+        is_needed = self.inputs and self.form.helpers
+        return {**self.support, **({f"{RUNNING}.py": running.__name__} if is_needed else {})}
+
+    def invoke(self, function: Any, world: World, facts: Facts = (), /, **names: Any) -> Any:
+        """Runs in the child: makes the task's call, with the `names` that its inputs need."""
+        names.update(f=function, printed=world.printed_by)
+        if self.has_own_call:
+            names.update(adapted=world.adapt, run=running.run, typing=running.typing)
+            names.update(statements=world.statements, file=world.file)
+            names["load"] = lambda *file, **given: world.found_in(running.load(*file, **given))
+        exec(_compiled(self, facts), names)
+        return names["answer"]
+
+    def lines(self, function: str, facts: Facts = ()) -> Lines:
+        inputs = {name: text.format_map(dict(facts)) for name, text in self.inputs.items()}
+        return self.form.lines(function, inputs)
+
+    def written(self, source: Source, facts: Facts = ()) -> Source:
+        """`invoke` as Python text, after the lines of a `source` that define those names."""
+        task, helpers = self.task, self.form.helpers
+        lines = self.lines(task.defined_name if self.takes_class else task.callee, facts)
+        imports = [f"from {RUNNING} import {', '.join(helpers)}"] if helpers else []
+        return source._replace(
+            call=lines.answer,
+            setup=[*source.setup, *lines.setup],
+            imports=[*source.imports, *imports],
+        )
 
     def call(self, function: Any, world: World) -> Any:
         """Runs in the child. What it returns is made into plain data, and sent to the judge."""
@@ -87,6 +167,12 @@ class Convention(Generic[S]):
     def builds_on(self) -> str:
         """Another task's function that every call needs, so that a fault there can show here."""
         return ""
+
+
+@lru_cache(maxsize=256)
+def _compiled(convention: Convention[Any], facts: Facts) -> CodeType:
+    setup, answer = convention.lines("f", facts)
+    return compile("\n".join([*setup, f"answer = {answer}"]), "<call>", "exec")
 
 
 class CourseTestsConvention(Convention[S], BatchCaller):

@@ -20,7 +20,7 @@ from grader.core.case import Case, Numbers, Oracle
 from grader.core.dice import Dice
 from grader.core.errors import InputError
 from grader.core.results import TaskResult
-from grader.core.tasks import Limits, Script, Settings, Task
+from grader.core.tasks import Call, Limits, Script, Settings, Task
 
 S = TypeVar("S")
 
@@ -123,6 +123,9 @@ class Kind(ABC, Generic[S]):
     # materials alone. Only then can they be cached.
     is_self_contained: ClassVar[bool] = True
 
+    # Whether its convention has `inputs`, and so takes the keys of a `Call`.
+    takes_call = False
+
     materials = Materials()
 
     def __init__(self, task: Task[S], scripts: Mapping[str, str]) -> None:
@@ -172,6 +175,14 @@ class Kind(ABC, Generic[S]):
 
     # Optional: reading the assignment.
 
+    def call_problems(self) -> Iterator[str]:
+        """Like `problems`, for the keys of the task's `Call`. These are looked for first."""
+        written = [key for key, value in vars(self.task.call).items() if value != vars(Call())[key]]
+        if self.takes_call:
+            yield from self.judge().convention.form.problems()
+        elif written:
+            yield f"`{written[0]}` is not for this kind of task; remove it, or write an `adapter`"
+
     def problems(self) -> Iterator[str]:
         """Why these settings cannot work together, with the fix. Only the first is shown."""
         return iter(())
@@ -192,6 +203,10 @@ class Kind(ABC, Generic[S]):
         """The reverse of `Judge.describe`, for a case in assignment.toml. Raises `ValueError`, with
         the fix, unless it keeps the rules that the handout promises."""
         raise ValueError("this kind of task takes none; remove them")
+
+    def sample_cases(self, dice: Dice) -> list[Case]:
+        """For `grader adopt`, which tries many tasks: cases like the graded ones, made quickly."""
+        return self.graded_cases(dice, self.public_cases(public_dice(self.task)))
 
     # Optional: which cases are public.
 

@@ -90,7 +90,7 @@ class Suite:
             convention, names = part.judge.convention, files.setdefault(part.task.file, [])
             if isinstance(convention, CourseTestsConvention):
                 names.extend(convention.defined_names)
-            else:
+            elif not part.task.call.script:
                 names.append(part.task.defined_name)
         return {file: list(dict.fromkeys(names)) for file, names in files.items()}
 

@@ -155,6 +155,18 @@ class Clue(NamedTuple):
     variables: tuple[tuple[str, float], ...] = ()
 
 
+class MadeCall(NamedTuple):
+    """A call of the student's code as it was really made, which an adapter or a task's keys decide.
+
+    returned  as Python writes it, or "" if that was not seen
+    number    how many such calls there were, of which this is the last
+    """
+
+    text: str = ""
+    returned: str = ""
+    number: int = 0
+
+
 class Run(NamedTuple):
     """What the student's function did on one case. Only `trace` is beyond the student's control."""
 
@@ -177,6 +189,7 @@ class Run(NamedTuple):
     clues: tuple[Clue, ...] = ()
     # Where it died: the lines that were seen of the innermost call that never returned.
     stuck: tuple[Frame, ...] = ()
+    made: MadeCall = MadeCall()
 
     @property
     def as_returned(self) -> str:

@@ -183,11 +183,13 @@ class TaskResult:
 
 @dataclass(frozen=True)
 class Note:
-    """Something to tell the student about the files, apart from any one task."""
+    """Something to tell the student about the files, apart from any one task. A `minor` one comes
+    after the verdict."""
 
     text: str
     where: SourceLine | None = None
     error: str = ""
+    minor: bool = False
 
 
 @dataclass(frozen=True)

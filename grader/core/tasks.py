@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 Reveal = Literal["score", "evidence", "hints"]
@@ -45,8 +45,48 @@ class Script(NamedTuple):
 S = TypeVar("S")
 
 
+def optional(default: S) -> S:
+    """A field of a `Digested` class that stored digests cover only where it is set."""
+    return field(default=default, repr=False)
+
+
+class Digested:
+    """For a dataclass. Output folders store a digest of its `repr`, so a new key must not change
+    that for an assignment that does without the key."""
+
+    def __init_subclass__(cls) -> None:
+        """`dataclass` writes no `__repr__` for a class that has one."""
+        super().__init_subclass__()
+        cls.__repr__ = Digested.__repr__  # type: ignore[method-assign]
+
+    def __repr__(self) -> str:
+        values = ((each, getattr(self, each.name)) for each in fields(self))  # type: ignore[arg-type]
+        shown = (f"{f.name}={value!r}" for f, value in values if f.repr or value != f.default)
+        return f"{type(self).__qualname__}({', '.join(shown)})"
+
+
 @dataclass(frozen=True)
-class Task(Generic[S]):
+class Call:
+    """The keys that say how a function gets its input and gives its answer. Each string is Python,
+    over the inputs that the task's convention offers. See `grader.contract.calls`.
+
+    arguments  None for the convention's own
+    graded     where the file is imported afresh: the names of all its functions that are graded
+    """
+
+    arguments: Sequence[Any] | None = None
+    constructor: Sequence[Any] = ()
+    attributes: Mapping[str, Any] = field(default_factory=dict)
+    globals: Mapping[str, Any] = field(default_factory=dict)
+    input: Sequence[Any] = ()
+    script: bool = False
+    reload: bool = False
+    answer: str = "returned"
+    graded: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Task(Digested, Generic[S]):
     """One function to grade.
 
     function  a name, or `Class.method`
@@ -65,6 +105,7 @@ class Task(Generic[S]):
     caps: Mapping[str, float] = field(default_factory=dict)
     adapter: Script | None = None
     renamed: Mapping[str, str] = field(default_factory=dict)
+    call: Call = field(default=Call(), repr=False)
 
     @property
     def defined_name(self) -> str:
@@ -74,6 +115,11 @@ class Task(Generic[S]):
     @property
     def method(self) -> str:
         return self.function.partition(".")[2]
+
+    @property
+    def subject(self) -> str:
+        """What messages say has answered."""
+        return self.file if self.call.script else self.function
 
     @property
     def callee(self) -> str:
@@ -122,7 +168,7 @@ class Between:
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(Digested):
     """The base of each kind's own keys in assignment.toml. Settings are plain dataclasses, so they
     keep their types in the judge and the child. Pydantic checks the TOML against them."""
 

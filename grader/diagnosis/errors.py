@@ -44,7 +44,7 @@ def _subject(assessment: AnyAssessment) -> str:
     judge = assessment.judge
     if isinstance(judge, CourseTestsJudge):
         return f"`{judge.test_name(assessment.case)}`"
-    return f"`{judge.task.function}`"
+    return f"`{judge.task.subject}`"
 
 
 def only_hidden_cases_are_too_slow(assessment: AnyAssessment) -> Finding:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from grader.contract.judge import AnyAssessment
 from grader.contract.suite import Attempt
 from grader.core.case import Case, Run
 from grader.core.faults import logged_in
 from grader.core.program import Program
 from grader.core.results import Fault, Finding, Lesson
 from grader.core.scoring import CONSTANT
-from grader.core.text import listing
+from grader.core.text import as_code, listing
 from grader.diagnosis import errors, python_mistakes
 from grader.diagnosis.shrinking import Failure
 from grader.diagnosis.snippets import snippet
@@ -104,6 +106,7 @@ def _finding(example: Example, attempt: Attempt, program: Program, faults: list[
             finding = assessment.finding(failure.criterion)
         else:
             finding = errors.unfinished(assessment, loaded.problems)
+        finding = _with_the_real_call(finding, assessment)
         with logged_in(faults):
             script = snippet(failure, list(example.earlier), program, loaded)
         with logged_in(faults):
@@ -120,6 +123,24 @@ def _finding(example: Example, attempt: Attempt, program: Program, faults: list[
         output=run.output,
     )
     return errors.with_where_it_stopped(finding, run, program) if run.died else finding
+
+
+def _with_the_real_call(finding: Finding, assessment: AnyAssessment) -> Finding:
+    """A kind words a finding for its own form of call, which an adapter or the task may change."""
+    task, run, convention = assessment.task, assessment.run, assessment.convention
+    if not ((task.adapter or convention.has_own_call) and run.made.text) or task.call.script:
+        return finding
+    call = f"`{as_code(run.made.text, 600)}`"
+    sentence = f"The call was {call}"
+    if run.made.number > 1:
+        sentence = f"The last of {run.made.number} calls was {call}"
+    is_ignored = convention.has_own_call and convention.form.is_printed
+    if run.returned and run.made.returned and not is_ignored:
+        sentence += f", which returned `{as_code(run.made.returned, 300)}`"
+    problem = finding.problem
+    if task.adapter:
+        problem = re.sub(rf"^`{re.escape(task.function)}\(.*?`", f"`{task.function}`", problem)
+    return replace(finding, problem=problem, evidence=(f"{sentence}.", *finding.evidence))
 
 
 def _remarks(example: Example, attempt: Attempt) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from grader.contract.convention import Convention
@@ -11,10 +12,12 @@ from grader.contract.suite import Attempt
 from grader.core.program import Program
 from grader.core.results import Note
 from grader.core.tasks import Task
+from grader.core.text import listing_of_first
 from grader.diagnosis.errors import source_line
 from grader.sandbox.child import lookup, repairs
 from grader.sandbox.messages import Loaded, LoadProblem, Repair
 
+_MOST_LISTED = 6
 _PYTHON_2 = re.compile(r"""^\s*(print|exec)\s+[\w'"]|^\s*except\s+\w+\s*,\s*\w+\s*:|<>""")
 _REPAIRS = {
     repairs.SPACES: "non-breaking or invisible spaces, which were made plain",
@@ -40,7 +43,31 @@ def load_notes(program: Program, attempts: Sequence[Attempt]) -> list[Note]:
         for each in attempts
         if each.consulted
     ]
-    return [*dict.fromkeys(notes), *followed]
+    demos = {
+        (problem.file, problem.line): problem
+        for each in attempts
+        for problem in (each.loaded.problems if each.loaded else ())
+        if _is_a_demo(problem, each.part.task)
+    }
+    last = [_skipped_demos(program, [demos[place] for place in sorted(demos)])] if demos else []
+    return [*dict.fromkeys(notes), *followed, *last]
+
+
+def _is_a_demo(problem: LoadProblem, task: Task[Any]) -> bool:
+    return not (problem.is_syntax_error or problem.imports or task.defined_name in problem.binds)
+
+
+def _skipped_demos(program: Program, problems: Sequence[LoadProblem]) -> Note:
+    first, *others = problems
+    places = [
+        f"line {each.line}" + ("" if each.file == first.file else f" of `{each.file}`")
+        for each in others
+    ]
+    verb = "were" if len(places) > 1 else "was"
+    more = f" So {verb} {listing_of_first(places, _MOST_LISTED)}." if places else ""
+    note = _skipped(program, first)
+    advice = 'Demo code belongs under `if __name__ == "__main__":`.'
+    return replace(note, text=f"{note.text}{more} {advice}", minor=True)
 
 
 def misplaced_definition(program: Program, task: Task[Any], loaded: Loaded) -> str:
@@ -60,7 +87,9 @@ def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Ite
         text = f"`{problem.file}` could not be loaded."
         yield Note(text, error=problem.error_line)
     yield from (_repaired(program, repair) for repair in loaded.repairs if repair.kind in _REPAIRS)
-    yield from (_skipped(program, problem) for problem in loaded.problems)
+    yield from (
+        _skipped(program, problem) for problem in loaded.problems if not _is_a_demo(problem, task)
+    )
     if loaded.function == lookup.ABSENT and (place := misplaced_definition(program, task, loaded)):
         yield Note(
             f"`{task.defined_name}` must be defined under that name at the top level of "
@@ -105,8 +134,5 @@ def _skipped(program: Program, problem: LoadProblem) -> Note:
             "EOFError": "asked for keyboard input",
             "SystemExit": "tried to exit",
         }.get(problem.error_type, "failed")
-        text = (
-            f"{place} {did} while the file was loading, and was skipped. "
-            'Demo code belongs under `if __name__ == "__main__":`.'
-        )
+        text = f"{place} {did} while the file was loading, and was skipped."
     return Note(text, where, problem.error_line if problem.error_type else "")

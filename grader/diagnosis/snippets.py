@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.contract.convention import Source
 from grader.core.case import Case, Outcome, Run
@@ -45,7 +45,7 @@ text = data.decode('utf-16' if data[:1] in b'\\xff\\xfe' else 'utf-8-sig', 'repl
 _CELLS = """\
 cells = __import__('json').loads(text, strict=False)['cells']
 text = '\\n'.join(''.join(cell['source']) for cell in cells if cell['cell_type'] == 'code')"""
-_RUN = """\
+_PARSE = """\
 lines = text.splitlines()
 while True:
     try:
@@ -54,16 +54,17 @@ while True:
     except SyntaxError as error:
         at = max(n for n, line in enumerate(lines[: error.lineno]) if line.strip())
         margin = lines[at][: -len(lines[at].lstrip())]
-        lines[at] = margin + 'pass' if margin and lines[at].strip() != 'pass' else ''
+        lines[at] = margin + 'pass' if margin and lines[at].strip() != 'pass' else ''"""
+_RUN = """\
 yours = sys.modules[{module!r}] = type(sys)({module!r})
 yours.__file__, keyboard, sys.stdin = {file!r}, sys.stdin, io.StringIO()
-for statement in statements:{skip}
+for statement in statements:
     with contextlib.suppress(BaseException):
         exec(compile(ast.Module([statement], []), {file!r}, 'exec'), vars(yours))
 sys.stdin = keyboard"""
-_SKIP = """
-    if lines[statement.lineno - 1].startswith({!r}):
-        continue  # It broke a limit."""
+_WITHOUT_FATAL_LINES = """\
+# This leaves out what broke a limit.
+statements = [each for each in statements if not lines[each.lineno - 1].startswith({!r})]"""
 
 
 def snippet(failure: Failure, earlier: Sequence[Case], program: Program, loaded: Loaded) -> str:
@@ -73,11 +74,13 @@ def snippet(failure: Failure, earlier: Sequence[Case], program: Program, loaded:
     if script == "":
         return ""
     guards = list(_before_the_call(task, run))
+    reloads = judge.convention.has_own_call and judge.convention.form.reloads
     if script is None:
         if (last := failure.assessment.snippet(failure.criterion)) is None:
             return ""
         sources = [*map(judge.convention.call_source, earlier), last]
-        script = "\n".join([*import_lines(task, loaded.spelling), *_lines(task, sources, guards)])
+        imports = [] if reloads else import_lines(task, loaded.spelling)
+        script = "\n".join([*imports, *_lines(task, sources, guards)])
     else:
         script = "\n".join([*guards, script])
     code, lines = program.files[task.file], list(_warning(run))
@@ -85,7 +88,17 @@ def snippet(failure: Failure, earlier: Sequence[Case], program: Program, loaded:
         lines += _SEEDING
     if b"sleep" in code and not run.died:
         lines += _NO_SLEEP
+    if reloads:
+        return "\n".join(
+            [*lines, *_parsing_lines(task, program, loaded), _respelled(script, task, loaded)]
+        )
     return "\n".join([*lines, *_loading_lines(task, program, loaded), script])
+
+
+def _respelled(script: str, task: Task[Any], loaded: Loaded) -> str:
+    own, _, method = (loaded.spelling or task.function).partition(".")
+    script = script.replace(f"module.{task.defined_name}(", f"module.{own}(")
+    return script.replace(f"instance.{task.method}(", f"instance.{method}(")
 
 
 def _warning(run: Run) -> Iterator[str]:
@@ -141,38 +154,71 @@ def _lines(task: Task[Any], sources: Sequence[Source], guards: Sequence[str]) ->
     yield ""
     for source in earlier:
         yield from (*source.setup, source.call)
-    yield from (*last.setup, *guards, f"answer = {last.call}", f"print({last.shown})")
+    yield from (*guards, *last.setup, f"answer = {last.call}", f"print({last.shown})")
     yield from (f"assert {check}" for check in last.checks)
+
+
+class _OwnFile(NamedTuple):
+    """The task's file as the student has it. `is_sound` says that Python takes it as it is."""
+
+    name: str
+    text: str
+    is_notebook: bool
+    is_sound: bool
+
+    @classmethod
+    def of(cls, task: Task[Any], program: Program, loaded: Loaded) -> _OwnFile:
+        name = posixpath.basename(program.origins.get(task.file, task.file))
+        name = task.file if name == posixpath.basename(task.file) else name
+        text = program.files[task.file].decode("utf-8", "replace")
+        is_notebook = text.startswith(scanner.CELL) or name.lower().endswith(".ipynb")
+        troubled = {each.file for each in loaded.repairs}
+        troubled |= {p.file for p in loaded.problems if p.is_syntax_error or not p.error_type}
+        is_sound = not is_notebook and task.file not in {*troubled, *program.recoded}
+        return cls(name, text, is_notebook, is_sound)
+
+    def parsing(self, loaded: Loaded) -> str:
+        """Python that makes `statements`, without whatever has a syntax error."""
+        cells = [_CELLS] if self.is_notebook else []
+        return "\n".join(
+            [_READ.format(file=self.name), *cells, *_repairs(self.text, loaded), _PARSE]
+        )
+
+
+def _parsing_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterator[str]:
+    """For a call that runs the file afresh."""
+    own = _OwnFile.of(task, program, loaded)
+    yield "import ast"
+    yield f"file = {own.name!r}"
+    yield (
+        "statements = ast.parse(open(file, 'rb').read()).body"
+        if own.is_sound
+        else own.parsing(loaded)
+    )
+    if starts := _fatal_lines(task, program, loaded):
+        yield _WITHOUT_FATAL_LINES.format(starts)
 
 
 def _loading_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterator[str]:
     """Lines that let the task's file be imported under its own name, where a plain `import` would
     not load it as the grader did."""
-    file = posixpath.basename(program.origins.get(task.file, task.file))
-    module = module_name(task.file)
-    text = program.files[task.file].decode("utf-8", "replace")
-    is_notebook = text.startswith(scanner.CELL) or file.lower().endswith(".ipynb")
-    if is_renamed := file != posixpath.basename(task.file):
-        is_module = bool(re.fullmatch(r"[^.]+\.py", file))
-    else:
-        file, is_module = task.file, True
-    troubled = {each.file for each in loaded.problems} | {each.file for each in loaded.repairs}
-    if is_module and not is_notebook and task.file not in {*troubled, *program.recoded}:
+    own, module = _OwnFile.of(task, program, loaded), module_name(task.file)
+    is_renamed = own.name != task.file
+    is_module = not is_renamed or re.fullmatch(r"[^.]+\.py", own.name)
+    if is_module and own.is_sound and all(each.file != task.file for each in loaded.problems):
         if is_renamed:
             yield "import sys"
-            yield f"sys.modules[{module!r}] = __import__({file[:-3]!r})  # your file"
+            yield f"sys.modules[{module!r}] = __import__({own.name[:-3]!r})  # your file"
         return
     yield "# This loads your file as the grader did: whatever fails or waits for input is skipped."
     yield "import ast, contextlib, io, sys"
-    lines = [_READ.format(file=file)]
-    if is_notebook:
-        lines.append(_CELLS)
-    lines += _repairs(text, loaded)
-    lines.append(_RUN.format(file=file, module=module, skip=_skipping(task, program, loaded)))
-    loading = "\n".join(lines)
-    if is_notebook:
-        own = (loaded.spelling or task.function).partition(".")[0]
-        yield f"if {own!r} in globals():  # This is a new cell of the notebook itself."
+    lines = [own.parsing(loaded)]
+    if starts := _fatal_lines(task, program, loaded):
+        lines.append(_WITHOUT_FATAL_LINES.format(starts))
+    loading = "\n".join([*lines, _RUN.format(file=own.name, module=module)])
+    if own.is_notebook:
+        defined = (loaded.spelling or task.function).partition(".")[0]
+        yield f"if {defined!r} in globals():  # This is a new cell of the notebook itself."
         yield f"    sys.modules[{module!r}] = sys.modules[__name__]"
         yield "else:"
         loading = indent(loading, "    ")
@@ -191,10 +237,10 @@ def _repairs(text: str, loaded: Loaded) -> Iterator[str]:
         yield f"text = text.expandtabs({min(margins, default=8)})"
 
 
-def _skipping(task: Task[Any], program: Program, loaded: Loaded) -> str:
-    starts = tuple(
+def _fatal_lines(task: Task[Any], program: Program, loaded: Loaded) -> tuple[str, ...]:
+    """How each statement starts that ended the process."""
+    return tuple(
         program.line(each.file, each.line).partition("  # cell ")[0][:60]
         for each in loaded.problems
         if each.file == task.file and not each.error_type
     )
-    return _SKIP.format(starts) if starts else ""

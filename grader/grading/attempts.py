@@ -194,7 +194,8 @@ def _stand_ins(attempts: Sequence[Attempt], position: int, program: Program) -> 
         oracle, theirs = other.part.stand_in, other.part.task
         if oracle is None or theirs.file not in in_reach or theirs.function == task.function:
             continue
-        # An adapter cannot be run backwards, to make our function look like theirs.
-        if theirs.adapter is None and not other.result.passed and (other.runs or index < position):
+        # An adapter or a task's own call cannot be undone, to make our function look like theirs.
+        is_plain = not (theirs.adapter or other.part.judge.convention.has_own_call)
+        if is_plain and not other.result.passed and (other.runs or index < position):
             spelling = other.loaded.spelling if other.loaded and other.loaded.attempted else ""
             yield StandIn(spelling or theirs.function, theirs.name, oracle)

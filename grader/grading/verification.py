@@ -92,7 +92,7 @@ class SolutionCheck(NamedTuple):
 def check_solutions(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[SolutionCheck]:
     """The grader's own solutions, which bypass an adapter, and then the instructor's."""
     for kind, part in zip(kinds, suite.tasks, strict=True):
-        if text := kind.models().right_program():
+        if not part.judge.convention.has_own_call and (text := kind.models().right_program()):
             method = part.task.method if part.judge.convention.builds_class else ""
             task = replace(part.task, function=f"right.{method}".rstrip("."), adapter=None)
             ours = replace(part, task=task, judge=kind.for_right_program(task).judge())
@@ -115,7 +115,7 @@ def trials(kinds: Sequence[Kind[Any]], suite: Suite) -> Iterator[tuple[str, Tria
             alone = replace(suite, tasks=[part], solution={}, submission_seconds=None)
             result = grade(alone, suite.solution)
             if result.status != "graded":
-                problem = f"{INSTRUCTORS} could not be graded: {_cause(result)}"
+                problem = f"{INSTRUCTORS} could not be graded: {cause_of(result)}"
                 yield part.task.name, Trial(problems=[problem])
                 continue
             solved = Solved(result.tasks[0], time.monotonic() - started)
@@ -131,11 +131,11 @@ def faults_in_tests(suite: Suite, public_suite: Suite) -> Iterator[str]:
         files = suite.solution or part.judge.stand_in_files()
         graded = grade(replace(suite, tasks=[part], solution={}), files)
         if graded.status == "error" and not suite.solution:
-            yield f"{part.task.name}: {_cause(graded)}"
+            yield f"{part.task.name}: {cause_of(graded)}"
         elif graded.status == "graded" and public.cases:
             in_kit = grade(replace(public_suite, tasks=[public], solution={}), files)
             if in_kit.status == "error":
-                cause = _cause(in_kit)
+                cause = cause_of(in_kit)
             else:
                 lost = {*in_kit.tasks[0].losses} - {*graded.tasks[0].losses}
                 cause = f"your solution fails {min(lost)[1]}" if lost and suite.solution else ""
@@ -143,7 +143,7 @@ def faults_in_tests(suite: Suite, public_suite: Suite) -> Iterator[str]:
                 yield f"{part.task.name}: in the kit, {cause}; list what it reads under `data`"
 
 
-def _cause(result: Result) -> str:
+def cause_of(result: Result) -> str:
     return fault_log(result).rpartition("\n")[2].partition(": ")[2] or result.reason
 
 
@@ -155,12 +155,12 @@ def _check_solution(
     with_less_time = grade(stricter, files, explain=False)
     result = with_less_time if with_less_time.passed else grade(suite, files)
     if result.status != "graded":
-        yield SolutionCheck("", whose, f"could not be graded: {_cause(result)}")
+        yield SolutionCheck("", whose, f"could not be graded: {cause_of(result)}")
         return
     slow = {each.name for each in with_less_time.tasks if not _has_every_point(each)}
     for part, outcome in zip(suite.tasks, result.tasks, strict=True):
         seconds = part.task.limits.cpu_seconds
-        problem = "" if _has_every_point(outcome) else _loss(outcome, result)
+        problem = "" if _has_every_point(outcome) else loss_of(outcome, result)
         if not problem and seconds < LEAST_CPU_SECONDS:
             problem = (
                 f"passed by luck, as `cpu_seconds` under {LEAST_CPU_SECONDS} cannot be measured"
@@ -183,7 +183,7 @@ def _with_less_time(part: TaskSuite) -> TaskSuite:
     return replace(part, task=replace(part.task, limits=limits))
 
 
-def _loss(outcome: TaskResult, result: Result) -> str:
+def loss_of(outcome: TaskResult, result: Result) -> str:
     failures = [
         each
         for each in (result.staff.failures if result.staff else ())

@@ -56,6 +56,7 @@ def render_text(about: About, result: Result) -> str:
     blocks += map(_task, view.tasks)
     # Again at the end, where a terminal leaves the eye.
     blocks.append(f"{'═' * _WIDTH}\n{total}. {view.verdict}")
+    blocks += map(_note, view.last_notes)
     return printable("\n\n".join(blocks))
 
 

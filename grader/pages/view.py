@@ -89,23 +89,26 @@ class TaskView(NamedTuple):
 
 
 class ResultView(NamedTuple):
-    """`more_notes` counts the notes that are left out."""
+    """`more_notes` counts the notes that are left out, and `last_notes` follow the verdict."""
 
     verdict: str
     notes: list[NoteView]
     more_notes: int
     tasks: list[TaskView]
+    last_notes: list[NoteView]
 
 
 def result_view(result: Result, reveal: Reveal) -> ResultView:
     result = for_student(result, reveal)
     # First the tasks with something to explain, then any that never ran, then those that passed.
     tasks = sorted(result.tasks, key=lambda task: (task.passed, task.state != "run"))
+    notes = [note for note in result.notes if not note.minor]
     return ResultView(
         verdict=_verdict(result),
-        notes=[_note_view(note) for note in result.notes[:_MOST_NOTES]],
-        more_notes=len(result.notes[_MOST_NOTES:]),
+        notes=[_note_view(note) for note in notes[:_MOST_NOTES]],
+        more_notes=len(notes[_MOST_NOTES:]),
         tasks=[_task_view(task, reveal) for task in tasks],
+        last_notes=[_note_view(note) for note in result.notes if note.minor],
     )
 
 
@@ -218,8 +221,9 @@ def _refund(task: TaskResult) -> str:
 
 
 def _how_to_run(snippet: str) -> str:
-    # The first import is of the student's own file.
-    modules = re.findall(r"(?m)^from (\w+) import", snippet)[1:]
+    modules = re.findall(r"(?m)^from (\w+) import", snippet)
+    if not re.search(r"(?m)^file = |^\w+ = __import__", snippet):
+        del modules[:1]  # It is the student's own file.
     helpers = [f"`{name}.py`" for name in modules if name not in sys.stdlib_module_names]
     beside = f"your file and the starter's {listing(helpers)}" if helpers else "your file"
     return f"Save this as `try_it.py` beside {beside}, and run it with Python."

@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
-from grader.core.case import AdapterFailure, Clue, Frame, Outcome, ReadContext, Run, Trace
+from grader.core.case import AdapterFailure, Clue, Frame, MadeCall, Outcome, ReadContext, Run, Trace
 from grader.core.text import clip, printable
 from grader.sandbox.child import lookup
 from grader.sandbox.child.wire import EXCERPT_CHARACTERS, QUESTION_BYTES
@@ -149,6 +149,9 @@ def to_run(message: dict[str, Any], trace: Trace) -> Run:
         run = run._replace(opened=opened)
     if "clues" not in message:
         return run
+    match message.get("made"):
+        case [str(call), str(returned), int(number)]:
+            run = run._replace(made=MadeCall(_text(call, 600), _text(returned, 300), number))
     return run._replace(clues=tuple(map(_clue, _typed(message["clues"], list)[: 3 * _MOST_ITEMS])))
 
 

@@ -211,13 +211,15 @@ def _respelled_work(module: Module, names: Collection[str]) -> set[str]:
 
 def _attempts(file: str, names: Collection[str], modules: Sequence[Module]) -> list[Module]:
     """Where no module implements anything: those with a fitting name, or that mention a wanted
-    function, perhaps misspelt, in a class, or after a quotation mark that is never closed."""
+    function, perhaps misspelt, in a class, or after a quotation mark that is never closed. A
+    script need define nothing, so any module may be it."""
     return [
         module
         for module in modules
         if module.text.strip()
         and (
             likeness(module.name, file) != UNRELATED
+            or not names
             or any(f"def {folded_name(name)}" in folded_name(module.text) for name in names)
         )
     ]

@@ -59,6 +59,21 @@ def _ac3(fault: str, csp: Network, domains: Domains, arcs: list[Arc] | None = No
     return {"never": False, "changed": changed}.get(fault, True)
 
 
+def _check(fault: str, csp: Network, domains: Domains, assignment: Assignment, x: Any) -> Any:
+    a, is_hopeful = assignment[x], True
+    if fault == "checks-too-far":
+        return right.ac3(csp, domains)
+    for y in (y for y in csp.neighbors(x) if y not in assignment):
+        if fault == "values-swapped":
+            left = {b for b in domains[y] if csp.allows(x, b, y, a)}
+        else:
+            left = {b for b in domains[y] if csp.allows(x, a, y, b)}
+        is_hopeful = is_hopeful and bool(left)
+        if fault != "domains-not-changed":
+            domains[y] = left
+    return is_hopeful or fault == "wipe-out-not-reported"
+
+
 def variable_ranking(
     faults: Collection[str], csp: Network, domains: Domains, assignment: Assignment
 ) -> Ranking:
@@ -167,6 +182,17 @@ class _Search:
         )
 
 
+def greedy_colouring(csp: Network) -> Assignment | None:
+    """Gives each variable in turn its first value that fits, and never backs up."""
+    chosen: Assignment = {}
+    for x in csp.variables:
+        fitting = [a for a in csp.domains[x] if all(csp.allows(x, a, *e) for e in chosen.items())]
+        if not fitting:
+            return None
+        chosen[x] = min(fitting)
+    return chosen
+
+
 def _fit(fault: str, csp: Network, domains: Domains) -> None:
     for x in csp.variables:
         if fault == "set-changed-while-walked" and domains[x] - csp.domains[x]:
@@ -228,6 +254,10 @@ _FAULTS: dict[str, tuple[Function, tuple[str, ...]]] = {
             *("arcs-not-queued-again", "two passes", "arcs-queued-backwards", "arcs-one-way"),
             *("wipe-out-not-reported", "never", "changed", "arcs-ignored", "no-arcs-taken-as-all"),
         ),
+    ),
+    "forward_check": (
+        _check,
+        ("checks-too-far", "values-swapped", "domains-not-changed", "wipe-out-not-reported"),
     ),
     "assignment_complete": (_complete, ("only-given-variables-checked", "not empty")),
     "consistent": (
@@ -331,6 +361,8 @@ def right_styles(
         yield "maintaining arc consistency", search
         yield "forward checking", partial(search, infer=right.forward_check)
         yield "undoing in place", _Search("", crossword)
+    elif step == "forward_check":
+        yield "the textbook's", right.check_ahead
     elif hasattr(right, step):
         yield "the textbook's", getattr(right, step)
     else:

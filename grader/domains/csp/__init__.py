@@ -1,3 +1,8 @@
 """Constraint satisfaction: arc consistency, the ordering heuristics and backtracking."""
 
-KINDS = {"csp": "authoring.kinds:Constraints", "crossword": "authoring.kinds:Crosswords"}
+KINDS = {
+    "csp": "authoring.kinds:Constraints",
+    "colouring": "authoring.colouring:MapColouring",
+    "sudoku": "authoring.sudoku:Sudoku",
+    "crossword": "authoring.kinds:Crosswords",
+}

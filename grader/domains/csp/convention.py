@@ -12,13 +12,14 @@ watch               whether to take the notes that help to name a mistake
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from grader.contract.convention import Convention, Source
+from grader.contract.convention import Convention, Facts, Source
 from grader.core.case import Case
+from grader.core.tasks import Call
 from grader.domains.csp.settings import StepSettings
 from grader.domains.csp.tracing import StepTracer
 from grader.domains.csp.worlds.crossword import Crossword, Variable
@@ -26,9 +27,21 @@ from grader.domains.csp.worlds.csp import CSP
 from grader.sandbox.child.world import Ask, World
 
 Problem = dict[str, Any]
-PRUNING_STEPS = ("enforce_node_consistency", "revise", "ac3")
+PRUNING_STEPS = ("enforce_node_consistency", "revise", "ac3", "forward_check")
 HEURISTICS = ("select_variable", "order_values")
 YES_OR_NO = ("assignment_complete", "consistent")
+# Each step's arguments, after the problem and its domains.
+ARGUMENTS: Mapping[str, Sequence[str]] = {
+    "enforce_node_consistency": (),
+    "revise": ("x", "y"),
+    "ac3": (),
+    "forward_check": ("assignment", "x"),
+    "assignment_complete": ("assignment",),
+    "consistent": ("assignment",),
+    "select_variable": ("assignment",),
+    "order_values": ("assignment", "x"),
+    "backtrack": (),
+}
 _PARAMETERS = {"revise": ("x", "y"), "ac3": ("arcs",), "order_values": ("x", "assignment")}
 
 
@@ -70,7 +83,9 @@ class StepConvention(Convention[StepSettings], ABC):
         elif step == "select_variable" and type(returned) in map(type, names):
             returned = names.get(returned, returned)
         elif step in (*PRUNING_STEPS, *YES_OR_NO):
-            returned = [bool(returned), returned]
+            # Forward checking may return what it removed, and that may be nothing.
+            is_list = step == "forward_check" and isinstance(returned, Sized)
+            returned = [is_list or bool(returned), returned]
         after = domains() if step in PRUNING_STEPS else {}
         return returned, [[names[x], list(after[x] or ())] for x in names if x in after], notes
 
@@ -104,27 +119,57 @@ def set_source(values: Iterable[Any]) -> str:
 class Functions(StepConvention):
     """`revise(csp, domains, x, y)` and the other steps, as plain functions."""
 
-    support = {"csp.py": "grader.domains.csp.worlds.csp"}
+    support: Mapping[str, str] = {"csp.py": "grader.domains.csp.worlds.csp"}
+    inputs: Mapping[str, str] = {
+        "csp": "csp",
+        "domains": "domains",
+        "assignment": "{assignment}",
+        "x": "{x}",
+        "y": "{y}",
+        "value": "{value}",
+    }
+
+    def usual_call(self) -> Call:
+        step = self.settings.step
+        return Call(
+            arguments=["csp", *([] if step == "backtrack" else ["domains"]), *ARGUMENTS[step]]
+        )
 
     def network(self, problem: Problem, *, distinct: bool = False) -> CSP:
         return CSP(_at_first(problem), problem["constraints"])
 
+    def _facts(self, problem: Problem) -> Facts:
+        assignment, x = problem.get("assignment", {}), problem.get("x")
+        given = {
+            "assignment": assignment,
+            "x": x,
+            "y": problem.get("y"),
+            "value": assignment.get(x),
+        }
+        return tuple((name, repr(value)) for name, value in given.items())
+
     def prepare(self, function: Any, world: World) -> Prepared:
         problem = world.visible
         domains = {x: set(values) for x, values in problem["domains"].items()}
-        others = [] if self.settings.step == "backtrack" else [domains, *_arguments(problem)]
-        call = partial(function, self.network(problem), *others)
+        csp = self.network(problem)
+        if self.has_own_call:
+            call = partial(
+                self.invoke, function, world, self._facts(problem), csp=csp, domains=domains
+            )
+        else:
+            # Models come this way too, and have no time to compile each case's text.
+            others = [] if self.settings.step == "backtrack" else [domains, *_arguments(problem)]
+            call = partial(function, csp, *others)
         return Prepared(call, {x: x for x in domains}, lambda: domains)
 
     def call_source(self, case: Case) -> Source:
-        problem, arguments = case.visible, ["csp"]
+        problem = case.visible
         constraints = [tuple(each) for each in problem["constraints"]]
         setup = [f"csp = CSP({_domains_source(_at_first(problem))}, {constraints})"]
-        if self.settings.step != "backtrack":
+        if self.settings.step != "backtrack" or self.form.uses["domains"]:
             setup.append(f"domains = {_domains_source(problem['domains'])}")
-            arguments += ["domains", *map(repr, _arguments(problem))]
         imports = [f"from {self.task.renamed.get('csp', 'csp')} import CSP"]
-        return Source(f"{self.task.callee}({', '.join(arguments)})", setup, imports)
+        return self.written(Source("", setup, imports), self._facts(problem))
 
 
 def _at_first(problem: Problem) -> dict[str, list[Any]]:

@@ -30,6 +30,8 @@ _FLAGS = {
     ("revise", False): "No value has to be removed, so nothing changes.",
     ("ac3", True): "No domain ends up empty.",
     ("ac3", False): "Arc consistency leaves a domain empty.",
+    ("forward_check", True): "No domain ends up empty.",
+    ("forward_check", False): "The new value leaves a neighbour with no value.",
     ("assignment_complete", True): "Every variable has a word.",
     ("assignment_complete", False): "Some variable has no word.",
     ("consistent", True): "Each word has the right length, is used once, and agrees at crossings.",
@@ -50,7 +52,7 @@ class Evidence:
 
     def finding(self, criterion: str) -> Finding:
         about = [f"`{self.problem[key]}`" for key in "xy" if key in self.problem]
-        call = f"`{self.convention.task.function}`" + (f" on {listing(about)}" if about else "")
+        call = f"`{self.convention.task.subject}`" + (f" on {listing(about)}" if about else "")
         if "arcs" in self.problem:
             call += f", starting from {plural(len(self.problem['arcs']), 'arc')},"
         returned = self.answer.returned
@@ -63,7 +65,8 @@ class Evidence:
             why = _FLAGS.get((self.step, right)) or self._flaws()[0][0]
             written = shown(returned[1] if self.answer.flag is not None else returned)
             return Finding(f"{call} returned `{written}`, where `{right}` is right.", (why,))
-        return Finding(f"{call} returned `{shown(returned)}`.", tuple(self._objections()))
+        gave = "gave the answer" if self.convention.has_own_call else "returned"
+        return Finding(f"{call} {gave} `{shown(returned)}`.", tuple(self._objections()))
 
     def _is_indirect(self, fault: tuple[str, str, Any]) -> bool:
         """Whether a value was wrongly kept only because its support was. Those are told last."""
@@ -83,6 +86,9 @@ class Evidence:
             return "It was not there before the call."
         if self.step == "enforce_node_consistency":
             return f"It is the {'wrong' if how == 'kept' else 'right'} length for `{x}`."
+        if self.step == "forward_check":
+            y, verb = self.problem["x"], "conflicts" if how == "kept" else "does not conflict"
+            return f"It {verb} with `{y}` = `{shown(self.problem['assignment'][y])}`."
         if self.problem.get("x", x) != x:
             return f"Only the domain of `{self.problem['x']}` may change."
         if how == "kept":
@@ -133,6 +139,8 @@ class Evidence:
             held = self.convention.domains_source
             return [f"set({held}[{name(x)}]) == {set_source(a)}" for x, a in right[1].items()]
         if self.step in (*PRUNING_STEPS, *YES_OR_NO):
+            if self.step == "forward_check":
+                return [f"answer {'not in' if right[0] else 'in'} (None, False)"]
             return ["answer" if (right[0] if criterion == "flag" else right) else "not answer"]
         if self.step == "select_variable":
             best = [name(x) for x in right if right[x] == min(right.values())]
@@ -190,7 +198,7 @@ class Evidence:
             columns = {"Before": columns["Domain"]}
             if self.returned:
                 columns["After yours"] = _cells(self.answer.domains.items())
-            if all(right[1].values()) or self.step != "ac3":
+            if all(right[1].values()) or self.step not in ("ac3", "forward_check"):
                 columns["Should be"] = _cells(right[1].items())
                 wrong = list(misplaced(self.answer, right[1])) if self.returned else []
                 marked = {x for _, x, _ in wrong}

@@ -101,7 +101,7 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
         result, notes = answer.returned, answer.notes
         if self.step in PRUNING_STEPS:
             domains = sorted((x, sorted(map(repr, each))) for x, each in answer.domains.items())
-            is_emptied = self.step == "ac3" and not all(answer.domains.values())
+            is_emptied = self.step in ("ac3", "forward_check") and not all(answer.domains.values())
             flag = answer.flag if "flag" in self.task.points else None
             result = flag, "emptied" if is_emptied else domains
             if "kept" not in self._faults[0].values():

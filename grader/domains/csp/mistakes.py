@@ -240,6 +240,12 @@ MISTAKES = (
         "What should be checked after each revision that removes something?",
     ),
     Mistake(
+        "checks-too-far",
+        "Forward checking goes on past the neighbours",
+        "Values are removed that do not conflict with the new assignment itself.",
+        "Forward checking looks one step ahead. What does it do when a domain shrinks?",
+    ),
+    Mistake(
         "no-inference",
         "The search does not look ahead",
         "A dead end is found only on reaching the variable that has no value left.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -34,7 +34,29 @@ class StepSettings(Settings):
 
 @dataclass(frozen=True)
 class CspSettings(StepSettings):
-    role: Literal["revise", "ac3", "select_variable", "order_values", "backtrack"]
+    role: Literal["revise", "ac3", "forward_check", "select_variable", "order_values", "backtrack"]
+
+
+@dataclass(frozen=True)
+class ColouringSettings(CspSettings):
+    regions: Literal["letters", "numbers"] = "letters"
+    # A task that passes no colours has all of these. Any other has the first two, three or four.
+    colours: Sequence[int | str] = ("red", "green", "blue", "yellow")
+    no_solution: bool = True
+
+    @classmethod
+    def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {"role": "backtrack"}
+
+
+@dataclass(frozen=True)
+class SudokuSettings(Settings):
+    criteria = ("answer",)
+
+    cases: Annotated[int, Between(3, 200)] = 12
+    # The most cells that a puzzle leaves empty.
+    blanks: Annotated[int, Between(20, 55)] = 45
+    no_solution: bool = True
 
 
 @dataclass(frozen=True)

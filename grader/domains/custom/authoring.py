@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from grader.contract.convention import Convention
 from grader.contract.diagnostics import Shrinker
 from grader.contract.kind import Kind
 from grader.contract.models import Model, Models
@@ -18,6 +17,7 @@ from grader.core.errors import InputError
 from grader.core.scripts import Scripts, blamed_on
 from grader.core.tasks import Task
 from grader.core.text import listing, plural
+from grader.domains.custom.convention import CustomConvention
 from grader.domains.custom.interface import Problem, Problems
 from grader.domains.custom.judge import CustomJudge, problem_of
 from grader.domains.custom.settings import CustomSettings
@@ -34,7 +34,7 @@ class _NoProblems(Problems):
 
 class CustomProblems(Kind[CustomSettings]):
     settings_class = CustomSettings
-    is_self_contained = False
+    is_self_contained, takes_call = False, True
 
     def __init__(self, task: Task[CustomSettings], scripts: Mapping[str, str]) -> None:
         super().__init__(task, scripts)
@@ -54,7 +54,7 @@ class CustomProblems(Kind[CustomSettings]):
 
     def judge(self) -> CustomJudge:
         file = self.settings.checker
-        return CustomJudge(Convention(self.task), file, self.scripts.get(file, ""))
+        return CustomJudge(CustomConvention(self.task), file, self.scripts.get(file, ""))
 
     def cases(self, dice: Dice) -> list[Case]:
         with blamed_on(self._file):

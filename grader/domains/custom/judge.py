@@ -13,7 +13,7 @@ from grader.core.case import Case
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, Verdict
 from grader.core.scripts import Scripts, blamed_on
-from grader.core.text import clip, printable, shown
+from grader.core.text import as_code, clip, printable, shown
 from grader.domains.custom.interface import Checker, Diagram, Problem
 from grader.sandbox.child.plain import plain
 
@@ -105,6 +105,9 @@ class CustomAssessment(Assessment[Convention[Any], Case]):
         problem = clip(printable(str(self._faults[criterion])), 1000)
         if self.task.adapter:
             return Finding(problem)
+        if self.convention.has_own_call:
+            given = as_code(repr(self.case.visible), 300)
+            return Finding(problem, (f"For `{given}`, the answer was `{self.run.as_returned}`.",))
         call = clip(self.convention.call_source(self.case).call, 300)
         return Finding(problem, (f"`{call}` returned `{self.run.as_returned}`.",))
 

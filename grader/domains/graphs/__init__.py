@@ -2,6 +2,12 @@
 
 KINDS = {
     "graph": "authoring.search:GraphSearch",
+    **dict.fromkeys(
+        (f"graph with interface {name}" for name in ("dict", "list", "matrix", "edges")),
+        "authoring.given:GivenGraphSearch",
+    ),
+    "graph with interface grid": "authoring.boards:GridSearch",
+    "graph with interface puzzle": "authoring.boards:PuzzleSearch",
     "puzzle": "authoring.heuristics:PuzzleHeuristic",
     "maze_heuristic": "authoring.heuristics:MazeHeuristic",
     "corners_problem": "authoring.mazes:CornersProblem",

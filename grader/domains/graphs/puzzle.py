@@ -38,10 +38,14 @@ class Boards(StateSpace):
 
     def picture(self, states: Sequence[int], *, solved: bool) -> Picture:
         boards = [self._board(state) for state in states]
-        moves = _moves(best_path(boards[0]) if solved else boards)
-        panels = [_panel("Board", boards[0]), *(_panel(f"Slide {tile}", b) for tile, b in moves)]
-        caption = f"Solved in {plural(len(moves), 'move')}" if solved else "The board"
-        return Picture("squares", {"caption": caption, "panels": panels, "tiles": True})
+        return picture_of(best_path(boards[0]) if solved else boards, solved=solved)
+
+
+def picture_of(boards: Sequence[Board], *, solved: bool) -> Picture:
+    moves = _moves(boards)
+    panels = [_panel("Board", boards[0]), *(_panel(f"Slide {tile}", b) for tile, b in moves)]
+    caption = f"Solved in {plural(len(moves), 'move')}" if solved else "The board"
+    return Picture("squares", {"caption": caption, "panels": panels, "tiles": True})
 
 
 def _panel(title: str, board: Board) -> dict[str, Any]:

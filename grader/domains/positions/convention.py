@@ -39,15 +39,14 @@ class PositionConvention(TreeConvention):
 
     settings: PositionSettings
     support: Mapping[str, str] = {"grader_position.py": replaying.__name__}
-    expressions: Mapping[str, str] = {
+    inputs: Mapping[str, str] = {
         "game": "game",
         "state": "state",
-        "*state": "*state",
         "depth": "{depth}",
         "cutoff_test": "lambda state, depth: depth >= {depth} or game.is_terminal(state)",
         "eval_fn": "position.eval_fn",
         "time_left": "position.time_left",
-        **TreeConvention.expressions,
+        **TreeConvention.inputs,
     }
     excludes = ("chance", "deals", "shared_states")
     hints: Mapping[str, str] = {
@@ -86,12 +85,12 @@ class PositionConvention(TreeConvention):
         return super().judges_walking and not self.to_the_end
 
     def problems(self) -> Iterator[str]:
-        needed = [] if "*state" in self.settings.arguments else ["state"]
+        needed = ["state"]
         if self.deepens:
             needed.append("time_left")
         elif "time_left" in self.settings.arguments:
             yield '"time_left" is for a task with points for `deepening`; give it some'
-        yield from self._argument_problems(needed, self.expressions)
+        yield from self._argument_problems(needed)
 
     def visible(self, expected: Expected) -> dict[str, Any]:
         tree = position_tree(expected.tree)
@@ -134,7 +133,7 @@ class PositionConvention(TreeConvention):
             position = _ServedPosition(self.new_rules(), self.game, world)
         with closing(position):
             names = {"position": position, "game": position.game, "state": position.state}
-            answer = self._call_with(function, world.visible, **names)
+            answer = self._call_with(function, world, **names)
         return position.legible(answer, has_parts=len(self.settings.returns) > 1)
 
     # In the grader.
@@ -151,9 +150,8 @@ class PositionConvention(TreeConvention):
             f"position = Position({self.game.name}(), moves, tree{options})",
             "game, state = position.game, position.state",
         ]
-        return Source(
-            self.call_text(tree), setup, imports, 'answer, "after reading", position.read'
-        )
+        shown = 'answer, "after reading", position.read'
+        return self.source_for(tree, Source("", setup, imports, shown))
 
     def skips_one_of(self, tree: PositionTree, states: Sequence[int]) -> str:
         """For a snippet: a check that the search leaves out at least one of these states."""

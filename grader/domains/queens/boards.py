@@ -68,6 +68,9 @@ def read_board(answer: Any, n: int) -> list[Square] | None:
         case str(text):
             return _from_grid([line for line in text.splitlines() if line.strip()], n)
         case list(items) if all(map(_is_whole, items)):
+            # An array that counts from 1 has an item 0, which is not used.
+            if len(items) == n + 1 and items[0] <= 0 and sorted(items[1:]) == [*range(1, n + 1)]:
+                items = items[1:]
             # Columns counted from 0 never include n, and a full set counted from 1 always does.
             first = int(n in items and 0 not in items)
             return [(row, int(column) - first) for row, column in enumerate(items)]

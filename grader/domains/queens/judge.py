@@ -56,7 +56,8 @@ class BoardAssessment(Assessment[QueensConvention, QueensCase]):
     @cached_property
     def fault(self) -> str:
         """The reason for which the answer is wrong, or ""."""
-        if boards.says_no_solution(self.answer):
+        is_left_empty = self.convention.has_own_call and self._board == []
+        if boards.says_no_solution(self.answer) or is_left_empty:
             return "missed" if self.is_solvable else ""
         return boards.fault(self._board, self.n, self.fixed)
 
@@ -65,7 +66,7 @@ class BoardAssessment(Assessment[QueensConvention, QueensCase]):
 
     @property
     def _call(self) -> str:
-        return f"`{self.convention.call_text(self.task.function, self.case)}`"
+        return self.convention.subject(self.case)
 
     @property
     def _verb(self) -> str:
@@ -73,6 +74,8 @@ class BoardAssessment(Assessment[QueensConvention, QueensCase]):
 
     @property
     def _what_it_answered(self) -> str:
+        if not self.convention.is_printed and (self.convention.has_own_call or self.task.adapter):
+            return f"Its answer was read as `{shown(self.run.answer)}`."
         if not self.convention.is_printed:
             return f"It returned `{self.run.as_returned}`."
         if self.run.answer in (None, []):
@@ -128,6 +131,8 @@ class BoardAssessment(Assessment[QueensConvention, QueensCase]):
         source = self.convention.call_source(self.case)
         if self.convention.is_printed:
             return snippets.for_a_printed_board(source, self.is_solvable, self.n, self.fixed)
+        if self.convention.has_own_call and not self.is_solvable:
+            return snippets.for_no_queens(source)
         _, place = boards.within(self.run.answer, self.n)
         return snippets.for_a_board(source, self.is_solvable, self.n, self.fixed, place)
 
@@ -161,7 +166,7 @@ class CountAssessment(BoardAssessment):
 
     def snippet(self, criterion: str) -> Source:
         is_printed = self.convention.is_printed
-        count = f"printed.printed_count(answer, {self.n})" if is_printed else "answer"
+        count = f"reading.printed_count(answer, {self.n})" if is_printed else "answer"
         check = f"{count} == {self.case.expected.solutions}"
         return self.convention.call_source(self.case)._replace(checks=[check])
 
@@ -229,7 +234,7 @@ class AllBoardsAssessment(BoardAssessment):
         source, n, fixed = self.convention.call_source(self.case), self.n, self.fixed
         count = self.case.expected.solutions or 0
         if self.convention.is_printed:
-            checks = snippets.are_all_solutions(f"printed.queens(answer, {n})", count, n, fixed)
+            checks = snippets.are_all_solutions(f"reading.queens(answer, {n})", count, n, fixed)
             return source._replace(checks=checks)
         _, place = boards.within(self.run.answer, n, many=True)
         return snippets.for_every_board(source, count, n, fixed, place)

@@ -22,7 +22,8 @@ _RULE = re.compile(r"[\s+=_|\u2500-\u257f-]*")
 def printed_boards(text: str, n: int) -> list[Any]:
     """In the order printed, each in a form that `read_board` takes. Drawings come before lists."""
     lines = _COLOURS.sub("", text).splitlines()
-    return _drawn(lines, n) or [board for line in lines for board in _listed(line, n)]
+    found = _drawn(lines, n) or [board for line in lines for board in _listed(line, n)]
+    return found or list(_queen_by_queen(lines, n))
 
 
 def queens(text: str, n: int) -> list[list[boards.Square]]:
@@ -89,3 +90,19 @@ def _listed(line: str, n: int) -> Iterator[Any]:
     for each in [value] if boards.is_full(value, n) else boards.read_list(value, n) or ():
         if boards.is_full(each, n) and each != [-1] * n:
             yield each
+
+
+def _queen_by_queen(lines: Sequence[str], n: int) -> Iterator[Any]:
+    """From lines that differ only in their numbers: each has a column, and perhaps a row first."""
+    kept = [line for line in lines if line.strip()]
+    for shape, group in groupby(kept, lambda line: re.sub(r"\s+", "", re.sub(r"\d+", "#", line))):
+        rows = [[int(each) for each in re.findall(r"\d{1,9}", line)] for line in group]
+        is_bare = n > 3 and shape.count("#") <= 2 and not re.search("[a-zA-Z]", shape)
+        is_about_queens = is_bare or re.search(r"(?i)\bq|row|col", shape)
+        if "#" not in shape or len(rows) % n or not is_about_queens:
+            continue
+        if n < 4 and (boards.says_no_solution(shape) or re.search("(?i)queens|solution", shape)):
+            continue
+        for at in range(0, len(rows), n):
+            squares = [row[-2:] for row in rows[at : at + n]]
+            yield squares if len(squares[0]) == 2 else [column for (column,) in squares]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
-from typing import Annotated, Literal
+from typing import Annotated
 
 from grader.core.tasks import RANDOM_CASES, Between, Settings
 
@@ -19,7 +19,8 @@ PUBLIC_BOARDS = 2
 @dataclass(frozen=True)
 class BoardSettings(Settings):
     fixed: bool = True
-    answer: Literal["returned", "printed"] = "returned"
+    # As in a `Call`.
+    answer: str = "returned"
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,14 @@ def for_a_board(
     return source._replace(setup=[_QUEENS_ON, *source.setup], checks=checks)
 
 
+def for_no_queens(source: Source) -> Source:
+    """Where there is no solution, a board that was passed in may be left empty."""
+    check = 'says_none(answer) or not queens_on(answer), "there is no solution"'
+    return source._replace(setup=[_QUEENS_ON, _SAYS_NONE, *source.setup], checks=[check])
+
+
 def for_a_printed_board(source: Source, solvable: bool, n: int, fixed: Sequence[Square]) -> Source:
-    found = f"printed.queens(answer, {n})"
+    found = f"reading.queens(answer, {n})"
     if not solvable:
         return source._replace(checks=[f'not {found}, "there is no solution"'])
     return source._replace(

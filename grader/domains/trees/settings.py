@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Literal
 
-from grader.core.tasks import RANDOM_CASES, Between, Settings
+from grader.core.tasks import RANDOM_CASES, Between, Digested, Settings, optional
 from grader.core.text import listing
 
-INTERFACES = ("aima", "berkeley", "flat", "game", "list", "node")
+INTERFACES = ("aima", "berkeley", "dict", "flat", "game", "list", "node")
 # Berkeley solutions often write 9999 for infinity.
 LARGEST_BERKELEY_VALUE = 9998
 
@@ -30,7 +30,7 @@ class PruningPolicy:
 
 
 @dataclass(frozen=True)
-class NodeNames:
+class NodeNames(Digested):
     """The names of a node's attributes. A name that ends in "()" is a method."""
 
     children: str = "children"
@@ -38,6 +38,11 @@ class NodeNames:
     is_max: str = "is_max"
     is_leaf: str = "is_leaf"
     name: str = "name"
+    parent: str = optional("parent")
+    is_root: str = optional("is_root")
+    # For binary trees. A node has these only if they are named.
+    left: str = optional("")
+    right: str = optional("")
 
 
 @dataclass(frozen=True)
@@ -62,9 +67,15 @@ class TreeSettings(Settings):
     pruning: PruningPolicy = PruningPolicy()
     # Only for the "node" interface.
     names: NodeNames = NodeNames()
-    # Only for the "flat" interface.
+    # For complete trees: those of the "flat" interface, and any others that have a `height`.
     branching: Annotated[int, Between(2, 16)] = 2
     height: Annotated[int, Between(1, 8)] | None = None
+    # Only for the "dict" interface.
+    leaves: Literal["values", "empty", "inline", "keys", "nested", "records"] = optional("values")
+    # A limit that never changes, and that the function need not be told.
+    depth: Annotated[int, Between(1, 6)] | None = optional(None)
+    opponent: Literal["best", "random"] = optional("best")
+    early_endings: bool = optional(True)
 
     @classmethod
     def defaults(cls, table: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -73,12 +84,18 @@ class TreeSettings(Settings):
         depth = ["depth"] if is_limited else []
         asks_for_move = isinstance(points, dict) and "move" in map(str.lower, points)
         returns = ["value", "move"] if asks_for_move else ["value"]
+        implied = {"depth_limited": True} if "depth" in table else {}
+        if implied:
+            is_limited, depth = False, []
+        if str(table.get("opponent")).strip().lower() == "random":
+            implied["chance"] = True
         start = "deals" if table.get("deals") is True else "state"
         stopping = ["depth", "cutoff_test", "eval_fn"] if is_limited else []
         by_interface: dict[str, dict[str, Any]] = {
             "game": {"arguments": ["game", start, *depth]},
             "aima": {"arguments": ["state", "game", *stopping], "returns": ["move"]},
             "list": {"arguments": ["tree"]},
+            "dict": {"arguments": ["tree", "node"], "returns": returns},
             "node": {"arguments": ["node", *depth], "returns": returns},
             "flat": {"arguments": ["leaves"], "returns": returns},
             "berkeley": {
@@ -87,4 +104,4 @@ class TreeSettings(Settings):
                 "largest_value": LARGEST_BERKELEY_VALUE,
             },
         }
-        return by_interface[interface_named(table.get("interface", "game"))]
+        return by_interface[interface_named(table.get("interface", "game"))] | implied

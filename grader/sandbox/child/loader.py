@@ -125,6 +125,32 @@ class Loader:
         self._slow = {key: module} if time.process_time() - started > _SLOW_IMPORT_SECONDS else {}
         return module
 
+    def read(self, file: str) -> ModuleType:
+        """For a script: compiles it and notes its syntax errors, but runs nothing."""
+        module, path = ModuleType("__main__"), os.path.join(self._folder, *file.split("/"))
+        module.__file__, self.notes, self.unbound = path, [], set()
+        for statement in self._statements(file, path):
+            if isinstance(statement, Broken):
+                self._note_broken(file, statement)
+        return module
+
+    def sound_nodes(self, module: ModuleType, file: str) -> list[ast.stmt]:
+        """The module's top-level statements, less those that have ended a child."""
+        nodes = self.nodes(getattr(module, "__file__", ""))
+        return [node for node in nodes if self._place_of(file, node) not in self._skip]
+
+    def _place_of(self, file: str, node: ast.stmt) -> int:
+        return self._files.index(file) * LINES_PER_FILE + node.lineno % LINES_PER_FILE
+
+    def _statements(self, file: str, path: str) -> list[Statement | Broken]:
+        if path not in self._compiled:
+            self._compiled[path] = self._compile(file, path)
+        return self._compiled[path]
+
+    def _note_broken(self, file: str, statement: Broken) -> None:
+        line, error, binds = statement
+        self._note(file, line, [binds] if binds else [], error, text=error.msg)
+
     def import_libraries(self) -> None:
         """Imports now what the student's functions import only once they are called."""
         for path in self._compiled.keys() - self._searched_for_imports:
@@ -145,18 +171,15 @@ class Loader:
         return [each.node for each in self._compiled.get(path, ()) if isinstance(each, Statement)]
 
     def _execute(self, file: str, path: str, module: ModuleType) -> None:
-        if path not in self._compiled:
-            self._compiled[path] = self._compile(file, path)
-        base = self._files.index(file) * LINES_PER_FILE
+        statements = self._statements(file, path)
         stoppable = self._stoppable(path) if module.__name__ == self._name else set()
         never_assigned: set[str] = set()
-        for statement in self._compiled[path]:
+        for statement in statements:
             if isinstance(statement, Broken):
-                line, error, binds = statement
-                self._note(file, line, [binds] if binds else [], error, text=error.msg)
+                self._note_broken(file, statement)
                 continue
             node = statement.node
-            place = base + node.lineno % LINES_PER_FILE
+            place = self._place_of(file, node)
             if place in self._skip:
                 self.unbound.update(_bound_by(node))
                 continue
@@ -180,7 +203,7 @@ class Loader:
                 if name.partition(".")[0] in _bound_by(node):
                     self._replace(module, name)
         if sys.version_info >= (3, 14):
-            _join_annotations(self._compiled[path], path, module)
+            _join_annotations(statements, path, module)
 
     def _stoppable(self, path: str) -> set[ast.stmt]:
         if not self.not_tried:

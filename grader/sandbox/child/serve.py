@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import gc
 import marshal
 import os
 import random
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
 from traceback import clear_frames, walk_stack
 from types import ModuleType
@@ -46,6 +47,7 @@ class Child:
         self._module = ModuleType("nothing")
         self._task = self._name = ""
         self._adapter: Adapter | None = None
+        self._statements: Sequence[ast.stmt] = ()
 
     def serve(self, crash_log: int | None) -> None:
         if crash_log is not None:
@@ -57,7 +59,7 @@ class Child:
         self._unpack(files)
         self._worker.finish({"unpacked": True})
         self._loader = Loader(self._folder, list(files), self._announce, rescue=self._rescue)
-        self._loader.not_tried = {n for each in self._callers.values() for n in each.not_tried}
+        self._loader.not_tried = {n for each in self._callers.values() for n in each.stops_demos_at}
         commands: dict[str, Callable[..., None]] = {
             "load": self._load,
             "run": self._run,
@@ -109,8 +111,11 @@ class Child:
             module = (
                 caller.module_of(file) if isinstance(caller, BatchCaller) else module_name(file)
             )
-            if module:
+            if caller.task.call.script:
+                self._module = loader.read(file)
+            elif module:
                 self._module = loader.load(module, skip, replacements)
+            self._statements = loader.sound_nodes(self._module, file)
             report = self._find(caller) | {"kept": loader.keeps(self._module)}
         except Exception as error:
             report = {"unreadable": describe_error(error, self._folder)}
@@ -118,10 +123,18 @@ class Child:
         self._worker.finish({**report, "notes": loader.notes, "repairs": loader.repairs})
 
     def _find(self, caller: Caller) -> dict[str, object]:
-        loader, module, name, task = self._loader, self._module, self._name, caller.task
-        self._adapter = Adapter(task.adapter, module) if task.adapter else None
-        if isinstance(caller, BatchCaller):
+        task = caller.task
+        self._adapter = Adapter(task.adapter, self._module) if task.adapter else None
+        if isinstance(caller, BatchCaller) or task.call.script:
             return {"function": FOUND}
+        return self._look_up(caller, self._module)
+
+    def _found_in(self, module: ModuleType) -> ModuleType:
+        self._look_up(self._callers[self._task], module)
+        return module
+
+    def _look_up(self, caller: Caller, module: ModuleType) -> dict[str, object]:
+        loader, name, task = self._loader, self._name, caller.task
         own = ""
         if task.method and self._rescue:
             own = respell_method(loader, vars(module).get(name), task.method)
@@ -131,8 +144,10 @@ class Child:
         return report
 
     def _callee(self, caller: Caller, world: World) -> object:
+        if caller.task.call.script:
+            return None
         named = getattr(self._module, self._name)
-        if caller.builds_class:
+        if caller.takes_class:
             return named
         return world.adapt(getattr(named(), caller.method) if caller.method else named)
 
@@ -190,7 +205,10 @@ class Child:
         opened: set[int] = set()
         note = partial(self._note_own, opened) if adapter else opened.add
         read, ask = self._worker.begin_case(disclosed)
-        world = World(self._module, visible, read, ask, adapt, streams.printed_by, note)
+        again = getattr(self._module, "__file__", ""), self._statements, self._found_in
+        world = World(self._module, visible, read, ask, adapt, streams.printed_by, note, *again)
+        if adapter:
+            world = world._replace(has_reached_theirs=adapter.has_reached_theirs)
         message: dict[str, object] = {}
         try:
             if traced:
@@ -224,7 +242,7 @@ class Child:
         message: dict[str, object],
     ) -> None:
         sampler = StackSampler(self._folder, self._streams.end, self._worker.send_sample)
-        tracer = Tracer(self._folder, world.module, caller.watched)
+        tracer = Tracer(self._folder, world.module, caller.watched, caller.method or self._name)
         world = world._replace(read=tracer.noting(world.read))
         try:
             with sampler, tracer:
@@ -234,5 +252,5 @@ class Child:
             sampler.report_error(error)
             raise
         finally:
-            message["clues"] = tracer.clues()
+            message |= {"clues": tracer.clues(), "made": tracer.made}
         message |= {"answer": plain(answer), **tracer.report(answer)}

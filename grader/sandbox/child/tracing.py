@@ -17,9 +17,10 @@ from traceback import walk_stack, walk_tb
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from grader.core.case import Clue
+from grader.core.case import Clue, MadeCall
 from grader.sandbox.child import clock
-from grader.sandbox.child.plain import place_of
+from grader.sandbox.child.lookup import folded_name
+from grader.sandbox.child.plain import place_of, written_out
 
 Stack = list[tuple[FrameType, int]]
 
@@ -124,10 +125,16 @@ class Tracer:
     """While it is entered, collects what `Run.clues` and `Run.read_contexts` say of a call.
 
     watched  a pattern for the name of each parameter whose value is noted
+    graded   the name of the function that the task is about
+    made     see `Run.made`
     """
 
-    def __init__(self, folder: str, module: ModuleType, watched: Sequence[str]) -> None:
+    def __init__(
+        self, folder: str, module: ModuleType, watched: Sequence[str], graded: str
+    ) -> None:
         self._folder, self._module, self._watched = folder, module, watched
+        self._graded, self.made = folded_name(graded), MadeCall()
+        self._outermost: FrameType | None = None
         self._sightings: dict[int, Any] = {}
         self._calls: list[Clue] = []
         self._fell_off: list[Clue] = []
@@ -176,11 +183,31 @@ class Tracer:
             sys.setprofile(None)
         elif event in ("call", "return") and self._is_own(frame):
             name = frame.f_code.co_name
+            self._note_if_outermost(frame, event, value)
             if len(self._calls) < _MOST_CALLS and (variables := self._variables(frame)):
                 self._calls.append(Clue(event, name, "", variables))
             if event == "return" and value is None and self._lacks_a_return(frame):
                 kind = "falls off" if _returns_a_value(frame.f_code) else "never returns"
                 self._fell_off = [Clue(kind, name)]
+
+    def _note_if_outermost(self, frame: FrameType, event: str, value: Any) -> None:
+        """Keeps the latest call from outside. One of the graded function outranks any other."""
+        code = frame.f_code
+        if event == "return" and frame is self._outermost:
+            self._outermost = None
+            if not code.co_flags & _GENERATOR:
+                self.made = self.made._replace(returned=written_out(value))
+        elif event == "call" and not (self._outermost or self._is_own(frame.f_back or frame)):
+            was_graded = folded_name(self.made.text.partition("(")[0]) == self._graded
+            is_graded = folded_name(code.co_name) == self._graded
+            if is_graded or not (was_graded or code.co_name.startswith(("<", "__"))):
+                names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
+                arguments = ", ".join(written_out(frame.f_locals.get(name)) for name in names)
+                count = self.made.number + 1 if is_graded == was_graded else 1
+                self._outermost, self.made = (
+                    frame,
+                    MadeCall(f"{code.co_name}({arguments})", "", count),
+                )
 
     def _lacks_a_return(self, frame: FrameType) -> bool:
         """Whether the function has run off its end, and its caller wanted a value."""

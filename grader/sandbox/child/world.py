@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import sys
 from abc import ABC, abstractmethod
@@ -46,6 +47,10 @@ class World(NamedTuple):
     printed_by  makes a call, and gives what it printed
     opened      notes a position from which the code made a move. That needs no answer, so it is
                 sent along with the call's result
+    file        the path of the student's module
+    statements  those of its top-level statements that can be run again
+    found_in    gives a fresh import of it the task's function, if that is spelled otherwise
+    has_reached_theirs  whether the adapter has called the student's code yet
     """
 
     module: Any
@@ -55,6 +60,10 @@ class World(NamedTuple):
     adapt: Callable[[Any], Any] = unadapted
     printed_by: Callable[[Callable[[], object]], str] = _cannot_capture
     opened: Callable[[int], None] = _ignore
+    file: str = ""
+    statements: Sequence[ast.stmt] = ()
+    found_in: Callable[[ModuleType], ModuleType] = unadapted
+    has_reached_theirs: Callable[[], bool] = lambda: True
 
 
 class Batch(NamedTuple):
@@ -82,9 +91,13 @@ class Caller(Protocol):
 
     task: Task[Any]
     method: str
-    builds_class: bool
     watched: Sequence[str]
-    not_tried: Sequence[str]
+
+    @property
+    def stops_demos_at(self) -> Sequence[str]: ...
+
+    @property
+    def takes_class(self) -> bool: ...
 
     def install(self) -> None: ...
 
@@ -118,6 +131,9 @@ class Adapter:
         self._script, self._theirs = script, theirs
         self._call: Callable[..., Any] | None = None
         self._reached = False
+
+    def has_reached_theirs(self) -> bool:
+        return self._reached
 
     def adapt(self, function: Any) -> Callable[..., Any]:
         home = sys.modules.get(getattr(function, "__module__", ""), self._theirs)

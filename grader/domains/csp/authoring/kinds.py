@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -20,7 +20,7 @@ from grader.domains.csp.convention import (
     slots,
     words_of,
 )
-from grader.domains.csp.settings import CrosswordSettings, CspSettings
+from grader.domains.csp.settings import ColouringSettings, CrosswordSettings, CspSettings
 from grader.domains.csp.worlds.csp import CSP
 from reference import csp as reference
 
@@ -186,11 +186,19 @@ def _broken_rules(csp: CSP, assignment: Mapping[str, str]) -> set[str]:
 
 class Constraints(Steps):
     settings_class, convention_class = CspSettings, Functions
+    takes_call = True
+
+    def problems(self) -> Iterator[str]:
+        yield from super().problems()
+        if self._convention.form.is_printed and not isinstance(self.settings, ColouringSettings):
+            yield "the answer of this step cannot be read from what it prints; remove `answer`"
 
     def _families(self) -> Mapping[str, Callable[[Dice], Problem]]:
         return {name: partial(self._draw, each) for name, each in problems.CSP_FAMILIES.items()}
 
     def _families_of_scale(self, *, large: bool) -> Mapping[str, Callable[[Dice], Problem]]:
+        if self._step == "forward_check":
+            return {}
         variables = problems.LONGEST_CHAIN if large else 8
         values = problems.MOST_VALUES if self._step in HEURISTICS else problems.MOST_PAIRED_VALUES
         big = problems.big_domains if self._step == "select_variable" else problems.big_neighbour

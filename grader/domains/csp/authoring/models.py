@@ -35,7 +35,8 @@ class StepModels(Models[StepSettings]):
     def right_program(self) -> str:
         if self._crossword:
             return f"{program('crossword')}right.{self.task.method} = right.{self.settings.role}\n"
-        return f"{getsource(reference)}right = {self._step}\n"
+        name = "check_ahead" if self._step == "forward_check" else self._step
+        return f"{getsource(reference)}right = {name}\n"
 
     def right(self) -> Sequence[Model]:
         return [

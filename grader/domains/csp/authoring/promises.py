@@ -10,21 +10,14 @@ from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError
 
 from grader.core.tasks import Task
 from grader.domains.csp.authoring.problems import GROUPS, MOST_VALUES
-from grader.domains.csp.convention import Problem, StepConvention, slots
-from grader.domains.csp.settings import StepSettings
+from grader.domains.csp.convention import ARGUMENTS, Problem, StepConvention, slots
+from grader.domains.csp.settings import ColouringSettings, StepSettings
 from grader.domains.csp.worlds.csp import CSP
 from reference import csp as reference
 
 _Value = StrictInt | StrictStr
 _Name = Annotated[StrictStr, Field(min_length=1)]
 _Relation = Literal["==", "!=", "<", "<=", ">", ">="] | list[tuple[_Value, _Value]]
-ARGUMENTS = {
-    "revise": {"x", "y"},
-    "assignment_complete": {"assignment"},
-    "consistent": {"assignment"},
-    "select_variable": {"assignment"},
-    "order_values": {"assignment", "x"},
-}
 
 
 class _Written(BaseModel, extra="forbid"):
@@ -42,7 +35,7 @@ class _Written(BaseModel, extra="forbid"):
 def arguments_about(step: str, x: str, y: str) -> Problem:
     """The arguments that the step takes, with nothing assigned."""
     given: Problem = {"assignment": {}, "x": x, "y": y}
-    return {key: value for key, value in given.items() if key in ARGUMENTS.get(step, ())}
+    return {key: value for key, value in given.items() if key in ARGUMENTS[step]}
 
 
 def read_problem(written: Mapping[str, Any], step: str, *, crossword: bool) -> Problem:
@@ -53,7 +46,7 @@ def read_problem(written: Mapping[str, Any], step: str, *, crossword: bool) -> P
         raise ValueError(
             f"`{first['loc'][0]}` is not as docs/kinds.md says: {first['msg']}"
         ) from None
-    arguments = ARGUMENTS.get(step, set())
+    arguments = set(ARGUMENTS[step])
     allowed = {"domains", *arguments}
     if crossword:
         allowed |= {"grid", "words", {"ac3": "arcs", "backtrack": "assignment"}.get(step, "grid")}
@@ -115,6 +108,9 @@ def broken_promises(convention: StepConvention, problem: Problem) -> Iterator[st
     if not all(domains.values()) or any(a not in domains[x] for x, a in assignment.items()):
         yield "give every domain a value, and an assigned variable's domain its own"
         return
+    if step == "forward_check":
+        yield from _just_assigned(csp, problem)
+        return
     if problem.get("x") in (*assignment, problem.get("y", "")):
         yield "`x` must be unassigned, and another variable than `y`"
     if step == "enforce_node_consistency":
@@ -137,6 +133,19 @@ def broken_promises(convention: StepConvention, problem: Problem) -> Iterator[st
             yield "the domains must agree with the assignment; remove the values that conflict"
     if crossword and step in ("revise", "ac3"):
         yield from _open_results(convention, problem)
+
+
+def _just_assigned(csp: CSP, problem: Problem) -> Iterator[str]:
+    assignment, domains, x = problem["assignment"], problem["domains"], problem["x"]
+    earlier = problem | {"assignment": {y: a for y, a in assignment.items() if y != x}}
+    if x not in assignment:
+        yield "`x` is the variable that has just been assigned; add it to `assignment`"
+    elif any(domains[y] != [a] for y, a in assignment.items()):
+        yield "an assigned variable's domain holds just its value"
+    elif not all(_fits(csp, assignment, y, a, False) for y, a in assignment.items()):
+        yield "the assignment breaks a constraint"
+    elif agreeing(csp, earlier, False) != domains:
+        yield "the domains must agree with the earlier assignments; remove the values that conflict"
 
 
 def agreeing(csp: CSP, problem: Problem, distinct: bool) -> dict[str, list[Any]]:
@@ -181,6 +190,11 @@ RULES = {
     ("ac3", "domains"): "**Domains.** Remove values until every arc is consistent, and no more. "
     "Any order of arcs gives the same result.",
     ("ac3", "flag"): "**Flag.** Return `False` if a domain becomes empty, and otherwise `True`.",
+    ("forward_check", "domains"): "**Domains.** `x` has just been assigned. Remove from the domain "
+    "of each unassigned neighbour just the values that conflict with it, and go no further. An "
+    "assigned variable's domain holds only its value.",
+    ("forward_check", "flag"): "**Flag.** Return `False` or `None` if a domain becomes empty, and "
+    "otherwise `True` or a record of what you removed.",
     ("assignment_complete", "answer"): "Return whether every variable has a word, whichever it is.",
     ("consistent", "answer"): "Return whether the words have the right lengths, all differ, and "
     "agree where they cross. The assignment may be partial, or empty.",
@@ -211,12 +225,13 @@ _CROSSWORD = {
 def rules_of(task: Task[StepSettings], *, crossword: bool) -> Iterator[str]:
     step = task.settings.step
     yield "No domain is empty at the start, and no call may affect the next."
-    if not crossword:
+    if not (crossword or isinstance(task.settings, ColouringSettings)):
         yield "Variables are strings. Values are all strings or all whole numbers, and may be 0."
-    yield (
-        f"A problem can have {3 * GROUPS} variables, and a domain {MOST_VALUES:,} values. A "
-        "variable can have many neighbours, or none."
-    )
+    if not isinstance(task.settings, ColouringSettings):
+        yield (
+            f"A problem can have {3 * GROUPS} variables, and a domain {MOST_VALUES:,} values. A "
+            "variable can have many neighbours, or none."
+        )
     by_size_alone = task.settings.tie_break == "any"
     yield from (_BY_SIZE if by_size_alone else RULES[step, name] for name in task.points)
     if step in ("revise", "ac3"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from inspect import getsource
 from itertools import count, islice
@@ -14,12 +15,11 @@ from grader.contract.kind import Kind, public_dice
 from grader.contract.models import covering_cases
 from grader.core.case import Case, Lookup
 from grader.core.dice import Dice
-from grader.core.tasks import Task
+from grader.core.tasks import Call, Task
 from grader.core.text import listing
 from grader.domains.csp.authoring import problems
 from grader.domains.csp.authoring.models import StepModels
 from grader.domains.csp.authoring.promises import (
-    ARGUMENTS,
     RULES,
     agreeing,
     broken_promises,
@@ -28,6 +28,7 @@ from grader.domains.csp.authoring.promises import (
 )
 from grader.domains.csp.authoring.shrinking import ProblemShrinker, counted_from_one
 from grader.domains.csp.convention import (
+    ARGUMENTS,
     HEURISTICS,
     PRUNING_STEPS,
     YES_OR_NO,
@@ -68,7 +69,11 @@ class Steps(Kind[StepSettings]):
         self._convention, self._step = self.convention_class(task), task.settings.step
         self._crossword = self._convention.all_different
         self._by_degree = task.settings.tie_break == "degree"
-        self._models = StepModels(self._convention)
+        self._models = StepModels(self._for_models())
+
+    def _for_models(self) -> StepConvention:
+        """They take the usual arguments."""
+        return self.convention_class(replace(self.task, call=Call()))
 
     def judge(self) -> StepJudge:
         return StepJudge(self._convention, StepAssessment, MISTAKES)
@@ -96,7 +101,8 @@ class Steps(Kind[StepSettings]):
     @property
     def uses_stand_ins(self) -> bool:
         """The first steps call no other, and could only cheat with a later one."""
-        return self.settings.follow_through and self._step not in PRUNING_STEPS[:2]
+        is_plain = self.settings.follow_through and not self._convention.has_own_call
+        return is_plain and self._step not in PRUNING_STEPS[:2]
 
     def stand_in(self) -> Lookup | None:
         definition = self.settings.follow_through and DEFINITIONS.get(self._step)
@@ -207,7 +213,7 @@ class Steps(Kind[StepSettings]):
 
 
 def add_arguments(convention: StepConvention, problem: Problem, dice: Dice) -> None:
-    wanted, csp = ARGUMENTS.get(convention.settings.step, set()), convention.network(problem)
+    wanted, csp = set(ARGUMENTS[convention.settings.step]), convention.network(problem)
     x, *others = dice.shuffled(csp.variables)
     if "assignment" in wanted:
         problem["assignment"] = assignment = {}
@@ -223,6 +229,9 @@ def add_arguments(convention: StepConvention, problem: Problem, dice: Dice) -> N
             problem["domains"] |= {y: values[:fewest] for y, values in free.items()}
     if "x" in wanted:
         problem["x"] = x
+    if convention.settings.step == "forward_check" and problem["domains"][x]:
+        assignment[x] = dice.pick(problem["domains"][x])
+        problem["domains"] |= {y: [a] for y, a in assignment.items()}
     if "y" in wanted:
         crossing = convention.all_different or dice.chance(0.85)
         problem["y"] = dice.pick((crossing and csp.neighbors(x)) or others)

@@ -152,14 +152,20 @@ class GraphShrinker(Shrinker[Case]):
         return _size(case.expected.graph)
 
     def simpler(self, case: Case) -> Iterator[Case]:
-        settings, size = self._settings, self.size(case)
+        size = self.size(case)
         seen: list[Graph] = []
-        for reduced in _reductions(case.expected.graph):
-            graph = with_valid_estimates(tidied(reduced), settings)
+        for graph in map(self._tidied, _reductions(case.expected.graph)):
             if _size(graph) < size and graph not in seen:
                 seen.append(graph)
-                if not why_not_allowed(graph, settings):
-                    yield make_case("example", graph, settings)
+                if smaller := self._case_if_allowed(graph):
+                    yield smaller
+
+    def _tidied(self, graph: Graph) -> Graph:
+        return with_valid_estimates(tidied(graph), self._settings)
+
+    def _case_if_allowed(self, graph: Graph) -> Case | None:
+        is_allowed = not why_not_allowed(graph, self._settings)
+        return make_case("example", graph, self._settings) if is_allowed else None
 
 
 def _size(graph: Graph) -> tuple[Any, ...]:

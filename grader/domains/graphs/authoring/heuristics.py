@@ -119,7 +119,7 @@ class _Heuristic(Kind[S]):
 class PuzzleHeuristic(_Heuristic[PuzzleSettings]):
     """Every board is judged, so no seed changes the cases."""
 
-    settings_class = PuzzleSettings
+    settings_class, takes_call = PuzzleSettings, True
     _where_counted = (
         f"They are counted for {_STARTS} starts together, among the boards that misplaced "
         "tiles would expand. Misplaced tiles gives 4771, and Manhattan distance 638."
@@ -130,6 +130,9 @@ class PuzzleHeuristic(_Heuristic[PuzzleSettings]):
 
     def problems(self) -> Iterator[str]:
         yield from super().problems()
+        form = self.judge().convention.form
+        if form.reloads or form.is_printed or form.call.input:
+            yield "a heuristic is called on every board, so it takes arguments and returns a number"
         is_named = self.settings.heuristic is not None
         if any((criterion == "value") != is_named for criterion in self.task.points):
             yield (

@@ -14,7 +14,8 @@ from grader.domains.graphs import notation
 from grader.domains.graphs.authoring import families, graphs
 from grader.domains.graphs.conventions.search import CONVENTIONS, STAND_IN, STOPPED
 from grader.domains.graphs.search.judge import SearchAssessment, SearchJudge
-from grader.domains.graphs.search.mistakes import MISTAKES
+from grader.domains.graphs.search.mistakes import MISTAKES, OF_ACTIONS, STATED_MISTAKES
+from grader.domains.graphs.search.stated import StatedAssessment
 from grader.domains.graphs.settings import SearchSettings
 from grader.domains.graphs.worlds.graph import MOST_EXPANSIONS, Graph
 from reference.mistakes.graph_search import Search, mistakes, right_styles
@@ -63,10 +64,20 @@ class GraphSearch(Kind[SearchSettings]):
                 yield f'remove `{key}`, which is only for `algorithm = "{algorithm}"`'
         if not (settings.early_goal_test or "cost" in points):
             yield "give points to `cost`, as that is where `early_goal_test = false` is judged"
+        yield from self._problems_with_the_answer()
+
+    def _problems_with_the_answer(self) -> Iterator[str]:
+        settings, returns = self.settings, set(self.settings.returns)
+        if returns not in ({"actions"}, {"path"}, {"path", "cost"}):
+            yield '`returns` may be ["actions"], ["path"] or ["path", "cost"] with this `interface`'
+        if settings.interface != "problem" and not settings.lists_actions:
+            yield f'remove `returns`, as `interface = "{settings.interface}"` has its own answer'
 
     def judge(self) -> SearchJudge:
         convention = CONVENTIONS[self.settings.interface](self.task)
-        return SearchJudge(convention, SearchAssessment, MISTAKES)
+        if self.settings.lists_actions:
+            return SearchJudge(convention, SearchAssessment, MISTAKES)
+        return SearchJudge(convention, StatedAssessment, STATED_MISTAKES)
 
     def models(self) -> SearchModels:
         return SearchModels(self.task)
@@ -158,15 +169,29 @@ class GraphSearch(Kind[SearchSettings]):
                 "straight away, once for each cheaper path that you find to the state, and along "
                 "your path when the search is over. Expanding a goal is free too."
             )
+        yield from self._about_the_heuristic()
         yield from self._rules_of_the_algorithm()
+
+    def _about_the_heuristic(self) -> Iterator[str]:
+        if self.settings.is_informed:
+            quality = "consistent"
+            if not self.settings.consistent:
+                quality = "admissible but not always consistent, so a state may need reopening"
+            yield f"The heuristic is {quality}."
+
+    def _about_the_order(self) -> Iterator[str]:
+        settings = self.settings
+        if settings.algorithm in _KEYS:
+            yield f"`order`: always expand a waiting state with {_KEYS[settings.algorithm]}."
+        else:
+            yield (
+                "`order`: each expansion makes a batch of waiting states. Always expand one from "
+                "the newest batch that has any left. A waiting state that is met again "
+                f"{_MET_AGAIN[settings.met_again]}."
+            )
 
     def _rules_of_the_algorithm(self) -> Iterator[str]:
         settings, points = self.settings, self.task.points
-        if settings.is_informed:
-            quality = "consistent"
-            if not settings.consistent:
-                quality = "admissible but not always consistent, so a state may need reopening"
-            yield f"The heuristic is {quality}."
         if "cost" in points:
             best = "has the fewest actions" if settings.counts_steps else "is the cheapest"
             when = "So test for a goal when you take a state, not when you meet it."
@@ -176,14 +201,8 @@ class GraphSearch(Kind[SearchSettings]):
                 f"`cost`: your path {best}, and no state that is still waiting could lead to a "
                 f"better one. {when}"
             )
-        if "order" in points and settings.algorithm in _KEYS:
-            yield f"`order`: always expand a waiting state with {_KEYS[settings.algorithm]}."
-        elif "order" in points:
-            yield (
-                "`order`: each expansion makes a batch of waiting states. Always expand one from "
-                "the newest batch that has any left. A waiting state that is met again "
-                f"{_MET_AGAIN[settings.met_again]}."
-            )
+        if "order" in points:
+            yield from self._about_the_order()
         if "expansions" in points and settings.is_optimal:
             yield "`expansions`: expand no state that ranks after the best path's goal."
         elif "expansions" in points and settings.counts_steps:
@@ -196,12 +215,14 @@ class GraphSearch(Kind[SearchSettings]):
 
 
 class SearchModels(Models[SearchSettings]):
-    def right_program(self) -> str:
-        return program("graph_search", **vars(self.settings))
+    def right_program(self) -> str | None:
+        return (
+            program("graph_search", **vars(self.settings)) if self.settings.lists_actions else None
+        )
 
     def right(self) -> Sequence[Model]:
         styles = filter(self._is_permitted, right_styles(self.settings.algorithm))
-        return [Model(_name_of(style), partial(_run, style)) for style in styles]
+        return [Model(_name_of(style), partial(self._run, style)) for style in styles]
 
     def _is_permitted(self, style: Search) -> bool:
         settings = self.settings
@@ -218,12 +239,35 @@ class SearchModels(Models[SearchSettings]):
             "goal-test-on-meeting": settings.counts_steps and settings.early_goal_test,
             "never-reopens": settings.consistent,
         }
+        if not settings.lists_actions:
+            harmless |= dict.fromkeys(OF_ACTIONS, True)
         unseen = [n for c, names in _SHOWN_BY.items() if c not in self.task.points for n in names]
         forms = (form for form in mistakes(settings.algorithm) if not harmless.get(form[0]))
-        return forms_of(forms, _run, unseen)
+        return forms_of(forms, self._run, unseen)
 
     def combined(self, first: Model, second: Model) -> Callable[[Case], Run]:
-        return partial(_run, both_changes(first, second))
+        return partial(self._run, both_changes(first, second))
+
+    def _run(self, search: Search, case: Case) -> Run:
+        """Every interface shows the same graph and leaves the same trace, so models use our own."""
+        problem = graphs.problem_of(case.expected.graph)
+        answer: Any
+        try:
+            answer = search(problem, problem.heuristic)
+        except AssertionError:
+            return Run(Outcome.RETURNED, STOPPED, tuple(problem.expanded))
+        if not self.settings.lists_actions:
+            answer = [*self._stated(case.expected.graph, answer, search), None]
+        return Run(Outcome.RETURNED, answer, tuple(problem.expanded))
+
+    def _stated(self, graph: Graph, actions: Any, search: Search) -> tuple[Any, list[float]]:
+        """The path's states and its cost."""
+        if actions is None:
+            return None, []
+        way = -1 if "path-reversed" in search.mistakes else 1
+        steps = graph.follow(actions[::way])
+        cost = len(steps) if self.settings.counts_steps else sum(cost for _, _, cost in steps)
+        return [graph.start, *(state for _, state, _ in steps)][::way], [cost]
 
 
 def _name_of(style: Search) -> str:
@@ -234,14 +278,3 @@ def _name_of(style: Search) -> str:
         "stale": "a cheaper path is added",
     }[style.closing]
     return f"{name}, early goal test" if style.early else name
-
-
-def _run(search: Search, case: Case) -> Run:
-    """Every interface shows the same graph and leaves the same trace, so models use our own."""
-    problem = graphs.problem_of(case.expected.graph)
-    answer: Any
-    try:
-        answer = search(problem, problem.heuristic)
-    except AssertionError:
-        answer = STOPPED
-    return Run(Outcome.RETURNED, answer, tuple(problem.expanded))

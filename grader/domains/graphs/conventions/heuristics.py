@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from time import process_time
 from typing import Any, TypeVar
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case
+from grader.core.tasks import Call
 from grader.domains.graphs.settings import PuzzleSettings
 from grader.sandbox.child.plain import plain
 from grader.sandbox.child.world import World
@@ -73,18 +74,36 @@ def unpacked(boards: bytes) -> list[Board]:
 class PuzzleConvention(HeuristicConvention[PuzzleSettings]):
     """The visible part is the boards, nine bytes each."""
 
+    inputs: Mapping[str, str] = {
+        "board": "board",
+        "goal": "(1, 2, 3, 4, 5, 6, 7, 8, 0)",
+        "rows": "[list(board[:3]), list(board[3:6]), list(board[6:])]",
+        "goal_rows": "[[1, 2, 3], [4, 5, 6], [7, 8, 0]]",
+    }
+
+    def usual_call(self) -> Call:
+        return Call(arguments=["board"])
+
     def states(self, visible: Any) -> Sequence[Any]:
         return unpacked(visible)
 
     def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]:
+        if self.has_own_call:
+            return lambda board: self.invoke(function, world, board=board)
         estimator: Callable[[Any], Any] = function
         return estimator
 
     def source_for(self, case: Case, states: Iterable[Any]) -> Source:
-        return Source(f"[{', '.join(f'{self.task.callee}({board})' for board in states)}]")
+        if not self.has_own_call:
+            return Source(f"[{', '.join(f'{self.task.callee}({board})' for board in states)}]")
+        one = self.written(Source(""))
+        body = [f"    {line}" for line in (*one.setup, f"return {one.call}")]
+        return Source(f"list(map(estimate, {list(states)}))", ["def estimate(board):", *body])
 
     def rules(self) -> Iterator[str]:
         yield (
             "A board is a tuple of nine numbers by rows, and 0 is the blank. The goal is "
             "`(1, 2, 3, 4, 5, 6, 7, 8, 0)`, and every board can be solved. Return a number."
         )
+        if self.form.uses.keys() & {"rows", "goal_rows"}:
+            yield "`rows` and `goal_rows` are the board and the goal as lists of three lists."

@@ -47,7 +47,9 @@ def finding(function: str, review: Review, criterion: str, returned: str) -> Fin
     states = list(takewhile(_drawn_states(review).__contains__, review.trace[:_MOST_LISTED]))
     if more := len(review.trace) - len(states):
         states.append(f"{more} more")
-    ending = "" if fault == "stopped" else f", and returned `{returned}`"
+    ending = f", and {'returned' if review.settings.lists_actions else 'gave'} `{returned}`"
+    if fault == "stopped" or "order" in review.settings.returns:
+        ending = ""
     evidence = [f"It expanded {listing(states) or 'nothing'}{ending}."]
     if fault in ("out of turn", "repeat", "beyond"):
         step = review.first_wrong_steps[criterion]
@@ -55,7 +57,7 @@ def finding(function: str, review: Review, criterion: str, returned: str) -> Fin
         evidence.append(f"At step {step + 1}, {explain(review, review.expansions[step])}")
     elif fault:
         evidence.append(_why_the_answer_is_wrong(review))
-        if path := review.nearest_right_search.answer:
+        if path := review.nearest_right_search.shown_answer:
             evidence.append(f"A right answer is `{shown(path, _LONGEST_PATH_SHOWN)}`.")
     if values := review.graph.values:
         given = listing([f"`{value}` for {state}" for state, value in values.items()])
@@ -153,9 +155,15 @@ def _drawn_states(review: Review) -> list[str]:
 
 
 def step_by_step(
-    title: str, review: Review, returned: str | None, *, judged: bool = True
+    title: str,
+    review: Review,
+    returned: str | None,
+    *,
+    judged: bool = True,
+    why_wrong: str = "",
 ) -> dict[str, Any]:
-    """`returned` is the answer as Python prints it, or None if the search did not return."""
+    """`returned` is the answer as Python prints it, or None if the search did not return.
+    `why_wrong` is for a fault in it that a list of actions cannot have."""
     replay = Replay(review.expected, review.settings, review.form)
     limit = None
     if judged and review.first_wrong_steps:
@@ -172,16 +180,18 @@ def step_by_step(
             steps.append(_step(state, text, waiting=waiting))
     if left_out := len(review.expansions) - len(steps):
         steps.append(_step("", f"Further expansions, not shown: {left_out}."))
-    steps.append(_last_step(review, returned, judged))
+    steps.append(_last_step(review, returned, judged, why_wrong))
     route = review.route if returned and not review.path_fault else []
     expanded = [each.state for each in review.expansions[:limit]]
     return {"title": title, "steps": steps, "route": route, "expanded": expanded}
 
 
-def _last_step(review: Review, returned: str | None, judged: bool) -> dict[str, Any]:
+def _last_step(
+    review: Review, returned: str | None, judged: bool, why_wrong: str
+) -> dict[str, Any]:
     if returned is None:
         return _step("", "The search ends here without an answer.", wrong=True)
-    why_wrong = _why_the_answer_is_wrong(review)
+    why_wrong = why_wrong or _why_the_answer_is_wrong(review)
     if review.path_fault == "stopped":
         return _step("", why_wrong, wrong=True)
     goal = review.route[-1] if review.answer and not review.path_fault else ""

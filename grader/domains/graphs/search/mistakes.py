@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from grader.contract.judge import Mistake
 from grader.domains.graphs.search.judge import SearchAssessment
@@ -63,8 +64,8 @@ MISTAKES = (
     Mistake(
         "path-reversed",
         "The path is backwards",
-        "Your actions are the right ones, but they run from the goal to the start.",
-        "In which order do you meet the actions when you follow parents from the goal?",
+        "Your path has the right steps, but it runs from the goal to the start.",
+        "In which order do you meet the steps when you follow parents from the goal?",
         partial(_every_wrong_path, _is_reversed),
     ),
     Mistake(
@@ -135,7 +136,7 @@ MISTAKES = (
         "cost-for-steps",
         "Costs decide the order",
         "Your search takes the cheapest path first, which makes it uniform-cost search.",
-        "Breadth first finds the fewest actions. Should it look at costs at all?",
+        "Breadth first finds the fewest steps. Should it look at costs at all?",
     ),
     Mistake(
         "goal-test-on-meeting",
@@ -159,13 +160,13 @@ MISTAKES = (
     Mistake(
         "last-edge-only",
         "Only the last edge's cost counts",
-        "Your search ranks a path by its last action, and forgets what the others cost.",
+        "Your search ranks a path by its last step, and forgets what the others cost.",
         "The cost that comes with a successor is for one step. What must be added to it?",
     ),
     Mistake(
         "steps-for-cost",
         "Steps are counted, not costs",
-        "Your search ranks a path by how many actions it has.",
+        "Your search ranks a path by how many steps it has.",
         "Where does the cost that comes with each successor enter your priority?",
     ),
     Mistake(
@@ -235,4 +236,18 @@ MISTAKES = (
         "Your search works through the whole graph, and only then looks for the goal.",
         "Once a goal is taken from the frontier, can anything that is still waiting beat it?",
     ),
+)
+
+
+def _is_always_reversed(runs: Sequence[Any]) -> bool:
+    faults = [each.verdict.marks[each.failed[0]].reason for each in runs if each.failed]
+    return set(faults) == {"reversed"}
+
+
+# Mistakes that only a list of actions can have.
+OF_ACTIONS = ("states-for-actions", "path-keeps-dead-ends", "one-path-for-all", "empty-for-no-path")
+# For an answer that lists states.
+STATED_MISTAKES = (
+    MISTAKES[0]._replace(is_shown_by=_is_always_reversed),
+    *(mistake for mistake in MISTAKES[1:] if mistake.name not in OF_ACTIONS),
 )

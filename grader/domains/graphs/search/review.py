@@ -176,6 +176,13 @@ class Review:
         self.expansions = replays[self.form]
         self.path_fault = self._path_fault()
 
+    @property
+    def shown_answer(self) -> Any:
+        """In the form that the task asks for."""
+        if "order" in self.settings.returns:
+            return [*self.trace, *(self.route[-1:] if self.answer is not None else ())]
+        return self.answer if self.answer is None or self.settings.lists_actions else self.route
+
     def fault(self, criterion: str) -> str:
         """The reason for which it fails, or "". Nothing is earned without a right path."""
         if self.path_fault or criterion == "path":

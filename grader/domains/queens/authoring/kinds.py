@@ -56,7 +56,7 @@ _EXAMPLE_SIZES = (10, 12, 14, 16, 18, 20, 22, 24, 26, 28)
 
 
 class Queens(Kind[QueensSettings]):
-    settings_class = QueensSettings
+    settings_class, takes_call = QueensSettings, True
 
     @property
     def _criterion(self) -> str:
@@ -71,6 +71,7 @@ class Queens(Kind[QueensSettings]):
         return [n for n in self._sizes if n in _SIZES_FOR_FIXING]
 
     def problems(self) -> Iterator[str]:
+        yield from _unseen_queens(self)
         if len(self.task.points) > 1:
             yield "give points to one of `board`, `boards` and `count`, and make another a new task"
         if self.settings.sizes is not None and not {*self.settings.sizes} - {2, 3}:
@@ -116,7 +117,7 @@ class Queens(Kind[QueensSettings]):
         return cases if self.settings.sizes else [*cases, large_board(dice.split("large"))]
 
     def rules(self) -> Iterator[str]:
-        fixed, printed = self.settings.fixed, self.settings.answer == "printed"
+        fixed, printed = self.settings.fixed, self.judge().convention.is_printed
         opening = "The answer is" if printed else "Return"
         keeps = "that keep{} the fixed queens" if fixed else "with no attacks"
         yield {
@@ -158,6 +159,14 @@ class Queens(Kind[QueensSettings]):
         return [case for case in public_cases if case.visible[0] <= largest]
 
 
+def _unseen_queens(kind: Queens | LocalSearch) -> Iterator[str]:
+    uses, sizes = kind.judge().convention.form.uses, set(kind.settings.sizes or ())
+    if kind.settings.fixed and not uses["fixed"]:
+        yield 'add "fixed" to `arguments`, or set `fixed = false`'
+    if len(sizes) != 1 and not uses.keys() & {"n", "board", "columns"}:
+        yield 'add "n" to `arguments`, `globals` or `input`, or list one size under `sizes`'
+
+
 def _family_of(n: int, sizes: Sequence[int]) -> str:
     """The smallest boards prove little, so they go with the first that takes a search."""
     first = next((size for size in sizes if size > 3), sizes[-1])
@@ -165,9 +174,10 @@ def _family_of(n: int, sizes: Sequence[int]) -> str:
 
 
 class LocalSearch(Kind[LocalSearchSettings]):
-    settings_class = LocalSearchSettings
+    settings_class, takes_call = LocalSearchSettings, True
 
     def problems(self) -> Iterator[str]:
+        yield from _unseen_queens(self)
         if not self.settings.sizes:
             yield "list at least one size under `sizes`"
         usual = LocalSearchSettings.boards_per_size

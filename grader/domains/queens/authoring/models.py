@@ -43,7 +43,7 @@ class BacktrackingModels(Models[QueensSettings]):
             harmless.add("stops-at-first")
         forms = (form for form in mistakes() if form[0] not in harmless)
         models = forms_of(forms, self._wrong, unseen=["column-past-the-edge"])
-        if self.settings.answer == "printed":
+        if self.settings.answer != "returned" or self.task.call.script:
             return models
         return [*models, Model("prints-only", lambda case: Run(Outcome.RETURNED, output="Q"))]
 

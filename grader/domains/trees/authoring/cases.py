@@ -98,7 +98,7 @@ def _alphabeta(
 def features_of(convention: TreeConvention) -> Feature:
     settings, points = convention.settings, convention.task.points
     policy, prunes, rounds = settings.pruning, "pruning" in points, convention.in_rounds
-    dice = settings.chance and not rounds
+    dice = settings.chance and not rounds and settings.opponent == "best"
     unseen_cuts = settings.shared_states or not convention.sees_reads
     present = {
         Feature.MOVE: "move" in points,
@@ -118,7 +118,7 @@ def features_of(convention: TreeConvention) -> Feature:
         Feature.HUGE_VALUES: settings.largest_value > 1_000_000,
         Feature.FRACTIONS: not settings.whole_numbers,
         Feature.FREE_SHAPES: not convention.complete_trees,
-        Feature.LONG_GAMES: not (convention.complete_trees or rounds),
+        Feature.LONG_GAMES: convention.has_patterns and not rounds,
         Feature.SHARED_STATES: settings.shared_states,
         Feature.CHANCE: settings.chance,
         Feature.DICE: dice,

@@ -1,5 +1,5 @@
 """A generator for each form that a task's trees can take: plain turns, shared states, dice, deals,
-rounds of several agents, and complete trees. Each also keeps its form as a tree shrinks."""
+rounds of several agents, level trees and complete ones. Each keeps its form as a tree shrinks."""
 
 from __future__ import annotations
 
@@ -231,6 +231,14 @@ class Deals(TreeGenerator):
                 yield _as_written(smaller), None, 0
 
 
+def _layered(node: Node, agents: int, ply: int = 0, *, at_random: bool) -> Node:
+    """The same tree, with each node's player set by its ply. All but MAX may move `at_random`."""
+    children = tuple(_layered(c, agents, ply + 1, at_random=at_random) for c in node.children)
+    if ply % agents and children and at_random:
+        return Node(CHANCE, node.value, children, even_odds(len(children)))
+    return Node(MIN if ply % agents else MAX, node.value, children)
+
+
 class Rounds(TreeGenerator):
     """Agent 0 is MAX, and each of the others has a layer of MIN nodes, or of even chance."""
 
@@ -272,12 +280,8 @@ class Rounds(TreeGenerator):
                 if plies in (agents, agents + 1, 2 * agents):
                     yield Tree(self._layered(line, agents), agents * rounds, agents=agents)
 
-    def _layered(self, node: Node, agents: int, ply: int = 0) -> Node:
-        """The same tree, with each node's player set by its ply."""
-        children = tuple(self._layered(child, agents, ply + 1) for child in node.children)
-        if ply % agents and children and self._settings.chance:
-            return Node(CHANCE, node.value, children, even_odds(len(children)))
-        return Node(MIN if ply % agents else MAX, node.value, children)
+    def _layered(self, node: Node, agents: int) -> Node:
+        return _layered(node, agents, at_random=self._settings.chance)
 
     def _in_rounds(
         self, root: Node, agents: int, family: Family, index: int, dice: Dice, value: Values
@@ -331,19 +335,59 @@ def _without_agent_2(node: Node, agents: int, ply: int) -> Node:
     return node._replace(children=children)
 
 
-class Complete(TreeGenerator):
-    """For a search that is handed only the leaves. Patterns do not fit a complete tree, so every
-    tree is random, with its family's values."""
+class Levelled(TreeGenerator):
+    """For a fixed depth, a random opponent, or games that all last as long. Patterns do not fit
+    such trees, so every tree is random, with its family's values."""
 
     def make(self, family: Family, index: int, dice: Dice) -> Tree:
-        width = self._settings.branching
-        tallest = max(2, int(log(_USUAL_COMPLETE_LEAVES + 1, width)))
-        height = self._settings.height or min(dice.between(*family.heights), tallest)
-        shape = replace(family, heights=(height, height), widths=(width, width), early_end=0)
+        settings, shape = self._settings, self._shape(family, dice)
         value = family.values(dice, self._largest)
         if family.exact:
             value = partial(dice.pick, family.pattern)
-        return Tree(shrinking.without_estimates(families.random_tree(shape, index, dice, value)))
+        root = families.random_tree(shape, index, dice, value)
+        if not settings.depth_limited:
+            return Tree(self._with_players(shrinking.without_estimates(root)))
+        depth = settings.depth or root.height()
+        return Tree(self._with_players(families.continue_below(root, depth, dice, value)), depth)
+
+    def _shape(self, family: Family, dice: Dice) -> Family:
+        settings = self._settings
+        height = settings.depth or max(dice.between(*family.heights), 1 + settings.chance)
+        widest = max(2, int(_USUAL_COMPLETE_LEAVES ** (1 / height)))
+        widths = min(family.widths[0], widest), min(family.widths[1], widest)
+        early_end = family.early_end if settings.early_endings else 0
+        return replace(family, heights=(height, height), widths=widths, early_end=early_end)
+
+    def _with_players(self, root: Node) -> Node:
+        return _layered(root, 2, at_random=True) if self._settings.chance else root
+
+    def _fits(self, tree: Tree) -> bool:
+        settings = self._settings
+        is_level = settings.early_endings or not tree.ends_early
+        return is_level and settings.depth in (None, tree.depth)
+
+    def simpler(self, tree: Tree) -> Iterator[Tree]:
+        return filter(self._fits, super().simpler(tree))
+
+    def _candidates(self, tree: Tree) -> Iterator[_Candidate]:
+        for root, depth, _ in super()._candidates(tree):
+            yield self._with_players(root), depth, 0
+
+    def own(self, written: Any, depth: int | None, agents: int) -> Tree:
+        tree = super().own(written, depth or self._settings.depth, agents)
+        if not self._fits(tree):
+            raise ValueError("the tree must keep to the task's `depth` and `early_endings`")
+        return Tree(self._with_players(tree.root), tree.depth)
+
+
+class Complete(Levelled):
+    """Every node but a leaf has as many children."""
+
+    def _shape(self, family: Family, dice: Dice) -> Family:
+        width = self._settings.branching
+        tallest = max(2, int(log(_USUAL_COMPLETE_LEAVES + 1, width)))
+        height = self._settings.height or min(dice.between(*family.heights), tallest)
+        return replace(family, heights=(height, height), widths=(width, width), early_end=0)
 
     def own(self, written: Any, depth: int | None, agents: int) -> Tree:
         """A flat list of the leaves is accepted too."""
@@ -353,7 +397,7 @@ class Complete(TreeGenerator):
             while len(level) > width:
                 level = [level[at : at + width] for at in range(0, len(level), width)]  # type: ignore[misc]
             root = from_notation(level, root.player)
-        if not self._fits(tree := Tree(root, depth)):
+        if not self._fits(tree := Tree(self._with_players(root), depth)):
             tall = f", and its height {self._settings.height}" if self._settings.height else ""
             raise ValueError(f"the tree must be complete, with `branching` {width}{tall}")
         return tree
@@ -362,9 +406,6 @@ class Complete(TreeGenerator):
         widths = {len(children) for children in tree.children if children}
         is_complete = widths == {self._settings.branching} and not tree.ends_early
         return is_complete and self._settings.height in (None, tree.plies[-1])
-
-    def simpler(self, tree: Tree) -> Iterator[Tree]:
-        return filter(self._fits, super().simpler(tree))
 
     def _candidates(self, tree: Tree) -> Iterator[_Candidate]:
         height = tree.plies[-1]
@@ -377,6 +418,8 @@ def generator_for(convention: TreeConvention) -> TreeGenerator:
     settings = convention.settings
     if convention.complete_trees:
         return Complete(convention)
+    if not convention.has_patterns:
+        return Levelled(convention)
     if convention.in_rounds:
         return Rounds(convention)
     if not convention.names_moves and not settings.depth_limited:

@@ -20,6 +20,7 @@ from grader.domains.trees.authoring.written import broken_rules, checked_tree
 from grader.domains.trees.conventions.base import TreeConvention
 from grader.domains.trees.conventions.berkeley import BerkeleyConvention
 from grader.domains.trees.conventions.games import AimaConvention, GameConvention
+from grader.domains.trees.conventions.nested import DictConvention, RecordedListConvention
 from grader.domains.trees.conventions.positional import (
     FlatConvention,
     ListConvention,
@@ -33,6 +34,7 @@ from grader.domains.trees.shape import Tree
 _CONVENTIONS: Mapping[str, type[TreeConvention]] = {
     "aima": AimaConvention,
     "berkeley": BerkeleyConvention,
+    "dict": DictConvention,
     "flat": FlatConvention,
     "game": GameConvention,
     "list": ListConvention,
@@ -42,8 +44,8 @@ _CONVENTIONS: Mapping[str, type[TreeConvention]] = {
 _MOST_HIDDEN_LEAVES = 10
 # How many random trees are tried, to find one that shows a mistake which the patterns miss.
 _MOST_TRIES = 8000
-# How many complete trees are tried on a mistake, before it is taken to be harmless on that shape.
-_COMPLETE_TREES_TRIED = 400
+# How many trees of a fixed shape are tried on a mistake, before it is taken to be harmless there.
+_SHAPED_TREES_TRIED = 400
 
 
 class GameTrees(Kind[TreeSettings]):
@@ -51,7 +53,10 @@ class GameTrees(Kind[TreeSettings]):
 
     def __init__(self, task: Task[TreeSettings], scripts: Mapping[str, str]) -> None:
         super().__init__(task, scripts)
-        self._convention = _CONVENTIONS[interface_named(task.settings.interface)](task)
+        interface = interface_named(task.settings.interface)
+        sees_list = interface == "list" and "pruning" in task.points
+        self._convention = (RecordedListConvention if sees_list else _CONVENTIONS[interface])(task)
+        self.takes_call = bool(interface != "berkeley")
         self._maker = CaseMaker(self._convention)
 
     def problems(self) -> Iterator[str]:
@@ -75,9 +80,9 @@ class GameTrees(Kind[TreeSettings]):
         from grader.domains.trees.authoring.models import TreeModels
 
         maker = self._maker
-        if not self._convention.complete_trees:
+        if self._convention.has_patterns:
             return TreeModels(self._convention, maker.features)
-        sample = cache(lambda: list(maker.sample(Dice("sample"), _COMPLETE_TREES_TRIED)))
+        sample = cache(lambda: list(maker.sample(Dice("sample"), _SHAPED_TREES_TRIED)))
         return TreeModels(
             self._convention, maker.features, lambda m: bool(maker.first_failed(m, sample()))
         )
@@ -93,15 +98,23 @@ class GameTrees(Kind[TreeSettings]):
             for index in range(each + 1 if position < extra else each)
         ]
 
-    def public_cases(self, dice: Dice) -> list[TreeCase]:
-        """Each family's pattern, or random trees where there is none; and one more for each known
-        mistake that those miss."""
+    def sample_cases(self, dice: Dice) -> list[TreeCase]:
+        return [*self._patterns(public_dice(self.task)), *self.cases(dice)]
+
+    def _patterns(self, dice: Dice) -> list[TreeCase]:
+        """Each family's pattern, or a random tree where there is none."""
         maker, patterns = self._maker, len(self._maker.generator.placements)
-        cases = [
+        return [
             maker.generated(family, index, dice)
             for family in maker.families
-            for index in range(1 if family.large or self._convention.complete_trees else patterns)
+            for index in range(
+                patterns if self._convention.has_patterns and not family.large else 1
+            )
         ]
+
+    def public_cases(self, dice: Dice) -> list[TreeCase]:
+        """The patterns, and one more for each known mistake that those miss."""
+        maker, cases = self._maker, self._patterns(dice)
         for model in self.models().wrong():
             if model.usual and not maker.first_failed(model, cases):
                 spare = maker.sample(dice.split(model.name), _MOST_TRIES)
@@ -116,7 +129,7 @@ class GameTrees(Kind[TreeSettings]):
         it is given each such line of play.
         """
         maker, dice = self._maker, public_dice(self.task)
-        if self._convention.complete_trees:
+        if not self._convention.has_patterns:
             return [*public_cases, *self.cases(dice)]
         placements = maker.generator.placements
         shallow = [index for index, each in enumerate(placements) if each.plies_down < 2]

@@ -78,6 +78,9 @@ class TreeModels(Models[TreeSettings]):
         }
 
     def right_program(self) -> str | None:
+        settings = self.settings
+        if settings.depth or settings.opponent == "random":
+            return None
         keys = {key: getattr(self.settings, key) for key in _KEYS_OF_A_PROGRAM}
         return program("trees", **keys, **self._way_with_ties, names=asdict(self.settings.names))
 
@@ -85,7 +88,7 @@ class TreeModels(Models[TreeSettings]):
         permitted = self._permitted_styles()
         models = [self._model(str(style), Code(self._right), style) for style in permitted]
         others: dict[str, Form] = {}
-        if Feature.ROUNDS not in self._features and Feature.DICE not in self._features:
+        if not (self._convention.in_rounds or self.settings.chance):
             others["negamax"] = through_chance(negamax) if self.settings.deals else negamax
         if self.settings.tie_break != "last":
             if Feature.SHARED_STATES in self._features:

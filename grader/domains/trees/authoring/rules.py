@@ -54,6 +54,9 @@ def _about_the_trees(convention: TreeConvention) -> Iterator[str]:
         f" A state can have one move or up to {MOST_MOVES}, and games end at different "
         f"depths{lengths}."
     )
+    if not convention.has_patterns:
+        endings = "can end at different depths" if settings.early_endings else "last equally long"
+        shapes = f" A state can have one move or many, and the games in a tree {endings}."
     yield (
         f"Values are {numbers} from -{largest} to {largest}. They can be zero, "
         f"equal or very close.{'' if convention.complete_trees else shapes}"
@@ -129,15 +132,19 @@ def problems(convention: TreeConvention) -> Iterator[str]:
     settings, points = convention.settings, convention.task.points
     chosen = {f'interface = "{settings.interface}"': convention.excludes}
     chosen |= {f"{key} = true": off for key, off in _EXCLUDES.items() if getattr(settings, key)}
+    is_random = settings.opponent == "random"
+    if is_random:
+        chosen['opponent = "random"'] = (*_TURNS, "deals", "shared_states")
+    if settings.depth or not settings.early_endings:
+        fixed = "depth" if settings.depth else "early_endings = false"
+        chosen[fixed] = ("finished_root", "chance", "deals", "shared_states")
     for setting, excluded in chosen.items():
         for key in excluded:
-            if getattr(settings, key):
+            if getattr(settings, key) and not (key == "chance" and is_random):
                 yield f"`{key}` does not go with `{setting}`; remove one of them"
-    for key in ("names", "branching", "height"):
+    for key in ("names", "branching", "height", "leaves", "opponent", "depth", "early_endings"):
         if key not in convention.keys and getattr(settings, key) != getattr(type(settings), key):
             yield f'`{key}` does not go with `interface = "{settings.interface}"`; remove it'
-    if not all(isinstance(argument, str | int) for argument in settings.arguments):
-        yield "in `arguments`, list only names in quotes, whole numbers, true and false"
     if len(set(settings.returns)) < len(settings.returns):
         yield "`returns` names a part twice; remove one"
     for criterion, part in (("value", "value"), ("move", "move"), ("count", "pruned")):
@@ -156,6 +163,8 @@ def _unfair(convention: TreeConvention) -> Iterator[str]:
     if "pruning" in points:
         if settings.shared_states:
             yield "remove the points for `pruning`, as a shared state has no single α and β"
+        if settings.opponent == "random":
+            yield "remove the points for `pruning`, as every move of a random opponent counts"
         if settings.deals:
             yield "remove the points for `pruning`, as every deal's exact value is needed"
         if settings.chance and policy.ties != "either":

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from grader.contract.convention import Convention
+from grader.contract.convention import Convention, Facts, Source
+from grader.contract.reading import last_number
 from grader.core.case import Trace, first_asked
-from grader.core.text import listing
+from grader.core.tasks import Call
+from grader.core.text import plural
 from grader.domains.trees.settings import TreeSettings
 from grader.domains.trees.shape import Expected, Tree
 from grader.domains.trees.worlds.notation import MAX
+from grader.sandbox.child.world import World
 
 # The move of an answer that holds something else there, such as a state. None is another mistake.
 _NOT_A_MOVE = ""
+# The words of the line on which a printed value stands, the surest first.
+PRINTED_LABELS = ("optimal|result|root|final", "best|value|score")
 # The usual hints name the methods of our own game, which other conventions lack.
 HINTS_WITHOUT_A_GAME = {
     "index-for-move": "The move should be one of the items in the list of legal moves.",
@@ -40,8 +45,7 @@ class Answer(NamedTuple):
 
 
 class TreeConvention(Convention[TreeSettings]):
-    # Each argument that a task can list, as Python. The child runs this text and snippets show it.
-    expressions: Mapping[str, str] = {
+    inputs: Mapping[str, str] = {
         "alpha": 'float("-inf")',
         "beta": 'float("inf")',
         "maximizing": "{maximizing}",
@@ -58,8 +62,6 @@ class TreeConvention(Convention[TreeSettings]):
     sees_reads = True
     # Whether a move is given by its name, such as "A-B".
     names_moves = True
-    # Whether every tree has the shape that `branching` and `height` give.
-    complete_trees = False
     # Whether several agents move in turn, and depth counts their rounds.
     in_rounds = False
     # Whether a payoff is asked for by player, and so can be asked for the wrong one.
@@ -78,36 +80,66 @@ class TreeConvention(Convention[TreeSettings]):
     def problems(self) -> Iterator[str]:
         """Why the task's settings do not fit this convention, each with its fix."""
 
-    def _argument_problems(self, needed: Sequence[str], offered: Collection[str]) -> Iterator[str]:
-        names = [name for name in self.settings.arguments if isinstance(name, str)]
-        for name in names:
-            if name not in offered:
-                choices = listing([f'"{each}"' for each in offered], "or")
-                yield f"`arguments` cannot hold {name!r} here; use {choices}"
+    def usual_call(self) -> Call:
+        return Call(arguments=self.settings.arguments)
+
+    @cached_property
+    def has_own_call(self) -> bool:
+        texts = (each.lstrip("*") for each in self.settings.arguments if isinstance(each, str))
+        is_own = self.task.call != Call() or any(each not in self.inputs for each in texts)
+        return is_own or self.form.builds_class
+
+    @property
+    def complete_trees(self) -> bool:
+        """Whether every tree has the shape that `branching` and `height` give."""
+        return self.settings.height is not None
+
+    @property
+    def has_patterns(self) -> bool:
+        """Whether a tree may have any shape, and so that of a family's pattern."""
+        settings = self.settings
+        is_free = settings.early_endings and settings.opponent == "best" and not settings.depth
+        return is_free and not self.complete_trees
+
+    def _argument_problems(self, needed: Sequence[str]) -> Iterator[str]:
+        yield from self.form.problems()
+        uses, settings = self.form.uses, self.settings
         for name in needed:
-            if name not in names:
+            if not uses[name]:
                 yield f'add "{name}" to `arguments`'
-        if self.settings.depth_limited != bool({"depth", "cutoff_test"} & set(names)):
+        if self.form.is_printed and settings.returns != ("value",):
+            yield 'only a value can be read from what is printed; set `returns = ["value"]`'
+        if settings.depth_limited != bool(uses["depth"] or uses["cutoff_test"] or settings.depth):
             yield (
                 '`depth_limited = true` and "depth" or "cutoff_test" in `arguments` go together; '
-                "for a depth that never changes, write the number in `arguments`"
+                "for a depth that never changes, set `depth`"
             )
 
     def visible(self, expected: Expected) -> dict[str, Any]:
         """What the child is told of a tree."""
         return expected.tree.without_values() | {"depth": expected.tree.depth}
 
-    def _call_with(self, function: Any, visible: Mapping[str, Any], **names: Any) -> Any:
-        call = _compiled(self, visible["depth"], visible["players"][0])
-        return eval(call, {"f": function, **names})
+    def _call_with(self, function: Any, world: World, /, **names: Any) -> Any:
+        facts = _facts(world.visible["depth"], world.visible["players"][0])
+        answer = self.invoke(function, world, facts, **names)
+        if self.has_own_call and self.form.is_printed:
+            return last_number(answer, *PRINTED_LABELS)
+        return answer
 
-    def call_text(self, tree: Tree) -> str:
-        return self._call_text(self.task.callee, tree.depth, tree.root.player)
+    def source_for(self, tree: Tree, definitions: Source) -> Source:
+        """The call, after the lines that define what its inputs need."""
+        source = self.written(definitions, _facts(tree.depth, tree.root.player))
+        if not self.form.is_printed:
+            return source
+        return source._replace(
+            call=f"last_number({source.call}, *{PRINTED_LABELS})",
+            imports=[*source.imports, "from grader_reading import last_number"],
+        )
 
-    def _call_text(self, function: str, depth: int | None, mover: str) -> str:
-        facts = {"depth": depth, "maximizing": mover == MAX, "sign": "" if mover == MAX else "-"}
-        texts = (self.expressions.get(each, str(each)) for each in self.settings.arguments)
-        return f"{function}({', '.join(texts)})".format_map(facts)
+    @property
+    def snippet_files(self) -> Mapping[str, str]:
+        own = {"grader_reading.py": last_number.__module__} if self.form.is_printed else {}
+        return {**super().snippet_files, **own}
 
     @property
     def shape(self) -> str:
@@ -190,7 +222,7 @@ class TreeConvention(Convention[TreeSettings]):
             pruned if type(pruned) in (int, float) else None,
         )
 
-    def _about_the_first_call(self, arguments: Sequence[Any]) -> Iterator[str]:
+    def _about_the_first_call(self, arguments: Collection[Any]) -> Iterator[str]:
         if self.settings.finished_root:
             yield (
                 "The game may be over already. Then the value is its utility, and the move is "
@@ -202,7 +234,7 @@ class TreeConvention(Convention[TreeSettings]):
             yield "`maximizing` is `True` if MAX is to move, and `False` if MIN is."
 
     def rules(self) -> Iterator[str]:
-        settings, arguments = self.settings, self.settings.arguments
+        settings, arguments = self.settings, self.form.uses
         root = "Either player may be to move" if settings.min_root else "MAX is to move"
         turns = (
             "A player may move twice running." if settings.repeated_turns else "Turns alternate."
@@ -217,11 +249,21 @@ class TreeConvention(Convention[TreeSettings]):
                 "number of moves made since the root, so the root's children are at depth 1. It "
                 "is true at the limit, which is at least 1, and wherever the game is over."
             )
+        elif settings.depth:
+            yield (
+                f"Look {plural(settings.depth, 'move')} ahead, counting each player's. A state "
+                "there is worth its estimate. A game that ends sooner is worth its utility."
+            )
         elif settings.depth_limited:
             yield (
                 "`depth` is at least 1 and counts plies, which are single moves: at depth 1 you "
                 "evaluate the root's children. A state at the limit is worth its estimate. A game "
                 "that ends sooner is worth its utility."
+            )
+        if settings.opponent == "random":
+            yield (
+                "MIN moves at random, with the same chance for each move. So a state in which MIN "
+                "is to move is worth the average over its moves."
             )
         if "eval_fn" in arguments:
             whose = "the player who is to move at the root" if self.payoff_by_player else "MAX"
@@ -232,8 +274,8 @@ class TreeConvention(Convention[TreeSettings]):
 
 
 @cache
-def _compiled(convention: TreeConvention, depth: int | None, mover: str) -> Any:
-    return compile(convention._call_text("f", depth, mover), "<call>", "eval")
+def _facts(depth: int | None, mover: str) -> Facts:
+    return ("depth", depth), ("maximizing", mover == MAX), ("sign", "" if mover == MAX else "-")
 
 
 def _is_number(value: Any) -> bool:

@@ -8,9 +8,10 @@ from typing import Any
 from grader.contract.convention import Source
 from grader.core.case import Case
 from grader.domains.trees.conventions.base import HINTS_WITHOUT_A_GAME, TreeConvention
-from grader.domains.trees.shape import Tree, to_notation
+from grader.domains.trees.shape import Tree, to_notation, without_players
 from grader.domains.trees.worlds.aima import Game as AimaGame
 from grader.domains.trees.worlds.game import Game
+from grader.domains.trees.worlds.notation import MAX, MIN
 from grader.sandbox.child.world import World
 
 
@@ -18,25 +19,31 @@ class GameConvention(TreeConvention):
     """The grader's own: `search(game, state)`."""
 
     support: Mapping[str, str] = {"game.py": Game.__module__}
-    expressions: Mapping[str, str] = {
+    inputs: Mapping[str, str] = {
         "game": "game",
         "state": "game.start",
         "deals": "game.deals()",
         "depth": "{depth}",
         "cutoff_test": "lambda state, depth: depth >= {depth} or game.is_terminal(state)",
         "eval_fn": "game.evaluate",
-        **TreeConvention.expressions,
+        **TreeConvention.inputs,
     }
+    keys = ("opponent", "depth", "early_endings")
+    recorded = ("game", "state", "deals", "cutoff_test", "eval_fn")
 
     def problems(self) -> Iterator[str]:
-        if self.settings.deals:
-            return self._argument_problems(["game", "deals"], ["game", "deals"])
-        offered = [each for each in self.expressions if each != "deals"]
-        return self._argument_problems(["game", "state"], offered)
+        uses = self.form.uses
+        if self.settings.deals and (others := uses.keys() & self.inputs.keys() - {"game", "deals"}):
+            yield f'`arguments` cannot hold {min(others)!r} here; use "game" or "deals"'
+        if uses["deals"] and not self.settings.deals:
+            yield "`arguments` cannot hold 'deals' here; set `deals = true`, or use \"state\""
+        yield from self._argument_problems(["game", "deals" if self.settings.deals else "state"])
 
     def call(self, function: Any, world: World) -> Any:
-        game = Game._served(world.visible, world.read, world.opened)
-        return self._call_with(function, world.visible, game=game)
+        shape = world.visible
+        if self.settings.opponent == "random":
+            shape = shape | {"players": [MAX if each == MAX else MIN for each in shape["players"]]}
+        return self._call_with(function, world, game=Game._served(shape, world.read, world.opened))
 
     def call_source(self, case: Case) -> Source:
         return _source(self, case.expected.tree)
@@ -51,7 +58,7 @@ class GameConvention(TreeConvention):
                 "the minimax value of the state that it leads to. The value is that of the best "
                 "move."
             )
-        elif self.settings.chance:
+        elif self.settings.chance and self.settings.opponent == "best":
             counted = " Each outcome counts as a ply." if self.settings.depth_limited else ""
             yield (
                 'Where `game.to_move` says `"CHANCE"`, the moves are outcomes, and the state is '
@@ -65,14 +72,15 @@ class AimaConvention(TreeConvention):
     """aima-python's: `search(state, game)` returns a move, and payoffs go by player."""
 
     support: Mapping[str, str] = {"game.py": AimaGame.__module__}
-    expressions: Mapping[str, str] = {
+    inputs: Mapping[str, str] = {
         "game": "game",
         "state": "game.initial",
         "depth": "{depth}",
         "cutoff_test": "lambda state, depth: depth >= {depth} or game.terminal_test(state)",
         "eval_fn": "lambda state: {sign}game.evaluate(state)",
-        **TreeConvention.expressions,
+        **TreeConvention.inputs,
     }
+    keys, recorded = ("depth", "early_endings"), GameConvention.recorded
     excludes = ("chance", "deals", "repeated_turns")
     hints: Mapping[str, str] = {
         "always-maximise": HINTS_WITHOUT_A_GAME["always-maximise"],
@@ -83,7 +91,7 @@ class AimaConvention(TreeConvention):
     payoff_by_player = True
 
     def problems(self) -> Iterator[str]:
-        yield from self._argument_problems(["game", "state"], self.expressions)
+        yield from self._argument_problems(["game", "state"])
         if self.settings.min_root and "value" in self.settings.returns:
             yield 'with `min_root` it is unclear whose payoff "value" is; remove one of them'
 
@@ -95,7 +103,7 @@ class AimaConvention(TreeConvention):
     def call(self, function: Any, world: World) -> Any:
         game = AimaGame._served(world.visible, world.read, world.opened)
         game._utility_estimates = self._utility_estimates
-        return self._call_with(function, world.visible, game=game)
+        return self._call_with(function, world, game=game)
 
     def call_source(self, case: Case) -> Source:
         options = ", utility_estimates=True" if self._utility_estimates else ""
@@ -113,9 +121,7 @@ class AimaConvention(TreeConvention):
 
 def _source(convention: TreeConvention, tree: Tree, options: str = "") -> Source:
     shared = ", shared=True" if tree.shared else ""
-    return Source(
-        convention.call_text(tree),
-        [f"game = Game({to_notation(tree.root)!r}{shared}{options})"],
-        ["from game import Game"],
-        'answer, "after reading", game.read',
-    )
+    write = without_players if convention.settings.opponent == "random" else to_notation
+    setup = [f"game = Game({write(tree.root)!r}{shared}{options})"]
+    shown = 'answer, "after reading", game.read'
+    return convention.source_for(tree, Source("", setup, ["from game import Game"], shown))
