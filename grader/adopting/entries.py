@@ -46,12 +46,16 @@ def entries_of(title: str, outline: Outline, demo: Any) -> list[Entry]:
                 "\n".join(map(ast.unparse, nodes)),
                 returns=any(end.value is not None for end in ends),
                 related=frozenset({*callers[name], *outline.reach[name]}),
+                searches=not outline.searches.isdisjoint(outline.reach[name]),
             )
         )
     slots = [
         Slot(name, "globals", value, True) for name, value in outline.constants.items() if value
     ]
-    return [*entries, entry("", slots, ast.unparse(outline.tree), related=frozenset(names))]
+    return [
+        *entries,
+        entry("", slots, ast.unparse(outline.tree), related=frozenset(names), searches=not names),
+    ]
 
 
 def _reach(outline: Outline, name: str) -> list[str]:
@@ -131,10 +135,10 @@ def _calls_in(demo: Any, outline: Outline) -> dict[str, Seen]:
             case ["object", [name, attributes]]:
                 held = decode(attributes, False)
                 held = held if isinstance(held, dict) else {}
-                given = calls.get(f"{name}.__init__", ([], []))[0][1:] if is_outermost else ()
                 # A class with no constructor of its own, such as a dataclass, takes its attributes.
-                built = [decode(each, False) for _, each in given] or list(held.values())
-                return Thing(name, held, built)
+                if not (is_outermost and (constructor := calls.get(f"{name}.__init__"))):
+                    return Thing(name, held, list(held.values()))
+                return Thing(name, held, [decode(each, False) for _, each in constructor[0][1:]])
         return UNKNOWN if isinstance(value, list | dict) else value
 
     return {"": Seen()} | {

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from grader.contract.running import unguarded
+from grader.contract.running import called_in, unguarded
 from grader.sandbox.child.demos import assigned_by
 
 
@@ -43,6 +43,15 @@ class Outline:
             for each in found:
                 found += sorted(direct[each].difference(found))
         return reach
+
+    @cached_property
+    def searches(self) -> set[str]:
+        """The functions that have a `while`, or that call themselves."""
+        return {
+            name
+            for name, node in self.functions.items()
+            if may_search(node) or node.name in called_in(node)
+        }
 
     @cached_property
     def variables(self) -> list[str]:
@@ -87,3 +96,8 @@ def reads_input(node: ast.AST) -> bool:
 def first_line(node: ast.stmt) -> int:
     """With its decorators."""
     return int((*getattr(node, "decorator_list", ()), node)[0].lineno)
+
+
+def may_search(node: ast.AST) -> bool:
+    """Whether it has a `while` that is not for reading input."""
+    return any(isinstance(each, ast.While) and not reads_input(each) for each in ast.walk(node))

@@ -9,7 +9,7 @@ import ast
 import re
 from collections.abc import Collection, Iterator
 
-from grader.adopting.outline import Outline, first_line, reads_input
+from grader.adopting.outline import Outline, first_line, may_search, reads_input
 from grader.contract.running import unguarded
 from grader.sandbox.child.demos import assigned_by
 
@@ -52,7 +52,7 @@ class Starter:
         """A loop at the top level may be another solution, and a bare string one in a comment."""
         for node in self._outline.tree.body:
             is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-            if isinstance(node, _DEFINITIONS) or not (is_text or _may_search(node)):
+            if isinstance(node, _DEFINITIONS) or not (is_text or may_search(node)):
                 yield node
 
     def _kept_in_a_script(self) -> Iterator[ast.stmt]:
@@ -68,7 +68,7 @@ class Starter:
             return False
         if node.name in self._supplied or node.name.startswith("__"):
             return True
-        is_plumbing = bool(re.search(_PLUMBING, node.name)) and not _may_search(node)
+        is_plumbing = bool(re.search(_PLUMBING, node.name)) and not may_search(node)
         return is_plumbing and name not in self._needed
 
     def _source(self, node: ast.stmt, last_line: int | None = None) -> str:
@@ -92,8 +92,3 @@ class Starter:
         return "\n".join(
             [self._source(node, first_line(first) - 1), *docstring, before + _LEFT_TO_DO]
         )
-
-
-def _may_search(node: ast.AST) -> bool:
-    """Whether it has a `while` that is not for reading input."""
-    return any(isinstance(each, ast.While) and not reads_input(each) for each in ast.walk(node))

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 from grader.adopting.demo import DemoConvention
 from grader.assignment.settings import LimitSettings
 from grader.assignment.tasks import TaskReader, kind_class
-from grader.contract.guessing import BUNDLED, Entry, Guess, Keys, Stricter
+from grader.contract.guessing import BUNDLED, LAST_RESORT, Entry, Guess, Keys, Stricter
 from grader.contract.judge import AnyAssessment, Assessment, Judge
 from grader.contract.kind import Folder, Kind
 from grader.contract.scoring import settled_verdicts
 from grader.contract.suite import needs_of_judges
-from grader.core.case import Case, Outcome
+from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.errors import InputError
 from grader.core.program import Program
@@ -45,10 +45,6 @@ class Score(NamedTuple):
     @property
     def is_full(self) -> bool:
         return self.share == 1
-
-    @property
-    def nearness(self) -> tuple[float, bool]:
-        return round(self.share, 1), self.has_answered
 
 
 def _reason(assessment: AnyAssessment, criterion: str) -> str:
@@ -92,7 +88,7 @@ class Fit:
             (f.guess.keys["kind"].partition("_")[0], f.guess.keys.get("role"))
             for f in (self, other)
         }
-        is_a_helper = self.entry.function in other.entry.related
+        is_a_helper = self.entry.function in other.entry.related or self.guess.rank == LAST_RESORT
         return is_a_helper and len(kinds) == 1 and self.guess.rank != BUNDLED
 
 
@@ -132,13 +128,17 @@ class Trials:
                 if call in hopeless or any(map(fit.overlaps, found)):
                     continue
                 score = self._score(session, kind, _QUICK_SHARE)
-                if not score.has_answered and table.get("answer", "printed") == "printed":
+                if (
+                    not score.has_answered
+                    and score.failure
+                    and _is_in_their_code(score.failure[0].run)
+                ):
                     hopeless.add(call)
                 if score.is_full or self._fits_afresh(fit, kind, session, score):
                     score = self._make_strict(fit)
                 if score.is_full:
                     found.append(fit)
-                elif self.nearest is None or score.nearness > self.nearest[0].nearness:
+                elif self.nearest is None or _nearness(score, fit) > _nearness(*self.nearest):
                     self.nearest = score, fit
         return found
 
@@ -215,6 +215,14 @@ class Trials:
         failures = [(each, verdict.failed[0]) for each, verdict in verdicts if verdict.failed]
         failure = min(failures, key=lambda each: len(repr(each[0].case.visible)), default=None)
         return Score((len(runs) - len(failures)) / len(cases), failure, has_answered)
+
+
+def _is_in_their_code(run: Run) -> bool:
+    return run.died or bool(run.frames)
+
+
+def _nearness(score: Score, fit: Fit) -> tuple[bool, float, bool]:
+    return fit.entry.searches, round(score.share, 1), score.has_answered
 
 
 def _with_time(task: Task[Any], share: float) -> Task[Any]:

@@ -150,4 +150,5 @@ def _task_rules(kind: Kind[Any]) -> list[str]:
         rules.append(f"`{task.defined_name}` is built with no arguments, once for each case.")
     if kind.uses_stand_ins:
         rules.append("A fault in another of your functions costs points only in that function.")
-    return [*rules, *caps, f"{allowance} and {limits.memory_mb} MB of memory.", loading]
+    rules += [*caps, f"{allowance} and {limits.memory_mb} MB of memory."]
+    return rules if task.call.script else [*rules, loading]

@@ -20,6 +20,8 @@ from grader.core.text import listing
 PRINTED, RETURNED = "printed", "returned"
 # The student's module and, for a method, its object.
 _MODULE, _INSTANCE = "module", "instance"
+# What the call printed, for an answer that lies partly there.
+_OUTPUT = "output"
 _NAMED = re.compile(r"\s*([^\W\d]\w*)\s*=(?!=)\s*(.+)", re.DOTALL)
 
 
@@ -118,8 +120,9 @@ class Form:
     def helpers(self) -> list[str]:
         """The functions of `grader.contract.running` that its lines use."""
         call = self.call
-        needed = {"load": self.reloads and not call.script, "printed": self.is_printed}
-        needed |= {"run": call.script, "typing": bool(call.input)}
+        needed: dict[str, object] = {"load": self.reloads and not call.script, "run": call.script}
+        needed |= {"printed": self.is_printed or self.uses[_OUTPUT], "typing": call.input}
+        needed |= {"having": self.uses["having"]}
         return [name for name in needed if needed[name]]
 
     def problems(self) -> Iterator[str]:
@@ -128,9 +131,11 @@ class Form:
             yield '`constructor` and `attributes` are for a `function` such as "Solver.solve"'
         if call.script and (call.arguments or method or self.task.adapter):
             yield "a `script` has no `function`, `arguments` or `adapter`; use `input` or `globals`"
-        known = {*self.inputs, *self._own, _MODULE, *dir(builtins)}
+        known = {*self.inputs, *self._own, _MODULE, "having", *dir(builtins)}
         for key, texts in self._expressions.items():
-            later = {RETURNED, *([_INSTANCE] if method else [])} if key == "answer" else set()
+            later = (
+                {RETURNED, _OUTPUT, *([_INSTANCE] if method else [])} if key == "answer" else set()
+            )
             for text in texts:
                 try:
                     unknown = [name for name in names_in(text) if name not in known | later]
@@ -201,6 +206,9 @@ class Form:
             made = f"typing([{typed}], lambda: {made})"
         if self.is_printed:
             return Lines(tuple(setup), f"printed(lambda: {made})")
+        if self.uses[_OUTPUT]:
+            setup = [*setup, "results = []", f"{_OUTPUT} = printed(lambda: results.append({made}))"]
+            made = "results[0]"
         if self.call.script:
             return Lines((*setup, f"{_MODULE} = {made}"), answer)
         if answer == RETURNED and self.uses[self._filled]:
@@ -233,7 +241,13 @@ class Form:
         if self.is_printed:
             yield "Print your answer. What you return is ignored."
         elif call.answer != RETURNED:
-            yield f"Your answer is read afterwards, as `{call.answer}`."
+            words = {RETURNED: "what you return", _OUTPUT: "what you print"}
+            words |= {_MODULE: "your file", _INSTANCE: "the object"}
+            terms = [
+                f"`{name}` is {words[name]}" for name in words if name in names_in(call.answer)
+            ]
+            where = f", where {listing(terms)}" if terms else ""
+            yield f"Your answer is read afterwards, as `{call.answer}`{where}."
         elif self.uses[self._filled]:
             yield f"You may fill in `{self._filled}` and return `True`, or `False` if you cannot."
 

@@ -118,7 +118,7 @@ class Convention(Generic[S]):
         names.update(f=function, printed=world.printed_by)
         if self.has_own_call:
             names.update(adapted=world.adapt, run=running.run, typing=running.typing)
-            names.update(statements=world.statements, file=world.file)
+            names.update(statements=world.statements, file=world.file, having=running.having)
             names["load"] = lambda *file, **given: world.found_in(running.load(*file, **given))
         exec(_compiled(self, facts), names)
         return names["answer"]

@@ -92,6 +92,7 @@ class Entry:
     title     the file's name; `text` is all of it
     literals  every list, tuple and string that the file spells out
     related   the functions that it calls, and those that call it
+    searches  whether it has a `while` or calls itself, or calls a function that does
     """
 
     function: str
@@ -102,6 +103,7 @@ class Entry:
     literals: Sequence[Any] = ()
     returns: bool = False
     related: frozenset[str] = frozenset()
+    searches: bool = False
 
     @property
     def parameters(self) -> list[Slot]:

@@ -54,6 +54,12 @@ def run(statements: Sequence[ast.stmt], file: str, /, **given: Any) -> ModuleTyp
     return module
 
 
+def having(thing: Any, /, **attributes: Any) -> Any:
+    """The object, with these attributes set."""
+    vars(thing).update(attributes)
+    return thing
+
+
 def printed(call: Callable[[], object]) -> str:
     """Makes the call, and returns what it printed."""
     with redirect_stdout(io.StringIO()) as output:

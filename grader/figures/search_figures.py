@@ -201,8 +201,8 @@ def search_graph(data: dict[str, Any]) -> Figure:
         shape: Shape = "double" if state in data["goals"] else "round"
         nodes.append(Node(state, shape=shape, labels=labels, description=description))
 
-    goals = listing(data["goals"], "or") or "a goal, of which there is none"
-    heading = f"From {states[0]} to {goals}"
+    goals = listing(data["goals"], "or")
+    heading = f"From {states[0]} to {goals}" if goals else f"From {states[0]}, with no goal"
     key = [
         "▶ the start",
         "Double ring: a goal",

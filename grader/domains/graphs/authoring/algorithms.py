@@ -20,6 +20,7 @@ HEURISTIC = "heur|^h$|^h_|_h$|^hn$|^hval|estimate|^sld"
 NO_PATH = Stricter("problems with no path", {"no_path": None})
 QUICK = {"random_cases": 1}
 
+_MAY_GIVE_A_COST = r"return \(.*,|return \{|print\(.*(cost|dist|length|moves|steps|depth|level)"
 # What a function's or a file's name says. Iterative deepening finds what breadth first does.
 _NAMES = {
     r"a[-_ ]?star|\ba\*|^a_?algo": ["a_star"],
@@ -52,17 +53,20 @@ def algorithms_of(entry: Entry, is_informed: bool) -> list[str]:
     return ["breadth_first"] if has_a_queue else ["breadth_first", "depth_first"]
 
 
-def answer_forms(algorithm: str) -> Iterator[tuple[Keys, list[Stricter]]]:
-    """A path and then, if the algorithm finds the best, its cost alone."""
+def answer_forms(
+    entry: Entry, algorithm: str, *, on_a_board: bool = False
+) -> Iterator[tuple[Keys, list[Stricter]]]:
+    """A path and then, if the algorithm finds the best, its cost alone. On a board, a log of the
+    states that were visited comes last."""
     is_optimal = algorithm not in ("depth_first", "greedy")
     at_the_goal = Stricter("a start that is the goal", {"start_is_goal": None})
     points = {"path": 10} | ({"cost": 10} if is_optimal else {})
-    stricter = [
-        Stricter("the start as the path's first state", {"with_start": None}),
-        Stricter("giving the path's cost", {"returns": ["path", "cost"]}),
-        at_the_goal,
-    ]
+    stricter = [Stricter("the start as the path's first state", {"with_start": None}), at_the_goal]
+    if entry.mentions(_MAY_GIVE_A_COST):
+        stricter.append(Stricter("the path's cost", {"returns": ["path", "cost"]}))
     loose = {"start_is_goal": False, "points": points}
     yield {"returns": ["path"], "with_start": False, **loose}, stricter
     if is_optimal:
         yield {"returns": ["cost"], **loose, "points": {"cost": 10}}, [at_the_goal]
+    if on_a_board:
+        yield {"returns": ["order"], **loose}, []

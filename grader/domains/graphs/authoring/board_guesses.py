@@ -145,7 +145,9 @@ def _on_a_grid(entry: Entry, grid: Slot) -> Iterator[Guess]:
     for algorithm in algorithms_of(entry, entry.mentions(_ESTIMATES)):
         about = f"{ABOUT[algorithm]} of a grid"
         for call in calls(entry, partial(_grid_options, grid)):
-            for keys, answer, form in product(answers(entry, call), answer_forms(algorithm), forms):
+            for keys, answer, form in product(
+                answers(entry, call), answer_forms(entry, algorithm, on_a_board=True), forms
+            ):
                 table = {**loose, "algorithm": algorithm, **form, **keys, **answer[0], **limits}
                 yield Guess(about, table, rank_of(entry), QUICK, [*answer[1], NO_PATH, oblong])
 
@@ -183,7 +185,7 @@ def _puzzle_options(roles: Mapping[Slot, str], slot: Slot) -> list[Option]:
         return [like(value, roles[slot])]
     if slot.is_optional or slot.is_function:
         return scratch(slot)
-    if slot.is_called("blank|empty|zero|start_?index"):
+    if slot.is_called("blank|empty|zero|start_?(index|pos)"):
         return ["list(blank)", "3 * blank[0] + blank[1]"]
     if slot.is_called("^(start_?)?[xy]$"):
         return [f"blank[{int(slot.is_called('y$'))}]"]
@@ -218,7 +220,11 @@ def _on_the_puzzle(entry: Entry) -> Iterator[Guess]:
         longer = [Stricter(f"boards that need {moves} moves", {"moves": moves}) for moves in most]
         loose = {"kind": "graph", "interface": "puzzle", "algorithm": algorithm, "moves": 5}
         for call in calls(entry, partial(_puzzle_options, roles), typed):
-            forms = product(_goals(entry, roles), answers(entry, call), answer_forms(algorithm))
+            forms = product(
+                _goals(entry, roles),
+                answers(entry, call),
+                answer_forms(entry, algorithm, on_a_board=True),
+            )
             for goal, keys, (answer, stricter) in forms:
                 table = {**loose, "goal": goal, **keys, **answer, **limits}
                 yield Guess(about, table, rank_of(entry), QUICK, [*stricter, *longer])

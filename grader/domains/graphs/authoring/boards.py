@@ -29,8 +29,9 @@ Board = GridPaths | PuzzlePaths
 _PUBLIC_PER_FAMILY = 3
 # A model is taken to run out of time after this many expansions.
 _MOST_EXPANSIONS = 2500
-# A grid on which a mistake shows can take this many tries to find.
-_GRIDS_TRIED = 300
+# A grid or a board on which a mistake shows can take this many tries to find.
+_GRIDS_TRIED, _BOARDS_TRIED = 400, 30
+_DEPTH_FIRST = Search("depth_first", closing="met")
 _LARGEST_GRID = 30
 _START_IS_GOAL, _NO_PATH, _DETOURS = "start is the goal", "no path", "detours"
 
@@ -72,11 +73,11 @@ class _BoardSearch(Kind[S]):
 
     def problems(self) -> Iterator[str]:
         settings, points, returns = self.settings, self.task.points, set(self.settings.returns)
-        if returns not in ({"path"}, {"path", "cost"}, {"cost"}):
-            yield '`returns` may be ["path"], ["path", "cost"] or ["cost"] with this `interface`'
+        if returns not in ({"path"}, {"path", "cost"}, {"cost"}, {"order"}):
+            yield '`returns` lists "path", "cost" or both, or else "order" alone'
         if ("cost" in points) != settings.is_optimal:
             yield "`cost` has points just if the `algorithm` finds the best path; change one"
-        if "path" not in returns and "path" in points:
+        if returns == {"cost"} and "path" in points:
             yield 'remove the points for `path`, or add "path" to `returns`'
         for key in ("met_again", "early_goal_test", "consistent"):
             if getattr(settings, key) != getattr(type(settings), key):
@@ -91,6 +92,17 @@ class _BoardSearch(Kind[S]):
             board, len(steps) if self.settings.counts_steps else board.cost_of(path) or 0, path
         )
 
+    def _misleads(self, board: Board, searches: Sequence[Search]) -> bool:
+        """Whether each of these finds a path that is not the best."""
+        problem = _Problem(board, self.settings.counts_steps)
+        least, best = problem.heuristic(board.start), None
+        for search in searches:
+            path = [board.start, *(search(problem, problem.heuristic) or ())]
+            cost = len(path) - 1 if self.settings.counts_steps else board.cost_of(path) or 0
+            if cost <= least or cost <= (best := best or self._expected(board).best):
+                return False
+        return True
+
     def _drawn(self, dice: Dice, count: int) -> list[Case]:
         return [
             draw(dice.split((family, number)))
@@ -100,6 +112,9 @@ class _BoardSearch(Kind[S]):
 
     def cases(self, dice: Dice) -> list[Case]:
         return self._drawn(dice, self.settings.random_cases or self._per_family)
+
+    def sample_cases(self, dice: Dice) -> list[Case]:
+        return self._drawn(dice, self.settings.random_cases or self._per_family // 2 + 1)
 
     def public_cases(self, dice: Dice) -> list[Case]:
         return self._drawn(dice, min(_PUBLIC_PER_FAMILY, self.settings.random_cases or 99))
@@ -129,7 +144,7 @@ class _Models(Models[WholeSettings]):
         if settings.algorithm == "a_star":
             searches["g-ignored"] = Search("greedy")
         elif settings.is_optimal:
-            searches["stack-for-queue"] = Search("depth_first", closing="met")
+            searches["stack-for-queue"] = _DEPTH_FIRST
         return [Model(name, partial(self._run, search)) for name, search in searches.items()]
 
     def _run(self, search: Search, case: Case) -> Run:
@@ -144,12 +159,12 @@ class _Models(Models[WholeSettings]):
         way = -1 if search.mistakes else 1
         path = [board.start, *steps[::way]]
         cost = len(steps) if settings.counts_steps else board.cost_of(path)
-        states = list(map(list, path[::way])) if "path" in settings.returns else None
+        states = list(map(list, path[::way])) if tuple(settings.returns) != ("cost",) else None
         return Run(Outcome.RETURNED, [states, [cost], None])
 
 
 class GridSearch(_BoardSearch[GridSettings]):
-    settings_class, _per_family = GridSettings, 15
+    settings_class, _per_family = GridSettings, 14
 
     @cached_property
     def _convention(self) -> GridConvention:
@@ -190,18 +205,22 @@ class GridSearch(_BoardSearch[GridSettings]):
 
     def _draw(self, family: str, dice: Dice) -> Case:
         """On a detour, heading straight for the goal is wrong, and so is going deep."""
-        judge, tries = self.judge(), 0
-        misled = [model for model in self.models().wrong() if model.name != "path-reversed"]
-        greedy = Model("", partial(self.models()._run, Search("greedy")))
+        fooled = [Search("greedy")]
+        fooled += [] if self.settings.algorithm == "a_star" else [_DEPTH_FIRST]
+        tries = 0
         while True:
-            case = self.case_if_fair(family, *self._random(family, dice))
-            if case is None or (case.expected.best == inf) != (family == _NO_PATH):
-                continue
             tries += 1
-            if family != _DETOURS or tries > _GRIDS_TRIED:
+            rows, start, goal = self._random(family, dice)
+            grid = GridPaths(rows, start, goal, diagonal=self._diagonal)
+            if family == _DETOURS and tries < _GRIDS_TRIED and not self._misleads(grid, fooled):
+                continue
+            case = self.case_if_fair(family, rows, start, goal)
+            if case and (case.expected.best == inf) == (family == _NO_PATH):
                 return case
-            if all(judge.assess(case, model.run(case)).failed for model in (greedy, *misled)):
-                return case
+
+    @property
+    def _diagonal(self) -> float:
+        return self.settings.diagonal_cost if self.settings.neighbours == 8 else 0
 
     def _random(self, family: str, dice: Dice) -> tuple[list[str], Cell, Cell]:
         least, most = (6, 7) if family == _DETOURS else (3, 6)
@@ -219,8 +238,7 @@ class GridSearch(_BoardSearch[GridSettings]):
 
     def case_if_fair(self, family: str, rows: list[str], start: Cell, goal: Cell) -> Case | None:
         """None if the best path depends on whether a step may cut the corner of a wall."""
-        settings = self.settings
-        diagonal = settings.diagonal_cost if settings.neighbours == 8 else 0
+        settings, diagonal = self.settings, self._diagonal
         grid = GridPaths(rows, start, goal, settings.with_start, diagonal)
         expected = self._expected(grid)
         if (
@@ -344,13 +362,11 @@ class PuzzleSearch(_BoardSearch[SlidingSettings]):
     def _draw(self, family: str, least: int, most: int, dice: Dice) -> Case:
         """Of the boards that need the most moves, it prefers one that misleads a greedy search."""
         boards = _by_distance(self._goal, self.settings.moves)[dice.between(least, most)]
-        judge, greedy = self.judge(), partial(self.models()._run, Search("greedy"))
         is_wanted = least == self.settings.moves and self.settings.algorithm == "a_star"
-        for _ in range(_GRIDS_TRIED // 10):
-            case = self.case(family, dice.pick(boards))
-            if not is_wanted or judge.assess(case, greedy(case)).failed:
-                break
-        return case
+        tried = [dice.pick(boards) for _ in range(_BOARDS_TRIED)]
+        puzzles = (PuzzlePaths(board, self._goal) for board in (tried if is_wanted else ()))
+        misleading = (each.start for each in puzzles if self._misleads(each, [Search("greedy")]))
+        return self.case(family, next(misleading, tried[0]))
 
     def case(self, family: str, start: Tiles) -> Case:
         board = PuzzlePaths(start, self._goal, self.settings.with_start)

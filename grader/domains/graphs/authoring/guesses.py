@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 from grader.contract.guessing import (
@@ -14,6 +15,7 @@ from grader.contract.guessing import (
     Option,
     Slot,
     Stricter,
+    Thing,
     answers,
     calls,
     is_table,
@@ -39,6 +41,9 @@ _GRAPH = "graph|adj|^g$|^mat|edges|tree|neighbo|network|map$|^cost(s|_matrix)?$|
 _SIZE = "^[nv]$|size|^num|vertices|^n_|count$|^nodes$"
 _WEIGHTED = ("pairs", "dict", "cost_first")
 _LIMITS = {"cpu_seconds_after_timeout": 0.15}
+_RETURNED_COST = Stricter(
+    "the cost that is returned", {"returns": ["path", "cost"], "answer": "(output, returned)"}
+)
 _ORDER = Stricter("the order of expansion", {"points": {"order": 5}})
 
 
@@ -47,7 +52,8 @@ def guesses(entry: Entry) -> Iterator[Guess]:
     if any(slot.is_called("^problem$") for slot in entry.parameters):
         yield from _on_a_problem(entry)
     elif graph := _graph_slot(entry):
-        for algorithm in algorithms_of(entry, any(map(_is_heuristic, entry.slots))):
+        held = (Slot(name, "attributes", each) for name, each in _held(graph.value).items())
+        for algorithm in algorithms_of(entry, any(map(_is_heuristic, [*entry.slots, *held]))):
             for form in _forms(entry, graph, algorithm):
                 yield from _on_a_graph(entry, graph, algorithm, form)
 
@@ -106,10 +112,19 @@ def _entry_forms(entries: Sequence[Any], states: set[Any]) -> list[str]:
     return ["pairs", "cost_first"] if known[0] >= known[1] else ["cost_first", "pairs"]
 
 
+def _held(value: Any) -> dict[str, Any]:
+    """For an object of a graph class, its attributes."""
+    return dict(value.attributes) if isinstance(value, Thing) else {}
+
+
+def _graph_in(value: Any) -> Any:
+    return next(filter(_forms_of, _held(value).values()), value)
+
+
 def _graph_slot(entry: Entry) -> Slot | None:
     """A parameter comes before a global, and the one with the likelier name before another."""
     slots = [s for s in entry.slots if not (s.is_function or isinstance(s.value, int | str))]
-    shaped = [slot for slot in slots if _forms_of(slot.value)]
+    shaped = [slot for slot in slots if _forms_of(_graph_in(slot.value))]
     named = [slot for slot in slots if slot.is_called(_GRAPH)]
     return next(iter([*(slot for slot in shaped if slot in named), *shaped, *named]), None)
 
@@ -117,24 +132,28 @@ def _graph_slot(entry: Entry) -> Slot | None:
 def _forms(entry: Entry, graph: Slot, algorithm: str) -> list[dict[str, Any]]:
     """Where the code reads its graph from the keyboard, the demo says little."""
     counts_steps = algorithm in ("depth_first", "breadth_first")
-    forms = _forms_of(graph.value)
+    forms = _forms_of(_graph_in(graph.value))
     if not forms or entry.is_about(r"\binput\("):
         entries = ("names", *_WEIGHTED) if counts_steps else (*_WEIGHTED, "names")
         forms += [{"interface": "dict", "successors": each} for each in entries]
         forms += [{"interface": "matrix"}]
         forms += [{"interface": "list", "successors": each} for each in entries if each != "dict"]
         forms += _lists_of_edges("numbers", not counts_steps) if graph.is_called("edges") else []
+    has_a_table = _costs_slot(entry) or any(map(_is_costs, _held(graph.value).values()))
     for form in forms:
         has_costs = form.get("successors") in _WEIGHTED or not counts_steps
-        is_bare = form.get("successors") in ("names", "set") and not _costs_slot(entry)
+        is_bare = form.get("successors") in ("names", "set") and not has_a_table
         form.setdefault("weighted", has_costs and not is_bare)
     return forms
 
 
+def _is_costs(value: Any) -> bool:
+    """Whether it is a table of each edge's cost, which lies beside the graph."""
+    return isinstance(value, dict) and isinstance(next(iter(value), None), tuple)
+
+
 def _costs_slot(entry: Entry) -> Slot | None:
-    """A table of each edge's cost, beside the graph."""
-    tables = (slot for slot in entry.slots if isinstance(slot.value, dict) and slot.value)
-    return next((slot for slot in tables if isinstance(next(iter(slot.value)), tuple)), None)
+    return next((slot for slot in entry.slots if _is_costs(slot.value)), None)
 
 
 def _is_heuristic(slot: Slot) -> bool:
@@ -181,12 +200,32 @@ def _unnamed_ends(entry: Entry, roles: Mapping[Slot, list[Option]]) -> dict[Slot
 
 def _graph_options(graph: Slot, form: Keys) -> list[Option]:
     """A matrix may mark a missing edge by a large number, or by -1."""
+    if isinstance(graph.value, Thing):
+        return [_graph_object(graph.value)]
     if form["interface"] != "matrix" or not is_table(graph.value):
         return ["graph"]
     cells = (cell for row in graph.value for cell in row if not isinstance(cell, str))
     marks = [cell for cell in cells if cell is None or not 0 <= cell < 999]
     marked = [f"[[cost or {literal(mark)} for cost in row] for row in graph]" for mark in marks[:1]]
     return [like(graph.value, each) for each in (*marked, "graph")]
+
+
+def _graph_object(demo: Thing) -> str:
+    """One of the solution's own class, which holds the case's graph."""
+    table, inputs = _graph_in(demo), {}
+    for name, value in demo.attributes.items():
+        slot = Slot(name, "attributes", value)
+        if value is table:
+            inputs[name] = "graph"
+        elif _is_heuristic(slot):
+            inputs[name] = "estimates"
+        elif _is_costs(value):
+            inputs[name] = "costs"
+        elif type(value) is int and slot.is_called(_SIZE):
+            inputs[name] = "n"
+    built = ("graph" if each == table else str(literal(each)) for each in demo.built_from)
+    given = ", ".join(f"{name}={each}" for name, each in inputs.items())
+    return f"having(module.{demo.class_name}({', '.join(built)}), {given})"
 
 
 def _options(roles: Mapping[Slot, list[Option]], size: int | None, slot: Slot) -> list[Option]:
@@ -208,15 +247,16 @@ def _options(roles: Mapping[Slot, list[Option]], size: int | None, slot: Slot) -
 
 def _on_a_graph(entry: Entry, graph: Slot, algorithm: str, form: Keys) -> Iterator[Guess]:
     roles = _roles(entry, graph, form)
-    size = len(graph.value) if isinstance(graph.value, dict | list) else None
+    size = len(demo) if isinstance(demo := _graph_in(graph.value), dict | list) else None
     loose = {"kind": "graph", "algorithm": algorithm, "directed": False, "no_path": False}
     for call in calls(entry, partial(_options, roles, size)):
-        for keys in answers(entry, call):
-            for answer, stricter in _answer_forms(entry, algorithm, form, "goal" in words_in(call)):
-                table = _without_defaults({**loose, **form, **keys, **answer, "limits": _LIMITS})
-                yield Guess(
-                    f"{ABOUT[algorithm]} of a graph", table, rank_of(entry), QUICK, stricter
-                )
+        forms = _answer_forms(entry, algorithm, form, "goal" in words_in(call))
+        for (answer, stricter), keys in product(forms, answers(entry, call)):
+            table = _without_defaults({**loose, **form, **keys, **answer, "limits": _LIMITS})
+            is_split = keys.get("answer") == "printed" and answer["returns"] == ["path"]
+            if is_split and entry.mentions(r"return \w*(cost|dist|\bg\b)\w*(\[\w+\])?\n"):
+                stricter = [*stricter, _RETURNED_COST]
+            yield Guess(f"{ABOUT[algorithm]} of a graph", table, rank_of(entry), QUICK, stricter)
 
 
 def _answer_forms(
@@ -230,7 +270,7 @@ def _answer_forms(
     if not has_goal and algorithm == "uniform_cost":
         yield {"returns": ["distances"], "points": {"cost": 10}}, [*shapes, *seen[:1]]
     if has_goal or entry.mentions("== 'G'"):
-        for keys, stricter in answer_forms(algorithm):
+        for keys, stricter in answer_forms(entry, algorithm):
             yield keys, [*stricter, *shapes, *seen[: 1 + ("cost" in keys["points"])]]
     order = {"returns": ["order"], "points": {"order": 10}}
     yield order | ({"start_is_goal": False} if has_goal else {}), shapes

@@ -46,7 +46,9 @@ def stated(answer: Any, reader: paths.Paths, settings: SearchSettings) -> tuple[
 def about_the_answer(settings: SearchSettings, *, has_moves: bool = False) -> Iterator[str]:
     returns = settings.returns
     cost = "the number of steps" if settings.counts_steps else "the cost"
-    if "order" in returns:
+    if "order" in returns and has_moves:
+        yield "The answer is the states that you visit, the goal last. They must hold a right path."
+    elif "order" in returns:
         yield "The answer is the states in the order in which you visit them, each once."
     elif "distances" in returns:
         yield f"The answer gives, for every state, {cost} of the best path to it from the start."

@@ -63,7 +63,7 @@ class BoardAssessment(Assessment[WholeConvention[Any], Case[str, Expected]]):
     @cached_property
     def _faults(self) -> dict[str, str]:
         settings, (board, best, _), stated = self.task.settings, self.case.expected, self.stated
-        if "path" not in settings.returns:
+        if tuple(settings.returns) == ("cost",):
             return {"cost": stated.cost_fault(best)}
         if best == inf:
             return dict.fromkeys(("path", "cost"), "no path" if stated.states else "")

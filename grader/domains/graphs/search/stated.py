@@ -275,7 +275,8 @@ def explanations(
 
 def check_of(fault: str, settings: SearchSettings, best: float) -> str:
     """For a snippet: a condition that an answer with this fault breaks."""
-    if "path" not in settings.returns:
+    path = f"reader.{'order' if 'order' in settings.returns else 'path'}(answer)"
+    if not {"path", "order"} & set(settings.returns):
         numbers = f"reader.{'distance' if 'distances' in settings.returns else 'numbers'}(answer)"
         if best == inf:
             return (
@@ -284,14 +285,14 @@ def check_of(fault: str, settings: SearchSettings, best: float) -> str:
         slack = _SLACK * best if best % 1 else 1e-6
         return f"any(abs(cost - {best:.6g}) < {slack:.2g} for cost in {numbers})"
     if best == inf:
-        return "reader.path(answer) is None  # there is no path"
-    cost = "reader.cost_of(reader.path(answer))"
+        return f"not {path}  # there is no path"
+    cost = f"reader.cost_of({path})"
     if fault == "costlier" and settings.counts_steps:
-        return f"len(reader.path(answer)) == {best + 1:g}"
+        return f"len({path}) == {best + 1:g}"
     if fault == "costlier":
         return f"{cost} == {feedback.rounded(best)}"
     if fault == "misreported":
-        sums = f"({cost}, len(reader.path(answer)) - 1)" if settings.counts_steps else f"[{cost}]"
+        sums = f"({cost}, len({path}) - 1)" if settings.counts_steps else f"[{cost}]"
         is_near = f"abs(given - cost) <= {_SLACK} * cost"
         return f"any({is_near} for given in reader.numbers(answer) for cost in {sums})"
     return f"{cost} is not None  # the path leads from the start to the goal"

@@ -4,9 +4,10 @@ feedback. A path may list states, or moves such as "Up" or "U"."""
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import product
 from numbers import Integral
+from operator import sub
 from typing import Any
 
 from grader.contract.reading import Series, as_list, lines_of, parts_of, series_in
@@ -33,11 +34,29 @@ class _Board(Paths):
         for move in moves:
             words = re.findall("[a-z]+", move.lower()) if isinstance(move, str) else ()
             step = next((_MOVES[word] for word in reversed(words) if word in _MOVES), None)
-            if step is None and move not in (None, "", "Start", "start", "START"):
+            if step is None and move is not None and str(move).lower() not in ("", "start"):
                 return None
             if step is not None:
                 path.append(self.moved(path[-1], step))
         return path
+
+    def order(self, answer: Any) -> list[Any]:
+        """For a search that shows each state that it visits: the shortest path through those."""
+        shown = self.shown(answer) if isinstance(answer, str) else self._trail(answer) or []
+        visited, paths = set(shown), {self.start: [self.start]}
+        states = [self.start] if shown and shown[-1] in self.goals else []
+        for state in states:
+            if state in self.goals:
+                return paths[state]
+            for after in sorted((self.successors(state).keys() & visited) - paths.keys()):
+                paths[after] = [*paths[state], after]
+                states.append(after)
+        return []
+
+    def shown(self, text: str) -> list[Any]:
+        """The longest list of states in the text, up to the goal."""
+        lists = [each.items for each in self.printed(text) if each.items[-1:] == list(self.goals)]
+        return max(lists, key=len, default=[])
 
     def printed_moves(self, text: str) -> list[Series]:
         found = series_in(text, _MOVE)
@@ -62,15 +81,16 @@ class GridPaths(_Board):
     ) -> None:
         super().__init__({}, start, [goal], with_start)
         self.rows, self.diagonal, self.column_first = rows, diagonal, column_first
+        costs = {step: 1 if 0 in step else diagonal for step in product(_ASIDE, _ASIDE)}
+        self._steps = [(step, cost) for step, cost in costs.items() if cost and any(step)]
 
     def is_open(self, row: int, column: int) -> bool:
         is_inside = 0 <= row < len(self.rows) and 0 <= column < len(self.rows[0])
         return is_inside and self.rows[row][column] != "#"
 
     def successors(self, state: Cell) -> Mapping[Cell, float]:
-        costs = {step: 1 if 0 in step else self.diagonal for step in product(_ASIDE, _ASIDE)}
-        cells = {self.moved(state, step): cost for step, cost in costs.items() if step != (0, 0)}
-        return {cell: cost for cell, cost in cells.items() if cost and self.is_open(*cell)}
+        cells = {(state[0] + down, state[1] + right): cost for (down, right), cost in self._steps}
+        return {cell: cost for cell, cost in cells.items() if self.is_open(*cell)}
 
     def moved(self, state: Cell, step: Cell) -> Cell:
         return state[0] + step[0], state[1] + step[1]
@@ -118,6 +138,26 @@ class PuzzlePaths(_Board):
     def state(self, value: Any) -> Tiles | None:
         return tiles_of(value)
 
+    def followed(self, moves: Sequence[Any]) -> list[Any] | None:
+        """A move may also be the square to which the blank goes, its step, or the tile that slides.
+        The first of these readings by which every move is possible counts."""
+        readings: tuple[Callable[[Tiles, Tiles], Any], ...] = (
+            lambda before, after: _blank_of(after),
+            lambda before, after: tuple(map(sub, _blank_of(after), _blank_of(before))),
+            lambda before, after: after[before.index(0)],
+        )
+        for move_between in readings:
+            path = [self.start]
+            for move in moves:
+                given, board = repr(tuple(move) if isinstance(move, list) else move), path[-1]
+                after = [b for b in self.successors(board) if repr(move_between(board, b)) == given]
+                if not after:
+                    break
+                path += after
+            else:
+                return path
+        return super().followed(moves)
+
     def _state_in(self, item: Any) -> Any:
         """A node may hold an object that holds the board."""
         deeper = (super(PuzzlePaths, self)._state_in(part) for part in parts_of(item))
@@ -136,6 +176,15 @@ class PuzzlePaths(_Board):
             again = max((at + 1 for at in ends[:-1] if at > first), default=first)
             found += [Series(boards[at : ends[-1] + 1], "path") for at in (again, first)]
         return found
+
+    def shown(self, text: str) -> list[Any]:
+        boards = list(_printed_boards(text))
+        ends = [at for at, board in enumerate(boards) if board in self.goals]
+        return boards[: ends[-1] + 1] if ends else []
+
+
+def _blank_of(board: Tiles) -> Cell:
+    return divmod(board.index(0), 3)
 
 
 def tiles_of(value: Any) -> Tiles | None:

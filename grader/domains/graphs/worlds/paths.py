@@ -30,6 +30,8 @@ from grader.contract.reading import (
 )
 
 _COST_LABELS = ("cost", "dist", "length|weight", "move", "step", "depth|level")
+# After such a label, as in "cost from 0 to 4: 7".
+_MOST_NUMBERS = 3
 _PATH_LABEL, _ORDER_LABEL = "path|route|solution", "travers|order|visit|[bd]fs"
 
 
@@ -150,7 +152,9 @@ class Paths:
         labelled = [label for label in _COST_LABELS if re.search(label, answer, re.IGNORECASE)]
         if not labelled and says_none(answer):
             return []
-        return [n for label in labelled or [""] for n in printed_numbers(answer, label)]
+        if not labelled:
+            return printed_numbers(answer)[-1:]
+        return [n for label in labelled for n in printed_numbers(answer, label)[:_MOST_NUMBERS]]
 
     def distance(self, answer: Any) -> list[float]:
         """The goal's, in a table of every state's distance from the start. Empty if it has none."""

@@ -40,6 +40,8 @@ def guesses(entry: Entry) -> Iterator[Guess]:
     size = _demo_size(entry.slots)
     for call in calls(entry, partial(_options, entry, size), [["n"]]):
         only_size = None if words_in(call) & {"n", "board", "columns"} else size or 8
+        if only_size and not entry.searches and not entry.mentions("permutations"):
+            continue  # It may only print the board that its demo gave it.
         for keys in answers(entry, call):
             yield from _with_criteria(entry, keys, only_size)
 
