@@ -131,16 +131,17 @@ class Paths:
         return path[::-1]
 
     def _printed_path(self, text: str) -> list[Any] | None:
-        """The last that leads from the start to a goal, but one that is called a path first."""
+        """The last that leads from the start to a goal, but one that is called a path first. A
+        state on its own comes last, as it may be only a mention of the goal."""
         ends = {self.start, *self.goals}
-        best: tuple[tuple[bool, bool], list[Any] | None] = (False, False), None
+        best: tuple[tuple[bool, ...], list[Any] | None] = (), None
         for items, label in self.printed(text):
             path, is_named = self._completed(items), bool(re.search(_PATH_LABEL, label))
             is_walk = self.cost_of(path) is not None
             is_attempt = len(path) > 1 and path[-1] in ends and not ends.isdisjoint(path[:2])
             is_attempt = (is_attempt or (len(path) > 2 and path[-1] in self.goals)) and is_named
             if is_walk or (is_attempt and not says_none(label) and path[0] != path[-1]):
-                rank = is_named and is_walk, is_walk
+                rank = is_walk and len(items) > 1, is_walk and is_named, is_walk
                 best = max((rank, path), best, key=lambda each: each[0])
         return best[1]
 
