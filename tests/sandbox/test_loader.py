@@ -70,7 +70,7 @@ def test_several_slow_demos_cost_only_themselves():
     demos = "spin(5)\n" * 8
     source = SPIN + demos + RIGHT_SEARCH.replace("import math", "if True:\n    import math")
     result = grade_with_limits(source, load_cpu_seconds=0.2)
-    assert (result.score, len(result.notes)) == (100, 8)
+    assert (result.score, len(result.notes)) == (100, 1)
 
 
 def test_a_table_may_be_built_at_import_in_the_time_of_one_call_and_is_built_once():

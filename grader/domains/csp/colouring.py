@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from grader.contract.convention import Facts, Source
@@ -29,6 +28,7 @@ _EXPLAINED = {
 
 class Colouring(Functions):
     settings: ColouringSettings
+    has_own_call = True
     support: Mapping[str, str] = {"grader_answers.py": answers.__name__}
     inputs: Mapping[str, str] = {
         "neighbours": "neighbours",
@@ -44,10 +44,6 @@ class Colouring(Functions):
     def __init__(self, task: Any) -> None:
         super().__init__(task)
         self.variable_source = str if self.settings.regions == "numbers" else repr
-
-    @cached_property
-    def has_own_call(self) -> bool:
-        return True
 
     def usual_call(self) -> Call:
         step = self.settings.step

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from grader.contract.convention import Convention, Source
@@ -24,11 +23,7 @@ class SudokuConvention(Convention[SudokuSettings]):
         "grid": "grid",
         "text": "''.join(str(cell or '.') for row in grid for cell in row)",
     }
-    filled = "grid"
-
-    @cached_property
-    def has_own_call(self) -> bool:
-        return True
+    filled, has_own_call = "grid", True
 
     def usual_call(self) -> Call:
         return Call(arguments=["grid"])

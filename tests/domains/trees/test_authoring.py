@@ -140,7 +140,7 @@ def test_a_constant_can_stand_among_the_arguments():
     ("keys", "problem"),
     [
         (PRUNED + "shared_states = true", "no single α"),
-        (PRUNED + LIST, "use `count`"),
+        (PRUNED + 'opponent = "random"', "every move of a random opponent counts"),
         (PAIR + LIST + "depth_limited = true", "`depth_limited` does not go with"),
         (PAIR + LIST + "min_root = true", 'add "maximizing"'),
         (LIST + REPORTED, 'order = "given"'),
@@ -149,7 +149,7 @@ def test_a_constant_can_stand_among_the_arguments():
         (MOVE + 'returns = ["move", "move"]', "twice"),
         (PAIR + 'arguments = ["game", "board"]', "cannot hold 'board'"),
         (PAIR + 'arguments = ["state"]', 'add "game"'),
-        (PAIR + 'arguments = ["game", "state", 1.5]', "whole numbers"),
+        (PAIR + "chance = true\ndepth = 2", 'write `opponent = "random"`'),
         (PAIR + 'arguments = ["game", "state", "depth"]', "go together"),
         (PAIR + 'chance = true\ntie_break = "first"', 'tie_break = "any"'),
         (PRUNED + 'chance = true\npruning = { ties = "keep" }', 'ties = "either"'),
@@ -160,7 +160,7 @@ def test_a_constant_can_stand_among_the_arguments():
         (PRUNED + 'interface = "flat"\nheight = 6\nbranching = 3', "256 leaves"),
         (PRUNED + 'interface = "node"\nnames = { value = "a b" }', "should be a name"),
         (PRUNED + 'interface = "node"\nnames = { value = "children" }', "two attributes"),
-        (PRUNED + 'interface = "graph"', "'aima', 'berkeley', 'flat', 'game', 'list' or 'node'"),
+        (PRUNED + 'interface = "graph"', "'aima', 'berkeley', 'dict', 'flat', 'game', 'list' or"),
     ],
 )
 def test_settings_that_cannot_work_are_refused_with_the_fix(keys, problem):

@@ -52,7 +52,7 @@ _STEP_INPUTS = {
 def guesses(entry: Entry) -> Iterator[Guess]:
     if any(slot.is_called("^csp$") for slot in entry.parameters):
         yield from _steps(entry, "csp", scratch)
-    if entry.is_about("colou?r") and not entry.is_about("sudoku"):
+    if entry.is_about("colou?r|forward.?check") and not entry.is_about("sudoku"):
         yield from _colourings(entry)
     elif entry.is_about(r"sudoku|range\(1, ?10\)"):
         yield from _sudokus(entry)

@@ -30,7 +30,7 @@ from reference.mistakes.graph_search import Search
 _ANSWERS = ({"path"}, {"path", "cost"}, {"cost"}, {"order"}, {"distances"})
 _LEFT_OUT = (*families.OF_SCALE, "fractions", "no end", "several goals")
 _LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ"
-_RANDOM_PER_FAMILY = 12
+_RANDOM_PER_FAMILY, _RANDOM_PROBES = 12, 60
 # How many random graphs are tried on a mistake, before it is taken to be harmless in this form.
 _GRAPHS_TRIED = 120
 
@@ -129,7 +129,10 @@ class GivenGraphSearch(GraphSearch):
         named = graphs.renamed(graph, names) if dice or is_numbered else graph
         first = None if uses["start"] else named.start
         order = sorted(notation.states_of(named), key=lambda name: (name != first, len(name), name))
-        return named._replace(edges={state: named.edges.get(state, {}) for state in order})
+        edges = {state: named.edges.get(state, {}) for state in order}
+        if self.settings.interface == "matrix":  # It has the successors in order too.
+            edges = {s: {to: each[to] for to in order if to in each} for s, each in edges.items()}
+        return named._replace(edges=edges)
 
     def _case(self, family: str, graph: Graph) -> Case:
         case = graphs.make_case(family, graph, self.settings)
@@ -172,9 +175,9 @@ class GivenGraphSearch(GraphSearch):
         return ()
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
-        return list(
-            filter(None, (self.example(self.tidied(c.expected.graph)) for c in public_cases))
-        )
+        """With only the answer to go by, it takes random graphs too to tell mistakes apart."""
+        cases = (*public_cases, *self._sample[-_RANDOM_PROBES:])
+        return list(filter(None, (self.example(self.tidied(c.expected.graph)) for c in cases)))
 
     def tidied(self, graph: Graph) -> Graph:
         """Where edges lead both ways, one that was taken away in one direction goes in both."""

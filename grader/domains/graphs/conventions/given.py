@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 from grader.contract.convention import Convention, Source
@@ -43,10 +42,7 @@ _ENTRIES = {
 
 class WholeConvention(Convention[S]):
     support: Mapping[str, str] = {"grader_paths.py": paths.__name__}
-
-    @cached_property
-    def has_own_call(self) -> bool:
-        return True
+    has_own_call = True
 
     def call(self, function: Any, world: World) -> Any:
         names: dict[str, Any] = dict(_CLASSES)

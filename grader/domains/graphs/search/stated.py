@@ -249,6 +249,8 @@ class StatedAssessment(SearchAssessment):
 
     def _what_goes_wrong(self, criterion: str) -> Any:
         fault = self.review.fault(criterion)
+        if fault == "misreported":
+            return ""  # Models give their paths' true costs, whatever their mistake.
         if fault == "wrong cost":
             return fault, tuple(self.review.stated.numbers[:1])
         return super()._what_goes_wrong(criterion)

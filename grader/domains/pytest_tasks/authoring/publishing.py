@@ -206,8 +206,11 @@ def _sets_attribute(node: ast.AST) -> bool:
 
 
 def _bound(node: ast.stmt) -> list[str]:
-    """The names that the statement defines. An autouse fixture gives none, so it always stays."""
+    """The names that the statement defines. An autouse fixture and `import *` give none, so they
+    always stay."""
     match node:
+        case ast.ImportFrom(names=[ast.alias("*")]):
+            return []
         case ast.FunctionDef() if "autouse" in "".join(map(ast.unparse, node.decorator_list)):
             return []
         case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():

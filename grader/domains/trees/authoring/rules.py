@@ -135,6 +135,8 @@ def problems(convention: TreeConvention) -> Iterator[str]:
     is_random = settings.opponent == "random"
     if is_random:
         chosen['opponent = "random"'] = (*_TURNS, "deals", "shared_states")
+    elif settings.depth and settings.chance:
+        yield '`chance` does not go with `depth`; for random moves, write `opponent = "random"`'
     if settings.depth or not settings.early_endings:
         fixed = "depth" if settings.depth else "early_endings = false"
         chosen[fixed] = ("finished_root", "chance", "deals", "shared_states")
