@@ -53,17 +53,20 @@ class Adoption:
         self.tests: Keys | None = None
         self.left_out: list[str] = []
         self.nearest: Fit | None = None
-
-    def find_tasks(self) -> None:
-        materials = self.materials
         files = materials.needed_by(materials.code.values())
         files |= {file: text.encode() for file, text in materials.code.items()}
-        trials = Trials(files, materials.packages(files), self.seed)
+        self._trials = Trials(files, materials.packages(files), seed)
+        self._candidates: list[Fit] = []
+
+    def find_tasks(self) -> None:
+        materials, trials = self.materials, self._trials
         for file, outline in self.outlines.items():
             demo = trials.demo(file, outline.variables)
             entries = entries_of(materials.origins[file], outline, demo)
             fits = [Fit(e, file, guess) for e in entries for guess in _guesses(e, outline)]
-            self.fits += trials.fits(sorted(fits, key=lambda fit: fit.guess.rank))
+            fits.sort(key=lambda fit: fit.guess.rank)
+            self._candidates += fits
+            self.fits += trials.fits(fits)
         self.nearest = trials.nearest[1] if trials.nearest else None
         if materials.tests:
             self._add_tests()
@@ -119,8 +122,12 @@ class Adoption:
         return self._files(self.fits) == before
 
     def _loosen(self, fit: Fit, reason: str) -> None:
+        """Gives up the last thing that it earned, or else takes the function's next guess."""
+        later = self._candidates[self._candidates.index(fit) + 1 :]
         if fit.earned:
             fit.left_out.append((fit.earned.pop(), reason.rstrip(".")))
+        elif found := self._trials.fits([each for each in later if each.entry is fit.entry]):
+            self.fits[self.fits.index(fit)] = found[0]
         else:
             self.fits.remove(fit)
             self.nearest = fit

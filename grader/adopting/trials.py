@@ -54,7 +54,7 @@ def _reason(assessment: AnyAssessment, criterion: str) -> str:
     return problem[0].lower() + problem[1:]
 
 
-@dataclass
+@dataclass(eq=False)
 class Fit:
     """A guess, with the stricter keys that the solution has earned and those that it has not."""
 
