@@ -4,6 +4,7 @@
 """
 
 from __future__ import annotations
+import __future__
 
 import ast
 import builtins
@@ -18,7 +19,7 @@ from typing import Any
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 # Type hints are not evaluated, as one that names something absent should not cost a function.
-_LAZY_HINTS = compile("from __future__ import annotations", "", "exec").co_flags
+_LAZY_HINTS = __future__.annotations.compiler_flag
 
 
 def load(

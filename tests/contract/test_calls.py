@@ -5,7 +5,8 @@ import pytest
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
 from grader.pages.view import result_view
-from tests.support import assignment_of, grade_files, run_snippet
+from tests.kit.tools import grader, python, run
+from tests.support import assignment_of, grade_files, run_snippet, write_files
 
 DOUBLING = """[[tasks]]
 name = "double"
@@ -71,6 +72,16 @@ def test_each_key_passes_right_code_and_its_snippet_shows_what_wrong_code_gave(f
     assert task.score == 0
     shown = run_snippet(task.finding.snippet, assignment, wrong, tmp_path / "kit")
     assert shown.stdout.split()[-1] in ("63", "12"), shown.stderr
+
+
+@pytest.mark.parametrize("version", ["3.10", "3.14"])
+def test_the_kit_runs_a_file_afresh_on_the_oldest_and_the_newest_python(version, tmp_path):
+    keys = 'fixed = false\nsizes = [1, 4]\nglobals = { N = "n" }\narguments = []'
+    assignment_of(tmp_path / "hw", QUEENS + keys, {"starter/hw.py": "def f(): pass"})
+    assert grader("kit", tmp_path / "hw", "--out", tmp_path / "kit") == 0
+    code = "N = 8\ndef f() -> Absent: return [0] if N == 1 else [1, 3, 0, 2]"
+    done = run(python(version), "check.pyz", cwd=write_files(tmp_path / "kit", {"hw.py": code}))
+    assert done.returncode == 0, done.stdout
 
 
 @pytest.mark.parametrize(

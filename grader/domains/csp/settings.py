@@ -54,8 +54,8 @@ class SudokuSettings(Settings):
     criteria = ("answer",)
 
     cases: Annotated[int, Between(3, 200)] = 12
-    # The most cells that a puzzle leaves empty.
-    blanks: Annotated[int, Between(20, 55)] = 45
+    # The most cells that a puzzle leaves empty. With fewer, known mistakes do not show.
+    blanks: Annotated[int, Between(35, 50)] = 45
     no_solution: bool = True
 
 

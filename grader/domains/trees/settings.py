@@ -10,6 +10,11 @@ from grader.core.tasks import RANDOM_CASES, Between, Digested, Settings, optiona
 from grader.core.text import listing
 
 INTERFACES = ("aima", "berkeley", "dict", "flat", "game", "list", "node")
+# By `leaves`, the usual arguments where they are not the tree and its root's name.
+_OF_A_DICT = {
+    **dict.fromkeys(("values", "empty"), ("tree", "values", "node")),
+    **dict.fromkeys(("nested", "records"), ("tree",)),
+}
 # Berkeley solutions often write 9999 for infinity.
 LARGEST_BERKELEY_VALUE = 9998
 
@@ -89,13 +94,14 @@ class TreeSettings(Settings):
             is_limited, depth = False, []
         if str(table.get("opponent")).strip().lower() == "random":
             implied["chance"] = True
+        leaves = str(table.get("leaves", "values")).strip().lower()
         start = "deals" if table.get("deals") is True else "state"
         stopping = ["depth", "cutoff_test", "eval_fn"] if is_limited else []
         by_interface: dict[str, dict[str, Any]] = {
             "game": {"arguments": ["game", start, *depth]},
             "aima": {"arguments": ["state", "game", *stopping], "returns": ["move"]},
             "list": {"arguments": ["tree"]},
-            "dict": {"arguments": ["tree", "node"], "returns": returns},
+            "dict": {"arguments": _OF_A_DICT.get(leaves, ["tree", "node"]), "returns": returns},
             "node": {"arguments": ["node", *depth], "returns": returns},
             "flat": {"arguments": ["leaves"], "returns": returns},
             "berkeley": {

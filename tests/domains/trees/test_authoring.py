@@ -140,6 +140,7 @@ def test_a_constant_can_stand_among_the_arguments():
     ("keys", "problem"),
     [
         (PRUNED + "shared_states = true", "no single α"),
+        (PRUNED + "depth = 1", "a search of one ply can skip nothing"),
         (PRUNED + 'opponent = "random"', "every move of a random opponent counts"),
         (PAIR + LIST + "depth_limited = true", "`depth_limited` does not go with"),
         (PAIR + LIST + "min_root = true", 'add "maximizing"'),

@@ -94,7 +94,7 @@ def _sudokus(entry: Entry) -> Iterator[Guess]:
     slots = [*(slot for slot in entry.slots if _is_sudoku(slot.value)), *named]
     grid = next((slot for slot in slots if not slot.is_function), None)
     stricter = [Stricter("puzzles with many empty cells", {"blanks": None}), _UNSOLVABLE]
-    loose = {"kind": "sudoku", "blanks": 30, "no_solution": False}
+    loose = {"kind": "sudoku", "blanks": 35, "no_solution": False}
     rest = {"points": {"answer": 10}, "limits": {"cpu_seconds_after_timeout": 0.5}}
     for call in calls(entry, partial(_sudoku_options, grid), [["grid"]]):
         # The grid that is passed in is read, if nothing is returned.

@@ -274,6 +274,11 @@ class _Models(SearchModels):
         super().__init__(kind.task)
         self._kind = kind
 
+    def _is_permitted(self, style: Search) -> bool:
+        """An order lists each state once, so a search may not take one up again."""
+        repeats = "order" in self.settings.returns and style.closing not in ("taken", "met")
+        return super()._is_permitted(style) and not repeats
+
     def wrong(self) -> Sequence[Model]:
         return self._wrong
 

@@ -114,6 +114,8 @@ def about_the_answer(convention: TreeConvention) -> Iterator[str]:
                 "player moves, then at the last ply too you may read all of that player's moves "
                 "from a state that you search."
             )
+        elif settings.depth:
+            yield "Do not sort the last ply's moves by their estimates, as that reads them all."
     elif "count" not in points and not (settings.chance or settings.deals):
         yield "Pruning is allowed, and not needed."
     if "count" in points:
@@ -165,6 +167,8 @@ def _unfair(convention: TreeConvention) -> Iterator[str]:
     if "pruning" in points:
         if settings.shared_states:
             yield "remove the points for `pruning`, as a shared state has no single α and β"
+        if 1 in (settings.depth, settings.height):
+            yield "remove the points for `pruning`, as a search of one ply can skip nothing"
         if settings.opponent == "random":
             yield "remove the points for `pruning`, as every move of a random opponent counts"
         if settings.deals:

@@ -19,6 +19,8 @@ from grader.sandbox.child.world import World
 
 # The move of an answer that holds something else there, such as a state. None is another mistake.
 _NOT_A_MOVE = ""
+# In a shallower search, sorting at the last ply looks just like a missing cut.
+_DEPTH_THAT_SHOWS_SORTING = 4
 # The words of the line on which a printed value stands, the surest first.
 PRINTED_LABELS = ("optimal|result|root|final", "best|value|score")
 # The usual hints name the methods of our own game, which other conventions lack.
@@ -166,7 +168,10 @@ class TreeConvention(Convention[TreeSettings]):
         """Whether a search may sort moves by their estimates, and so read leaves to sort them."""
         has_estimates = self.makes_states or self.settings.depth_limited
         is_free = self.settings.pruning.order == "any"
-        return "pruning" in self.task.points and has_estimates and is_free
+        can_be_seen = (
+            self.settings.depth or _DEPTH_THAT_SHOWS_SORTING
+        ) >= _DEPTH_THAT_SHOWS_SORTING
+        return "pruning" in self.task.points and has_estimates and is_free and can_be_seen
 
     def reads(self, tree: Tree, trace: Trace) -> tuple[int, ...]:
         """The nodes of the tree whose values the search knew, in the order it learnt them."""
