@@ -112,10 +112,14 @@ def test_with_an_adapter_the_finding_shows_the_call_that_was_really_made(tmp_pat
     )
 
 
-def test_a_search_that_goes_through_the_whole_graph_is_judged_by_its_answer(tmp_path):
-    assignment = assignment_of(tmp_path, UCS + 'interface = "dict"')
-    assert grade_files(assignment, {"hw.py": DIJKSTRA}).score == 20
-    assert grade_files(assignment, {"hw.py": DIJKSTRA.replace("+ step", "+ 1")}).score < 20
+@pytest.mark.parametrize(
+    "entries", ["graph.items()", "[(s, graph[s]) for s in sorted(graph)[::-1]]"]
+)
+def test_a_search_that_goes_through_the_whole_graph_is_judged_by_its_answer(entries, tmp_path):
+    toml = UCS.replace("random_cases = 1", 'interface = "dict"')
+    assignment, code = assignment_of(tmp_path, toml), DIJKSTRA.replace("graph.items()", entries)
+    assert grade_files(assignment, {"hw.py": code}).score == 20
+    assert grade_files(assignment, {"hw.py": code.replace("+ step", "+ 1")}).score < 20
 
 
 def test_an_adapter_that_expands_states_itself_is_an_error_and_not_a_loss(tmp_path):

@@ -214,17 +214,20 @@ class Paths:
 
 
 class _Watching:
-    """`looked_up` has the states whose successors were asked for, in order and each once."""
+    """`looked_up` has the states whose successors were asked for, in order and each once. Those
+    are not a search's expansions if the graph `was_read_whole`."""
 
     def __init__(self, *content: Any) -> None:
         super().__init__(*content)
         self.looked_up: list[Any] = []
-        self.was_read_whole = False
+        self.was_read_whole = self._were_states_listed = False
 
     def __getitem__(self, state: Any) -> Any:
         found = super().__getitem__(state)  # type: ignore[misc]
         if state not in self.looked_up:
             self.looked_up.append(state)
+        if self._were_states_listed and len(self.looked_up) == len(self):  # type: ignore[arg-type]
+            self.was_read_whole = True
         return found
 
 
@@ -233,6 +236,13 @@ class WatchedDict(_Watching, dict[Any, Any]):
         if state in self:
             return self[state]
         return default
+
+    def __iter__(self) -> Any:
+        return iter(self.keys())
+
+    def keys(self) -> Any:
+        self._were_states_listed = True
+        return super().keys()
 
     def items(self) -> Any:
         self.was_read_whole = True
