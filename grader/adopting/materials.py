@@ -25,6 +25,8 @@ _TEST = re.compile(r"(^|/)(test_[^/]*|[^/]*_tests?|tests?)\.py$")
 _WITH_TESTS = re.compile(r"(^|/)(conftest\.py|pytest\.ini)$|^tests?/")
 _SOLUTION = re.compile(r"(?i)[-_ ](solutions?|soln?|solved|answers?)$|^(solutions?|soln?)[-_ ]")
 _NEARBY = re.compile("(?i)(solutions?/)?[^/]*")
+# The marks of its cells, and what stands for a line such as `%matplotlib inline`.
+_OF_A_NOTEBOOK = re.compile(r"(?m)^(# %% cell \d+|pass  # [%!].*)\n|  # cell \d+, line \d+$")
 _MOST_FILES = 2000
 
 
@@ -129,7 +131,7 @@ def _text(file: Path) -> str:
         modules = read_modules(gather(in_memory({file.name: file.read_bytes()})))
     except Refused as refusal:
         raise InputError(f"{file}: {refusal}") from None
-    return modules[0].text if modules else ""
+    return _OF_A_NOTEBOOK.sub("", modules[0].text) if modules else ""
 
 
 def _has_work(file: Path, text: str) -> bool:

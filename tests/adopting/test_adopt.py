@@ -1,5 +1,7 @@
 """`grader adopt`, as an instructor runs it. The solutions are those of docs/handouts.md."""
 
+import json
+
 import pytest
 
 from grader.assignment.loading import load_assignment
@@ -77,6 +79,15 @@ def test_a_folder_with_tests_and_a_module_becomes_a_whole_assignment(tmp_path, c
     assert "`ucs(graph, start, goal)`" in (lab / "handout.md").read_text()
     assert grade_files(load_assignment(lab), {"ucs.py": starter}).score == 0
     assert grader("verify", lab) == 0
+
+
+def test_a_notebook_becomes_a_plain_file(tmp_path):
+    sources = "%matplotlib inline", SOLUTIONS["A matrix that the caller passes in"]["right"]
+    cells = [{"cell_type": "code", "source": source} for source in sources]
+    notebook = json.dumps({"cells": cells, "metadata": {}, "nbformat": 4})
+    assert adopt(tmp_path, {"Lab (1).ipynb": notebook}, "Lab (1).ipynb") == 0
+    starter = (tmp_path / "lab" / "starter" / "Lab_1.py").read_text()
+    assert starter.startswith("def safe(board, row, column):\n    raise NotImplementedError\n")
 
 
 @pytest.mark.slow

@@ -66,7 +66,7 @@ def _without_address(text: str) -> str:
     return before + ">" if found else text
 
 
-def written_out(value: Any, length: int = 240) -> str:
+def written_out(value: Any, length: int = 280) -> str:
     """Like `repr`, but it runs no code of the value's own, as looking at it may be recorded."""
     if value is None or type(value) in (bool, float, str):
         text = repr(value[:length] if type(value) is str else value)
@@ -75,10 +75,12 @@ def written_out(value: Any, length: int = 240) -> str:
     elif length > 2 and (kind := next((k for k in _BRACKETS if k in type(value).__mro__), None)):
         items, room = [], length - 2
         for item in islice(kind.__iter__(value), length):  # type: ignore[attr-defined]
+            if room <= 0:
+                items.append("…")
+                break
             held = f": {written_out(dict.get(value, item), room)}" if kind is dict else ""
             items.append(written_out(item, room) + held)
-            if (room := room - len(items[-1]) - 2) < 0:
-                break
+            room -= len(items[-1]) + 2
         text = _BRACKETS[kind].format(", ".join(items)) if items else repr(kind())
     else:
         name = value.__name__ if type(value) is FunctionType else type(value).__name__
