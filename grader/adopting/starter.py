@@ -56,11 +56,14 @@ class Starter:
                 yield node
 
     def _kept_in_a_script(self) -> Iterator[ast.stmt]:
-        for node in unguarded(self._outline.tree.body):
-            is_given = reads_input(node) or not assigned_by(node).isdisjoint(self._supplied)
-            if isinstance(node, ast.Import | ast.ImportFrom) or (
-                isinstance(node, ast.Assign) and is_given
-            ):
+        """What reads the input, with the tables that it is read into."""
+        nodes = list(unguarded(self._outline.tree.body))
+        for at, node in enumerate(nodes):
+            later = (n for loop in filter(_only_reads, nodes[at:]) for n in ast.walk(loop))
+            needed = {*self._supplied, *(n.id for n in later if isinstance(n, ast.Name))}
+            is_given = reads_input(node) or not assigned_by(node).isdisjoint(needed)
+            is_import = isinstance(node, ast.Import | ast.ImportFrom)
+            if is_import or _only_reads(node) or (isinstance(node, ast.Assign) and is_given):
                 yield node
 
     def _keeps_its_body(self, name: str, node: ast.FunctionDef) -> bool:
@@ -92,3 +95,9 @@ class Starter:
         return "\n".join(
             [self._source(node, first_line(first) - 1), *docstring, before + _LEFT_TO_DO]
         )
+
+
+def _only_reads(node: ast.stmt) -> bool:
+    """Whether it is a loop that reads input, and has no other loop inside."""
+    loops = [each for each in ast.walk(node) if isinstance(each, ast.For | ast.While)]
+    return isinstance(node, ast.For) and len(loops) == 1 and reads_input(node)

@@ -236,8 +236,11 @@ class Form:
         if self.reloads and not call.script:
             yield "Your file is imported afresh for each call, without the lines that try it out."
         if call.input:
-            typed = listing([f"`{_python(each)}`" for each in call.input])
-            yield f"Standard input holds {typed}, on separate lines. Prompts are ignored."
+            texts = (f"`{_python(each)}`".replace("`*", "each item of `", 1) for each in call.input)
+            yield (
+                f"Standard input holds {listing(list(texts))}, on separate lines. A list or a "
+                "tuple has spaces between its items, and prompts are ignored."
+            )
         if self.is_printed:
             yield "Print your answer. What you return is ignored."
         elif call.answer != RETURNED:

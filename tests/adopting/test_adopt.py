@@ -20,6 +20,7 @@ EARNED = {
     "A tree as a dict": {"value"},
     "A global graph and heuristic": {"path", "cost", "order", "expansions"},
     "A printed traversal of a matrix": {"order"},
+    "A script that reads a graph": {"order"},
     "A grid": {"path", "cost"},
     "The 8-puzzle": {"path", "cost"},
     "Map colouring": {"answer"},

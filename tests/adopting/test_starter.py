@@ -45,11 +45,9 @@ def test_bodies_comments_and_loose_searches_go():
     assert text.count("raise NotImplementedError") == 2
 
 
-def test_a_script_keeps_only_its_imports_and_its_input():
-    script = "import sys\nn = int(input('Size: '))\nboards = [[]]\nprint(len(boards))\n"
-    assert Starter(Outline(script), (), ()).text().splitlines() == [
-        "import sys",
-        "n = int(input('Size: '))",
-        "",
-        "raise NotImplementedError  # Your code goes here.",
-    ]
+def test_a_script_keeps_only_its_imports_and_what_reads_its_input():
+    reading = "import sys\nn = int(input('Size: '))\nrows = []\nfor _ in range(n):\n"
+    reading += "    rows.append(input())\n"
+    script = reading + "boards = [[]]\nfor row in rows:\n    print(boards)\ninput('Done')\n"
+    left_to_do = "\nraise NotImplementedError  # Your code goes here.\n"
+    assert Starter(Outline(script), (), ()).text() == reading + left_to_do

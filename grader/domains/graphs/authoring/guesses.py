@@ -36,11 +36,13 @@ from grader.domains.graphs.authoring.algorithms import (
     answer_forms,
     rank_of,
 )
+from grader.domains.graphs.authoring.typed import typed_graph
 
 _GRAPH = "graph|adj|^g$|^mat|edges|tree|neighbo|network|map$|^cost(s|_matrix)?$|connections|roads"
 _SIZE = "^[nv]$|size|^num|vertices|^n_|count$|^nodes$"
 _WEIGHTED = ("pairs", "dict", "cost_first")
 _LIMITS = {"cpu_seconds_after_timeout": 0.15}
+_LOOSE = {"kind": "graph", "directed": False, "no_path": False, "limits": _LIMITS}
 _RETURNED_COST = Stricter(
     "the cost that is returned", {"returns": ["path", "cost"], "answer": "(output, returned)"}
 )
@@ -51,6 +53,8 @@ def guesses(entry: Entry) -> Iterator[Guess]:
     yield from board_guesses.guesses(entry)
     if any(slot.is_called("^problem$") for slot in entry.parameters):
         yield from _on_a_problem(entry)
+    elif not entry.function and entry.reads_input and typed_graph(entry.text).interface:
+        yield from _on_a_typed_graph(entry)
     elif graph := _graph_slot(entry):
         held = (Slot(name, "attributes", each) for name, each in _held(graph.value).items())
         for algorithm in algorithms_of(entry, any(map(_is_heuristic, [*entry.slots, *held]))):
@@ -248,15 +252,29 @@ def _options(roles: Mapping[Slot, list[Option]], size: int | None, slot: Slot) -
 def _on_a_graph(entry: Entry, graph: Slot, algorithm: str, form: Keys) -> Iterator[Guess]:
     roles = _roles(entry, graph, form)
     size = len(demo) if isinstance(demo := _graph_in(graph.value), dict | list) else None
-    loose = {"kind": "graph", "algorithm": algorithm, "directed": False, "no_path": False}
     for call in calls(entry, partial(_options, roles, size)):
         forms = _answer_forms(entry, algorithm, form, "goal" in words_in(call))
         for (answer, stricter), keys in product(forms, answers(entry, call)):
-            table = _without_defaults({**loose, **form, **keys, **answer, "limits": _LIMITS})
+            table = _without_defaults({**_LOOSE, "algorithm": algorithm, **form, **keys, **answer})
             is_split = keys.get("answer") == "printed" and answer["returns"] == ["path"]
             if is_split and entry.mentions(r"return \w*(cost|dist|\bg\b)\w*(\[\w+\])?\n"):
                 stricter = [*stricter, _RETURNED_COST]
             yield Guess(f"{ABOUT[algorithm]} of a graph", table, rank_of(entry), QUICK, stricter)
+
+
+def _on_a_typed_graph(entry: Entry) -> Iterator[Guess]:
+    lines, interface, weighted = typed_graph(entry.text)
+    call = {"script": True, "input": lines}
+    for algorithm in algorithms_of(entry, "estimates" in words_in(call)):
+        is_weighted = weighted and (interface == "edges" or not algorithm.endswith("_first"))
+        forms = [{"interface": interface, "weighted": is_weighted}]
+        if interface == "edges":
+            forms = [*_lists_of_edges("letters", weighted), *_lists_of_edges("numbers", weighted)]
+        for form in forms:
+            for answer, stricter in _answer_forms(entry, algorithm, form, "goal" in words_in(call)):
+                keys = {**_LOOSE, "algorithm": algorithm, **form, **call, **answer}
+                about = f"{ABOUT[algorithm]} of a graph"
+                yield Guess(about, _without_defaults(keys), rank_of(entry), QUICK, stricter)
 
 
 def _answer_forms(
