@@ -56,14 +56,15 @@ class Starter:
                 yield node
 
     def _kept_in_a_script(self) -> Iterator[ast.stmt]:
-        """What reads the input, with the tables that it is read into."""
+        """What reads the input. All before the last loop that does so only prepares for it."""
         nodes = list(unguarded(self._outline.tree.body))
+        last = max((at for at, node in enumerate(nodes) if _only_reads(node)), default=-1)
         for at, node in enumerate(nodes):
-            later = (n for loop in filter(_only_reads, nodes[at:]) for n in ast.walk(loop))
-            needed = {*self._supplied, *(n.id for n in later if isinstance(n, ast.Name))}
-            is_given = reads_input(node) or not assigned_by(node).isdisjoint(needed)
-            is_import = isinstance(node, ast.Import | ast.ImportFrom)
-            if is_import or _only_reads(node) or (isinstance(node, ast.Assign) and is_given):
+            is_given = reads_input(node) or not assigned_by(node).isdisjoint(self._supplied)
+            if isinstance(node, ast.Import | ast.ImportFrom) or (
+                (isinstance(node, ast.Assign) and is_given)
+                or (isinstance(node, ast.Assign | ast.For) and at <= last)
+            ):
                 yield node
 
     def _keeps_its_body(self, name: str, node: ast.FunctionDef) -> bool:
