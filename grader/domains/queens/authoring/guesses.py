@@ -77,10 +77,11 @@ def _with_criteria(entry: Entry, call: Keys, only_size: int | None) -> Iterator[
         yield Guess("N-Queens by local search", keys | rate, entry.rank(), quick, [often])
         return
     is_printed = call.get("answer") == "printed"
+    about = f"N-Queens on the {only_size}×{only_size} board alone" if only_size else "N-Queens"
     for criterion in ("board", "count") if is_printed else ("boards", "board", "count"):
         stricter = [] if only_size else list(_MORE_SIZES)
         if is_printed and criterion == "board":
             every = {"points": {"board": None, "boards": 10}}
             stricter.insert(0, Stricter("every solution", every))
         sizes = {"sizes": [only_size] if only_size else [4, 5, 6], "points": {criterion: 10}}
-        yield Guess("N-Queens", {"kind": "queens", **keys, **sizes}, rank, {}, stricter)
+        yield Guess(about, {"kind": "queens", **keys, **sizes}, rank, {}, stricter)
