@@ -34,6 +34,11 @@ EARNED = {
 QUICK = "A tree of one height", "A printed traversal of a matrix", "A script"
 
 
+@pytest.fixture(autouse=True)
+def one_seed(monkeypatch):
+    monkeypatch.setattr("grader.cli.commands.adopt.new_seed", lambda: "a seed for the tests")
+
+
 def adopt(folder, files, given="hw.py"):
     write_files(folder / "mine", files)
     return grader("adopt", folder / "mine" / given, "--out", folder / "lab")
