@@ -26,9 +26,10 @@ from grader.assignment.loading import (
     Assignment,
     load_assignment,
 )
-from grader.contract.guessing import CALL_KEYS, Entry, Guess, Keys
+from grader.contract.guessing import Entry, Guess, Keys
 from grader.core.errors import GraderFault, InputError
 from grader.core.results import Result
+from grader.core.tasks import Call
 from grader.domains import guessers
 from grader.grading.runner import grade
 from grader.grading.verification import cause_of, loss_of, model_result
@@ -95,7 +96,8 @@ class Adoption:
                 write_files(files, Path(folder))
                 try:
                     assignment = load_assignment(folder)
-                    if self._is_sound(assignment):
+                    self._give_up_what_fails(assignment)
+                    if self._files(self.fits) == files:
                         return {**files, HANDOUT_FILE: render_handout(assignment).encode()}
                 except (InputError, GraderFault) as error:
                     if self.tests is None:
@@ -103,9 +105,8 @@ class Adoption:
                     self._leave_out_tests(str(error).replace(folder, "."))
         return {}
 
-    def _is_sound(self, assignment: Assignment) -> bool:
-        """If not, something has been given up."""
-        suite, before = build_suite(assignment, self.seed), self._files(self.fits)
+    def _give_up_what_fails(self, assignment: Assignment) -> None:
+        suite = build_suite(assignment, self.seed)
         result = grade(suite, suite.solution, explain=False)
         if result.status != "graded":
             raise GraderFault(f"your solution could not be graded: {cause_of(result)}")
@@ -119,7 +120,6 @@ class Adoption:
                 self._loosen(fit, "no known mistake would lose points")
         if self.tests and not result.tasks[-1].passed:
             self._leave_out_tests(f"your solution {loss_of(result.tasks[-1], result)}")
-        return self._files(self.fits) == before
 
     def _loosen(self, fit: Fit, reason: str) -> None:
         """Gives up the last thing that it earned, or else takes the function's next guess."""
@@ -188,8 +188,7 @@ class Adoption:
         """For when nothing fits. Without an assignment.toml, nobody can be graded by it."""
         fit, adapter = self.nearest or self._with_known_answers(), {}
         if fit.function:
-            of_the_call = *CALL_KEYS, "answer", "reload"
-            keys = {key: each for key, each in fit.guess.keys.items() if key not in of_the_call}
+            keys = {key: each for key, each in fit.guess.keys.items() if key not in vars(Call())}
             fit = Fit(
                 fit.entry, fit.file, fit.guess._replace(keys=keys | {"adapter": ADAPTER_FILE})
             )

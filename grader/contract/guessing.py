@@ -21,7 +21,6 @@ UNKNOWN: Any = object()
 # Guesses are tried in this order: the function has the name and the parameters of a bundled one,
 # its name says what it is, its name does not, or the task would be a weak one.
 BUNDLED, NAMED, UNNAMED, LAST_RESORT = range(4)
-CALL_KEYS = ("arguments", "constructor", "attributes", "globals", "input", "script")
 
 _MOST_CALLS, _MOST_COMBINATIONS = 16, 4000
 # What a slot that was never seen may start as, by its name.

@@ -116,3 +116,7 @@ def covering_cases(
             for family in families:
                 kept |= dict.fromkeys(islice(exposing(model, 2 * share, [family]), 1))
     return [drawn(*place) for place in kept]
+
+
+def first_failed(judge: Judge[Any], model: Model, cases: Iterable[Case]) -> Case | None:
+    return next((case for case in cases if judge.assess(case, model.run(case)).failed), None)

@@ -29,8 +29,12 @@ class Series(NamedTuple):
     label: str
 
 
+def without_colours(text: str) -> str:
+    return _COLOURS.sub("", text)
+
+
 def lines_of(text: str) -> list[str]:
-    return [line[:20_000] for line in _COLOURS.sub("", text).splitlines()[-_MOST_LINES:]]
+    return [line[:20_000] for line in without_colours(text).splitlines()[-_MOST_LINES:]]
 
 
 def says_none(text: str) -> bool:

@@ -10,10 +10,10 @@ from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
+from grader.contract.reading import without_colours
 from grader.domains.queens import boards
 from grader.sandbox.child.plain import plain
 
-_COLOURS = re.compile(r"\x1b\[[\d;]*m|\ufe0f")
 _WORDS = {r"\bTrue\b": "1", r"\b(False|None)\b": "0", r"(?<=\d)\.0?(?!\S*\d)": ""}
 _BETWEEN_CELLS = re.compile(r"""[\s\[\](),'"|│]""")
 _RULE = re.compile(r"[\s+=_|\u2500-\u257f-]*")
@@ -21,7 +21,7 @@ _RULE = re.compile(r"[\s+=_|\u2500-\u257f-]*")
 
 def printed_boards(text: str, n: int) -> list[Any]:
     """In the order printed, each in a form that `read_board` takes. Drawings come before lists."""
-    lines = _COLOURS.sub("", text).splitlines()
+    lines = without_colours(text).splitlines()
     found = _drawn(lines, n) or [board for line in lines for board in _listed(line, n)]
     return found or list(_queen_by_queen(lines, n))
 
@@ -33,7 +33,7 @@ def queens(text: str, n: int) -> list[list[boards.Square]]:
 
 def printed_count(text: str, n: int) -> int | None:
     """From the last line that has one, as in "8 queens have 92 solutions"."""
-    lines = _COLOURS.sub("", text).splitlines()[::-1]
+    lines = without_colours(text).splitlines()[::-1]
     for line in [line for line in lines if "solution" in line.lower()][:1] + lines:
         bare = re.sub(rf"(?i)\b{n} ?[x×*] ?{n}\b|\bn ?= ?{n}\b|\b{n}[- ]queens|\d+\.\d+", "", line)
         numbers = [int(each.replace(",", "")) for each in re.findall(r"\d{1,9}(?:,\d{3})*", bare)]

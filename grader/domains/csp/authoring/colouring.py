@@ -9,7 +9,7 @@ from itertools import combinations, count, islice, pairwise
 from typing import Any
 
 from grader.contract.kind import public_dice
-from grader.contract.models import Model
+from grader.contract.models import Model, first_failed
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
 from grader.core.tasks import Call
@@ -151,8 +151,7 @@ class MapColouring(Constraints):
         return [self._drawn(families, dice, *place) for place in islice(places, _MAPS_TRIED)]
 
     def _can_fail(self, model: Model) -> bool:
-        judge = self.judge()
-        return any(judge.assess(case, model.run(case)).failed for case in self._sample)
+        return first_failed(self.judge(), model, self._sample) is not None
 
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """The signs of a mistake are looked for in a search that has `csp`'s own arguments."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 from typing import Any, TypeVar
 
@@ -12,7 +12,9 @@ from grader.contract.kind import Kind
 from grader.contract.models import Model, Models
 from grader.core.case import Case, Outcome, Run
 from grader.core.dice import Dice
-from grader.domains.graphs.search.boards import Expected
+from grader.domains.graphs.conventions.given import WholeConvention
+from grader.domains.graphs.search.boards import BoardAssessment, BoardJudge, Expected
+from grader.domains.graphs.search.mistakes import STATED_MISTAKES
 from grader.domains.graphs.settings import WholeSettings
 from grader.domains.graphs.worlds.boards import GridPaths, PuzzlePaths
 from reference import graph_search
@@ -63,6 +65,13 @@ class BoardSearch(Kind[S]):
     @property
     @abstractmethod
     def _per_family(self) -> int: ...
+
+    @cached_property
+    @abstractmethod
+    def _convention(self) -> WholeConvention[S]: ...
+
+    def judge(self) -> BoardJudge:
+        return BoardJudge(self._convention, BoardAssessment, STATED_MISTAKES)
 
     def problems(self) -> Iterator[str]:
         settings, points, returns = self.settings, self.task.points, set(self.settings.returns)

@@ -11,7 +11,7 @@ from math import inf
 from typing import Any
 
 from grader.contract.kind import public_dice
-from grader.contract.models import Model
+from grader.contract.models import Model, first_failed
 from grader.core.case import Case, Numbers, Outcome, Run
 from grader.core.dice import Dice
 from grader.domains.graphs import notation
@@ -157,10 +157,7 @@ class GivenGraphSearch(GraphSearch):
         return [*super().public_cases(dice), *random]
 
     def first_failed(self, model: Model) -> Case | None:
-        judge = self.judge()
-        return next(
-            (case for case in self._sample if judge.assess(case, model.run(case)).failed), None
-        )
+        return first_failed(self.judge(), model, self._sample)
 
     def public_cases(self, dice: Dice) -> list[Case]:
         """The patterns, and a graph for each known mistake that they miss in this form."""

@@ -17,8 +17,6 @@ from grader.domains.graphs.authoring.boards import (
     BoardSearch,
 )
 from grader.domains.graphs.conventions.given import GridConvention
-from grader.domains.graphs.search.boards import BoardAssessment, BoardJudge
-from grader.domains.graphs.search.mistakes import STATED_MISTAKES
 from grader.domains.graphs.settings import GridSettings
 from grader.domains.graphs.worlds.boards import Cell, GridPaths
 from reference.mistakes.graph_search import Search
@@ -35,9 +33,6 @@ class GridSearch(BoardSearch[GridSettings]):
     @cached_property
     def _convention(self) -> GridConvention:
         return GridConvention(self.task)
-
-    def judge(self) -> BoardJudge:
-        return BoardJudge(self._convention, BoardAssessment, STATED_MISTAKES)
 
     def problems(self) -> Iterator[str]:
         yield from super().problems()

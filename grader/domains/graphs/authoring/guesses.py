@@ -36,7 +36,7 @@ from grader.domains.graphs.authoring.algorithms import (
     answer_forms,
     rank_of,
 )
-from grader.domains.graphs.authoring.typed import typed_graph
+from grader.domains.graphs.authoring.typed import Typed, typed_graph
 
 _GRAPH = "graph|adj|^g$|^mat|edges|tree|neighbo|network|map$|^cost(s|_matrix)?$|connections|roads"
 _SIZE = "^[nv]$|size|^num|vertices|^n_|count$|^nodes$"
@@ -53,8 +53,8 @@ def guesses(entry: Entry) -> Iterator[Guess]:
     yield from board_guesses.guesses(entry)
     if any(slot.is_called("^problem$") for slot in entry.parameters):
         yield from _on_a_problem(entry)
-    elif not entry.function and entry.reads_input and typed_graph(entry.text).interface:
-        yield from _on_a_typed_graph(entry)
+    elif not entry.function and entry.reads_input and (typed := typed_graph(entry.text)).interface:
+        yield from _on_a_typed_graph(entry, typed)
     elif graph := _graph_slot(entry):
         held = (Slot(name, "attributes", each) for name, each in _held(graph.value).items())
         for algorithm in algorithms_of(entry, any(map(_is_heuristic, [*entry.slots, *held]))):
@@ -262,8 +262,8 @@ def _on_a_graph(entry: Entry, graph: Slot, algorithm: str, form: Keys) -> Iterat
             yield Guess(f"{ABOUT[algorithm]} of a graph", table, rank_of(entry), QUICK, stricter)
 
 
-def _on_a_typed_graph(entry: Entry) -> Iterator[Guess]:
-    lines, interface, weighted = typed_graph(entry.text)
+def _on_a_typed_graph(entry: Entry, typed: Typed) -> Iterator[Guess]:
+    lines, interface, weighted = typed
     call = {"script": True, "input": lines}
     for algorithm in algorithms_of(entry, "estimates" in words_in(call)):
         is_weighted = weighted and (interface == "edges" or not algorithm.endswith("_first"))

@@ -18,8 +18,6 @@ from grader.domains.graphs.authoring.boards import (
     BoardSearch,
 )
 from grader.domains.graphs.conventions.given import SlidingConvention
-from grader.domains.graphs.search.boards import BoardAssessment, BoardJudge
-from grader.domains.graphs.search.mistakes import STATED_MISTAKES
 from grader.domains.graphs.settings import SlidingSettings
 from grader.domains.graphs.worlds.boards import PuzzlePaths, Tiles, tiles_of
 from reference.mistakes.graph_search import Search
@@ -77,9 +75,6 @@ class PuzzleSearch(BoardSearch[SlidingSettings]):
             return tiles_of(ast.literal_eval(self.settings.goal.strip())) or ()
         except (SyntaxError, ValueError, TypeError):
             return ()
-
-    def judge(self) -> BoardJudge:
-        return BoardJudge(self._convention, BoardAssessment, STATED_MISTAKES)
 
     def problems(self) -> Iterator[str]:
         yield from super().problems()

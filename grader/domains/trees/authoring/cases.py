@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from math import inf
 
-from grader.contract.models import Model
+from grader.contract.models import Model, first_failed
 from grader.core.case import Case, Numbers
 from grader.core.dice import Dice
 from grader.domains.trees.authoring.families import OWN_EVALUATION, Family, families_for
@@ -48,8 +48,7 @@ class CaseMaker:
             yield self.generated(self.families[index % len(self.families)], index, dice)
 
     def first_failed(self, model: Model, cases: Iterable[TreeCase]) -> TreeCase | None:
-        failed = (case for case in cases if self.judge.assess(case, model.run(case)).failed)
-        return next(failed, None)
+        return first_failed(self.judge, model, cases)
 
 
 def expected_of(convention: TreeConvention, tree: Tree) -> Expected:
