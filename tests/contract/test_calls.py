@@ -94,6 +94,11 @@ def test_the_kit_runs_a_file_afresh_on_the_oldest_and_the_newest_python(version,
         (QUEENS + 'script = true\narguments = ["n"]', "a `script` has no"),
         (QUEENS + "fixed = false\narguments = []", 'add "n" to'),
         (UCS + 'arguments = ["graph"]', "`arguments` is not for this kind of task"),
+        (
+            UCS.replace("uniform_cost", "a_star").partition("points")[0]
+            + 'interface = "dict"\nconsistent = false\nreturns = ["order"]\npoints.order = 5',
+            "remove `consistent`",
+        ),
         (UCS + 'interface = "matrix"', "remove the points for `order` and `expansions`"),
         (UCS + 'interface = "dict"\nsuccessors = "names"\nweighted = true', "holds no costs"),
     ],

@@ -62,6 +62,8 @@ class GivenGraphSearch(GraphSearch):
             yield f'`successors = "{settings.successors}"` holds no costs; set `weighted = false`'
         if returns == {"order"} and points.keys() != {"order"}:
             yield "give all the points to `order`, as that is the whole answer"
+        if returns == {"order"} and not settings.consistent:
+            yield "remove `consistent`, as an order lists each state once and so cannot reopen one"
         if returns <= {"cost", "distances"} and ("path" in points or not settings.is_optimal):
             yield "a cost alone needs an algorithm that finds the best, and no points for `path`"
         if returns == {"distances"} and (uses["goal"] or "expansions" in points):
