@@ -59,8 +59,6 @@ class Convention(Generic[S]):
     support: Mapping[str, str] = MappingProxyType({})
     # Files of a project that students have already, which a kit must not overwrite.
     project_files: Collection[str] = ()
-    # A pattern for the name of each parameter whose value feedback shows. See `Run.read_contexts`.
-    watched: Sequence[str] = ()
     # The functions that a student's file may not try out while it is imported. See `child.demos`.
     not_tried: Sequence[str] = ()
     # What a task's `Call` can name, each with its Python, which may hold {facts}.

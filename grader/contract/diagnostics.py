@@ -84,6 +84,10 @@ class Diagnostics(Protocol):
     def public_cases(self) -> Sequence[Case]: ...
 
     @property
+    def spare_cases(self) -> Sequence[Case]:
+        """Made as the hidden ones are, but from public dice, so that they can be shown."""
+
+    @property
     def table(self) -> BehaviourTable: ...
 
     @property

@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case, Run
+from grader.core.recording import CALL, LOOP, RAISE, Stop
 from grader.core.results import CriterionScore, Finding, Lesson, Picture
 from grader.core.scoring import PASS, EveryCase, Verdict
 
@@ -57,6 +58,26 @@ class Assessment(ABC, Generic[C, K]):
     def picture(self) -> Picture | None:
         return None
 
+    def stops(self) -> Sequence[Stop]:
+        """For a traced run: where a page stops in the student's code. By default that is at each
+        call and each pass of a loop, and only the end is known to be wrong."""
+        recording = self.run.recording
+        ending = recording.ending
+        # Of several calls from outside, the last need not be the wrong one.
+        if ending is None or (ending.kind != RAISE and self.run.made.number != 1):
+            return []
+        moments = recording.of_kind(CALL, LOOP) if self.run.made.number == 1 else []
+        stops = [Stop.at(each) for each in moments if each.stack[-1].variables]
+        return recording.in_order([*stops, Stop.at(ending)._replace(wrong=True)])
+
+    def about(self, criterion: str) -> Assessment[Any, Any]:
+        """Where one run can show several faults: the one to explain this criterion with."""
+        return self
+
+    def case_to_trace(self) -> K:
+        """Where a case is many calls: one with only those that the finding speaks of."""
+        return self.case
+
     def snippet(self, criterion: str) -> Source | None:
         """The call that shows this failure, with the checks that a right answer passes."""
         return self.convention.call_source(self.case)
@@ -66,7 +87,7 @@ class Assessment(ABC, Generic[C, K]):
         return dict.fromkeys(self.task.points, (repr(self.run.answer),))
 
     def ruled_out(self) -> Collection[str]:
-        """Of mistakes that behave alike, those that the run's `clues` speak against."""
+        """Of mistakes that behave alike, those that the run's `recording` speaks against."""
         return ()
 
     @property
@@ -168,6 +189,10 @@ class Judge(Generic[C]):
     ) -> list[Run]:
         """A run for each case. A judge that stops once it is sure leaves the rest `SKIPPED`."""
         return run(cases)
+
+    def is_named_by_tracing(self, case: Case) -> bool:
+        """Whether some mistake's `is_shown_by` reads the `recording` of this diagnostic case."""
+        return False
 
     def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> Judge[C]:
         """The judge for code that made these runs, where a rule depends on a style that only all

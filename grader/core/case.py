@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
+from grader.core.recording import Recording
 from grader.core.text import shown
 
 T = TypeVar("T")
@@ -133,26 +134,17 @@ class AdapterFailure(NamedTuple):
     stage: str
 
 
-class ReadContext(NamedTuple):
-    """What some parameters of one of the student's functions held, when a position was read."""
-
-    position: int
-    function: str
-    variables: tuple[tuple[str, float], ...]
-
-
 class Clue(NamedTuple):
     """Something that was seen of a call's workings.
 
-    kind  "call" or "return" of the function `name`, whose watched parameters held `variables`;
-          "falls off" its end or "never returns" anything, for the last whose value was wanted;
-          or a "global", "cache", "default" or "attribute" of `owner` that the call left changed
+    kind  the function `name` "falls off" its end or "never returns" anything, for the last whose
+          value was wanted; or a "global", "cache", "default" or "attribute" of `owner` that the
+          call left changed
     """
 
     kind: str
     name: str
     owner: str = ""
-    variables: tuple[tuple[str, float], ...] = ()
 
 
 class MadeCall(NamedTuple):
@@ -185,7 +177,7 @@ class Run(NamedTuple):
     opened: frozenset[int] = frozenset()
     # The rest is known only of a traced run.
     answer_text: str = ""
-    read_contexts: tuple[ReadContext, ...] = ()
+    recording: Recording = Recording()
     clues: tuple[Clue, ...] = ()
     # Where it died: the lines that were seen of the innermost call that never returned.
     stuck: tuple[Frame, ...] = ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -10,6 +11,8 @@ from grader.core.tasks import Reveal
 FORMAT = 1
 
 Status = Literal["graded", "missing", "error"]
+
+_IN_A_CELL = re.compile(r"  # (cell \d+, line \d+)$")
 
 
 @dataclass(frozen=True)
@@ -83,12 +86,62 @@ class SourceLine:
     function: str
     text: str
 
+    @property
+    def code(self) -> str:
+        """The text, less the comment with which we mark a notebook's line."""
+        return _IN_A_CELL.sub("", self.text)
+
+    @property
+    def name(self) -> str:
+        """As in "line 12", or "cell 3, line 5"."""
+        found = _IN_A_CELL.search(self.text)
+        return found[1] if found else f"line {self.line}"
+
+
+@dataclass(frozen=True)
+class OpenCall:
+    """A call that has not returned yet. `line` is a position in `Walkthrough.lines`."""
+
+    line: int
+    function: str
+    variables: dict[str, str]
+
+
+@dataclass(frozen=True)
+class CodeStep:
+    """
+    calls         the innermost of the call stack, outermost first
+    ran           the lines that ran since the step before, by their positions
+    picture_step  the step of the picture's first search that goes with it, from 1, or 0
+    """
+
+    text: str
+    calls: tuple[OpenCall, ...]
+    ran: tuple[int, ...] = ()
+    wrong: bool = False
+    picture_step: int = 0
+
+
+@dataclass(frozen=True)
+class Walkthrough:
+    """The student's own code on the example, step by step. `lines` are as they were typed, and
+    have the same `function` if they lie in the same one."""
+
+    lines: tuple[SourceLine, ...]
+    steps: tuple[CodeStep, ...]
+
+    @property
+    def opening(self) -> CodeStep:
+        return next((step for step in self.steps if step.wrong), self.steps[-1])
+
 
 @dataclass(frozen=True)
 class Finding:
     """One failure, shown on a case that students may see. Backticks mark identifiers in
     `problem` and `evidence`; everything else is verbatim text.
 
+    traceback     the calls that lead to the exception, or else to the first wrong step
+    snippet_files the files that the snippet needs beside it
     loop          the loop that was running when the call was stopped, with its indentation
     limit_advice  what to try after breaking a limit
     """
@@ -104,6 +157,8 @@ class Finding:
     output_is_end: bool = False
     loop: tuple[SourceLine, ...] = ()
     limit_advice: tuple[str, ...] = ()
+    walkthrough: Walkthrough | None = None
+    snippet_files: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -184,12 +239,13 @@ class TaskResult:
 @dataclass(frozen=True)
 class Note:
     """Something to tell the student about the files, apart from any one task. A `minor` one comes
-    after the verdict."""
+    after the verdict. `neighbours` are the lines around a syntax error, as they were typed."""
 
     text: str
     where: SourceLine | None = None
     error: str = ""
     minor: bool = False
+    neighbours: tuple[SourceLine, ...] = ()
 
 
 @dataclass(frozen=True)

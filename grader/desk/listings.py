@@ -66,7 +66,7 @@ def failing_lines(file: File, result: Result) -> dict[int, list[str]]:
 
 
 def likeliest_faulty(files: list[File], result: Result) -> File:
-    """The file where an error was raised, or else one that defines a task that failed."""
+    """The file where a failure showed, or else one that defines a task that failed."""
     notes = [note.where for note in result.notes if note.where and note.error]
     raised = [
         f.finding.traceback[-1] for t in result.tasks for f in t.faults if f.finding.traceback
@@ -87,7 +87,8 @@ def _failures(file: File, result: Result) -> Iterator[tuple[SourceLine, str]]:
             continue
         lost = f"`{task.name}` earned {number(task.score)} of {number(task.max_score)}"
         for finding in (each.finding for each in task.faults if each.finding.traceback):
-            yield finding.traceback[-1], f"{lost}: {finding.error or finding.problem}"
+            step = f" {finding.walkthrough.opening.text}" if finding.walkthrough else ""
+            yield finding.traceback[-1], f"{lost}: {finding.error or finding.problem + step}"
         if task.finding and task.finding.traceback:
             continue
         if found := list(re.finditer(rf"(?m)^[ \t]*def {re.escape(task.name)}\b", file.text)):

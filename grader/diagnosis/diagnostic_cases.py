@@ -44,6 +44,14 @@ class ModelDiagnostics:
     def public_cases(self) -> Sequence[Case]:
         return [*self._generated, *self._own_cases]
 
+    @cached_property
+    def spare_cases(self) -> Sequence[Case]:
+        """None from an instructor's own script, which may give its hidden cases for any dice."""
+        if not self.kind.is_self_contained:
+            return ()
+        dice = public_dice(self.kind.task).split("spare")
+        return self.cache.get_or_make("spare cases", lambda: self.kind.cases(dice))
+
     def graded_cases(self, dice: Dice) -> Sequence[Case]:
         """The public and hidden cases, without the instructor's own."""
         return self.kind.graded_cases(dice, self._generated)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.contract.course_tests import CourseTestsJudge
 from grader.contract.judge import AnyAssessment
 from grader.core.case import Frame, Outcome, Run
-from grader.core.program import Program
 from grader.core.results import Finding, SourceLine
-from grader.core.text import number, printable
+from grader.core.text import number
+from grader.diagnosis.listing import Listing
 from grader.diagnosis.python_mistakes import raised_in_the_grader
 from grader.sandbox.messages import LoadProblem
 from grader.sandbox.watch import Stop
 
-_LOOP = re.compile(r"\s*(?:async\s+)?(while|for)\b")
 _LONGEST_LOOP = 15
 
 _WAITING = (
@@ -32,11 +30,6 @@ _SLOW = (
     "If it does end, it does too much. Look for a search that is repeated, a large copy at each "
     "step, or states that are visited again."
 )
-
-
-def source_line(program: Program, file: str, line: int, function: str = "") -> SourceLine:
-    shown_as = printable(program.origins.get(file, file))
-    return SourceLine(shown_as, line, function, printable(program.line(file, line)))
 
 
 def _subject(assessment: AnyAssessment) -> str:
@@ -92,21 +85,32 @@ def _unfinished(assessment: AnyAssessment, problems: Sequence[LoadProblem]) -> F
             (f"The course's code failed at `{line.strip().replace('`', '')}`.",),
         )
     causes = [
-        f"`{bound}` is undefined because line {each.line} of `{each.file}` "
-        f"{'could not import it' if each.imports else 'was skipped'}."
+        f"{'A name may be' if bound == '*' else f'`{bound}` is'} undefined because line "
+        f"{each.line} of `{each.file}` {'could not import it' if each.imports else 'was skipped'}."
+        for each, bound in left_undefined(run, problems)
+    ]
+    return Finding(problem, tuple(causes))
+
+
+def left_undefined(run: Run, problems: Sequence[LoadProblem]) -> list[tuple[LoadProblem, str]]:
+    """Each skipped statement that would have defined the name that a run lacked, and the name."""
+    if run.error_type not in ("NameError", "AttributeError", "ImportError"):
+        return []
+    return [
+        (each, bound)
         for each in problems
         for bound in each.binds
-        if run.error_type == "NameError" and (bound == "*" or f"'{bound}'" in run.error_text)
+        if f"'{bound}'" in run.error_text or (bound == "*" and run.error_type == "NameError")
     ]
-    return Finding(problem, tuple(cause.replace("`*` is", "A name may be") for cause in causes))
 
 
-def with_where_it_stopped(finding: Finding, run: Run, program: Program) -> Finding:
+def with_where_it_stopped(finding: Finding, run: Run, listing: Listing) -> Finding:
     """For a run that died."""
+    program = listing.program
     frames, stuck = (
         [frame for frame in each if frame[0] in program.origins] for each in (run.frames, run.stuck)
     )
-    loop, kind = _loop_around(program, stuck)
+    loop, kind = _loop_around(listing, stuck)
     if kind == "for" and run.outcome is Outcome.TIMEOUT and frames[-1:] and frames[-1] not in stuck:
         # A slow search starts in this loop, but spends its time elsewhere.
         loop, kind = [], ""
@@ -115,7 +119,7 @@ def with_where_it_stopped(finding: Finding, run: Run, program: Program) -> Findi
         Outcome.MEMORY: (_LOOP_ADVICE.get(kind), _GROWING),
         Outcome.TIMEOUT: (_WAITING,) if waited else (_LOOP_ADVICE.get(kind), _SLOW),
     }.get(run.outcome, ())
-    lines = [source_line(program, *frame) for frame in frames[-1:]]
+    lines = [listing[file].quoted(line, function) for file, line, function in frames[-1:]]
     if kind == "while" and not waited:
         # The line at which the time ran out is chance, so point at the loop itself.
         lines = [replace(loop[0], text=loop[0].text.strip())]
@@ -128,46 +132,16 @@ def with_where_it_stopped(finding: Finding, run: Run, program: Program) -> Findi
     )
 
 
-def _loop_around(program: Program, stuck: Sequence[Frame]) -> tuple[list[SourceLine], str]:
+def _loop_around(listing: Listing, stuck: Sequence[Frame]) -> tuple[list[SourceLine], str]:
     """The innermost loop that holds all these lines of one function, and its keyword."""
     if not stuck:
         return [], ""
     file, first, function = min(stuck)
-    last = max(line for _, line, _ in stuck)
-    lines = program.files[file].decode("utf-8", "replace").expandtabs(4).split("\n")
-    depth = None
-    for start in range(min(first, len(lines)) - 1, -1, -1):
-        if not _is_code(text := lines[start]) or (depth is not None and _indent(text) >= depth):
-            continue
-        if re.match(r"\s*(def|class)\b", text):
+    for heading in listing[file].headings_over(first):
+        if heading.keyword in ("def", "class"):
             break
-        depth, end = _indent(text), _end_of(lines, start)
-        if (header := _LOOP.match(text)) and end >= last:
-            shown = range(start, min(end, start + _LONGEST_LOOP))
-            where = source_line(program, file, first, function)
-            return [
-                replace(where, line=at + 1, text=printable(lines[at][depth:].rstrip()[:200]))
-                for at in shown
-                if lines[at][:depth].isspace() or not depth
-            ], header[1]
+        end = listing[file].block_of(heading)[-1].last
+        if heading.keyword in _LOOP_ADVICE and end >= max(line for _, line, _ in stuck):
+            shown = range(heading.first, end + 1)[:_LONGEST_LOOP]
+            return [listing[file].as_typed(line, function) for line in shown], heading.keyword
     return [], ""
-
-
-def _end_of(lines: Sequence[str], start: int) -> int:
-    """The number of the last line in the block that starts at this index."""
-    end = start + 1
-    for at in range(start + 1, len(lines)):
-        if _is_code(lines[at]):
-            if _indent(lines[at]) <= _indent(lines[start]):
-                break
-            end = at + 1
-    return end
-
-
-def _is_code(line: str) -> bool:
-    """A bracket that closes a long condition says nothing about the block that it is in."""
-    return bool(line.strip()) and not line.lstrip().startswith(("#", ")", "]"))
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -21,6 +21,8 @@ from grader.core.program import Program
 from grader.core.results import Fault, TaskResult
 from grader.diagnosis import findings
 from grader.diagnosis.findings import Example, fault_shown_by
+from grader.diagnosis.listing import Listing
+from grader.diagnosis.losses import Cause, Losses, cause_of, causes_told_by, failure_by
 from grader.diagnosis.naming import Diagnosis, Witness, WitnessSearch
 from grader.diagnosis.shrinking import Failure, failure_of, first_failure, gives_away, shrink
 from grader.sandbox.session import Session
@@ -38,7 +40,7 @@ class Explainer:
     def __init__(
         self, session: Session, attempt: Attempt, program: Program, faults: list[str]
     ) -> None:
-        self._session, self._attempt, self._program = session, attempt, program
+        self._session, self._attempt, self._code = session, attempt, Listing(program)
         self._faults, self._part = faults, attempt.part
         self._judge, self._diagnostics = attempt.part.judge, attempt.part.diagnostics
         lost = dict.fromkeys(criterion for criterion, _ in attempt.result.losses)
@@ -49,6 +51,10 @@ class Explainer:
     @cached_property
     def _diagnosis(self) -> Diagnosis:
         return Diagnosis(self._part, self._assess(self._diagnostics.cases), self._lost)
+
+    @cached_property
+    def _losses(self) -> Losses:
+        return Losses(self._attempt)
 
     def capped(self, result: TaskResult) -> TaskResult:
         """A cap applies only if its mistake accounts for every loss, on small and hidden cases."""
@@ -66,32 +72,76 @@ class Explainer:
     def explain(self, result: TaskResult) -> TaskResult:
         if self._attempt.ran_out_of_time and not result.passed:
             return replace(result, finding=findings.OUT_OF_TIME)
-        faults: dict[object, Fault] = {}
-        for example in self._examples():
-            fault = fault_shown_by(example, self._attempt, self._program, self._faults)
-            # One mistake often raises in several places, so one unnamed exception is enough.
-            is_new = fault.lesson or not any(each.finding.error for each in faults.values())
-            if is_new or not fault.finding.error:
-                faults.setdefault(fault.diagnosis or len(faults), fault)
+        faults = list(self._faults_shown(self._examples()))
         # If a concern holds the grade, a note says why the passes do not count.
         if not faults and (result.passed or any(each.holds for each in self._attempt.concerns)):
             return replace(result, finding=None)
         if not faults:
             return replace(result, finding=findings.NO_EXAMPLE)
-        first, *others = sorted(faults.values(), key=lambda f: (not f.diagnosis, not f.lesson))
-        return replace(
-            result,
-            **vars(first),
-            other_faults=tuple(others),
-        )
+        return replace(result, **vars(faults[0]), other_faults=tuple(faults[1:]))
+
+    def _faults_shown(self, examples: Sequence[Example]) -> Iterator[Fault]:
+        """The costliest first, and among equals those with a name."""
+        faults: dict[object, tuple[Cause, Fault]] = {}
+        for example in examples:
+            cause = cause_of(example.failure)
+            costs = self._losses.criteria_of([cause])
+            if self._judge.repeats and len(examples) == 1 and self._is_one_mistake:
+                costs = self._lost
+            shown = example._replace(costs=costs)
+            fault = fault_shown_by(shown, self._attempt, self._code, self._faults)
+            # One mistake often raises in several places, so one unnamed exception is enough.
+            is_new = fault.lesson or not any(each.finding.error for _, each in faults.values())
+            if is_new or not fault.finding.error:
+                faults.setdefault(fault.diagnosis or len(faults), (cause, fault))
+
+        def order(each: tuple[Cause, Fault]) -> tuple[float, bool, bool]:
+            cause, fault = each
+            return -self._losses.cost_of(cause), not fault.diagnosis, not fault.lesson
+
+        yield from (fault for _, fault in sorted(faults.values(), key=order))
+        if faults and self._judge.repeats and not self._is_one_mistake:
+            causes = [cause for each in examples for cause in causes_told_by(each.failure)]
+            explained = {*self._losses.criteria_of(causes), *(each.criterion for each in causes)}
+            if left := [name for name in self._losses.criteria if name not in explained]:
+                yield findings.without_an_example(left)
+
+    @property
+    def _is_one_mistake(self) -> bool:
+        """Whether one known mistake accounts for every failure, in whatever way it shows."""
+        return self._diagnosis.is_complete and bool(self._diagnosis.suspects[0].rows)
 
     def _examples(self) -> list[Example]:
         if not self._judge.repeats:
             return list(islice(self._graded_examples(), _MOST_FAULTS))
-        if examples := list(islice(self._diagnostic_examples(), _MOST_FAULTS)):
+        examples = list(islice(self._diagnostic_examples(), _MOST_FAULTS))
+        if not examples and (example := self._example_from_other_cases()):
+            examples.append(example)
+        if not examples or self._is_one_mistake or self._leaks_state:
             return examples
-        example = self._example_from_other_cases()
-        return [example] if example else []
+        shown = [cause for each in examples for cause in causes_told_by(each.failure)]
+        for cause in islice(self._losses.unexplained(shown), _MOST_FAULTS):
+            failures = (failure_by(cause, each) for each in self._cases_to_show())
+            failure = next(filter(None, failures), None)
+            if failure and failure.run.returned and (example := self._example(Witness(failure))):
+                examples.append(example)
+                shown += [cause, *causes_told_by(example.failure)]
+        return examples
+
+    def _cases_to_show(self) -> Iterator[Sequence[AnyAssessment]]:
+        """Each lot is run only when those before it have not been enough."""
+        yield self._diagnosis.assessments
+        yield self._public_assessments
+        yield self._spare_assessments
+
+    @cached_property
+    def _spare_assessments(self) -> Sequence[AnyAssessment]:
+        """For code that did not hang on the graded cases, which these are like."""
+        if isinstance(self._judge, CourseTestsJudge) or any(r.died for r in self._attempt.runs):
+            return []
+        graded = {repr(self._judge.describe(case)) for case in self._part.cases}
+        spare = self._diagnostics.spare_cases
+        return self._assess([c for c in spare if repr(self._judge.describe(c)) not in graded])
 
     def _graded_examples(self) -> Iterator[Example]:
         for assessment, criterion in self._judge.examples(self._attempt.assessments):
@@ -122,15 +172,23 @@ class Explainer:
             if example := self._overrun(failure) if died else self._example(Witness(failure)):
                 yield example
 
-    def _example_from_other_cases(self) -> Example | None:
-        """For code that passes the diagnostic cases."""
+    @cached_property
+    def _public_assessments(self) -> Sequence[AnyAssessment]:
         cases = self._diagnostics.public_cases
         public = self._attempt.assessments if cases is self._part.cases else self._assess(cases)
         if isinstance(self._judge, CourseTestsJudge):
             # A public test is graded as it is, so one that cost nothing explains nothing.
             lost = {family for _, family in self._attempt.result.losses}
-            public = [each for each in public if each.case.family in lost]
+            return [each for each in public if each.case.family in lost]
+        return public
+
+    def _example_from_other_cases(self) -> Example | None:
+        """For code that passes the diagnostic cases."""
+        cases, public = self._diagnostics.public_cases, self._public_assessments
         if (failure := first_failure(public, self._lost)) is None:
+            spare = first_failure(self._spare_assessments, self._lost)
+            if spare and not spare.run.died and (example := self._example(Witness(spare))):
+                return example
             if (failure := self._shrunk_from_a_hidden_case()) is None:
                 return None
             return self._overrun(failure) if failure.run.died else self._traced(failure)
@@ -142,6 +200,7 @@ class Explainer:
         """On a freshly imported file, as a snippet will meet it."""
         if not self._session.load(self._part.task, self._attempt.stand_ins).attempted:
             return [Run(Outcome.SKIPPED)] * len(cases)
+        traced = traced or any(map(self._judge.is_named_by_tracing, cases))
         return self._session.run(cases, one_family=True, traced=traced)
 
     def _assess(self, cases: Sequence[Case], *, traced: bool = False) -> list[AnyAssessment]:
@@ -167,7 +226,10 @@ class Explainer:
         """A smaller failure that repeats, if there is one."""
 
         def run(case: Case) -> Run:
-            return self._run([case])[0] if self._leaks_state else self._session.run([case])[0]
+            if self._leaks_state:
+                return self._run([case])[0]
+            traced = shows_mistake is not None and self._judge.is_named_by_tracing(case)
+            return self._session.run([case], traced=traced)[0]
 
         smaller = shrink(self._diagnostics.shrinker, failure, run, shows_mistake)
         if restart:
@@ -176,8 +238,18 @@ class Explainer:
 
     def _traced(self, failure: Failure) -> Example:
         """Tracing takes a little time and stack, so a run that it changes is not shown."""
-        again = self._repeat(failure, traced=True)
-        return Example(again if again and again.run.ending == failure.run.ending else failure)
+        criterion, assessment = failure.criterion, failure.assessment.about(failure.criterion)
+        if (case := assessment.case_to_trace()) is not failure.case:
+            part = self._run([case], traced=True)[0]
+            run = failure.run._replace(recording=part.recording, made=part.made, clues=part.clues)
+            again = Failure(self._judge.assess(failure.case, run), criterion)
+            ending = part.ending
+        else:
+            again = self._repeat(failure, traced=True) or failure
+            ending = again.run.ending
+        if ending == failure.run.ending:
+            assessment = again.assessment.about(criterion)
+        return Example(Failure(assessment, criterion))
 
     def _overrun(self, failure: Failure) -> Example | None:
         """After one timeout, calls get less time. So the example is confirmed under the whole

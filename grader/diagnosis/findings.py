@@ -12,13 +12,18 @@ from grader.contract.suite import Attempt
 from grader.core.case import Case, Run
 from grader.core.faults import logged_in
 from grader.core.program import Program
+from grader.core.recording import QUESTION, Stop
 from grader.core.results import Fault, Finding, Lesson
 from grader.core.scoring import CONSTANT
 from grader.core.text import as_code, listing
 from grader.diagnosis import errors, python_mistakes
+from grader.diagnosis.crashes import about_the_crash
+from grader.diagnosis.listing import Listing
+from grader.diagnosis.losses import causes_told_by
 from grader.diagnosis.shrinking import Failure
-from grader.diagnosis.snippets import snippet
-from grader.sandbox.messages import Loaded
+from grader.diagnosis.snippets import files_needed, is_importable, snippet
+from grader.diagnosis.walkthrough import first_wrong, walkthrough
+from grader.sandbox.messages import Loaded, LoadProblem
 
 NO_EXAMPLE = Finding(
     "Some hidden cases failed, and no public case was found that fails in the same way.",
@@ -49,6 +54,7 @@ class Example(NamedTuple):
     is_masked        see `Witness`
     earlier          the calls that must come first for it to fail
     is_within_limit  it is slow, but only hidden cases break the time limit
+    costs            the criteria on which failures like it lost points
     """
 
     failure: Failure
@@ -56,18 +62,27 @@ class Example(NamedTuple):
     is_masked: bool = False
     earlier: Mapping[Case, Run] = {}
     is_within_limit: bool = False
+    costs: Sequence[str] = ()
 
 
-def fault_shown_by(
-    example: Example, attempt: Attempt, program: Program, faults: list[str]
-) -> Fault:
-    name, lesson = _name_and_lesson(example)
+def fault_shown_by(example: Example, attempt: Attempt, code: Listing, faults: list[str]) -> Fault:
+    name, lesson = _name_and_lesson(example, code)
     described = attempt.part.judge.describe(example.failure.case)
-    return Fault(name, lesson, described, _finding(example, attempt, program, faults))
+    return Fault(name, lesson, described, _finding(example, name, attempt, code, faults))
 
 
-def _name_and_lesson(example: Example) -> tuple[str | None, Lesson | None]:
+def without_an_example(criteria: Sequence[str]) -> Fault:
+    """For criteria that lost points in another way than any that is shown."""
+    names = listing([f"`{name}`" for name in criteria])
+    problem = f"Some hidden cases also failed {names}, but no public case fails in that way."
+    evidence = ("It may have the same cause. Fix what is shown above, and check again.",)
+    return Fault(None, None, {}, Finding(problem, evidence, criteria[0]))
+
+
+def _name_and_lesson(example: Example, code: Listing) -> tuple[str | None, Lesson | None]:
     assessment, run = example.failure.assessment, example.failure.run
+    if printing := python_mistakes.printing_in(example.failure, code):
+        return printing.name, printing.lesson
     if example.earlier:
         leak = python_mistakes.leak_in([*example.earlier.values(), run])
         return leak.name, leak.lesson
@@ -95,34 +110,89 @@ def _joint_lesson(candidates: Sequence[Lesson]) -> Lesson | None:
     )
 
 
-def _finding(example: Example, attempt: Attempt, program: Program, faults: list[str]) -> Finding:
+def _finding(
+    example: Example, name: str | None, attempt: Attempt, code: Listing, faults: list[str]
+) -> Finding:
     failure, loaded = example.failure, attempt.loaded or Loaded()
-    assessment, run = failure.assessment, failure.run
-    script, picture = "", None
+    assessment, run, program = failure.assessment, failure.run, code.program
     if example.is_within_limit:
         finding = errors.only_hidden_cases_are_too_slow(assessment)
+    elif run.returned:
+        finding = assessment.finding(failure.criterion)
     else:
-        if run.returned:
-            finding = assessment.finding(failure.criterion)
-        else:
-            finding = errors.unfinished(assessment, loaded.problems)
-        finding = _with_the_real_call(finding, assessment)
-        with logged_in(faults):
-            script = snippet(failure, list(example.earlier), program, loaded)
-        with logged_in(faults):
-            picture = assessment.picture()
+        finding = errors.unfinished(assessment, loaded.problems)
     frames = (frame for frame in run.frames if frame[0] in program.origins)
     finding = replace(
         finding,
-        snippet=script,
-        picture=picture,
-        evidence=(*finding.evidence, *_remarks(example, attempt)),
         criterion=failure.criterion,
-        traceback=tuple(errors.source_line(program, *frame) for frame in frames),
+        traceback=tuple(code[file].quoted(line, function) for file, line, function in frames),
         error=run.error_line,
         output=run.output,
     )
-    return errors.with_where_it_stopped(finding, run, program) if run.died else finding
+    if broken := _syntax_error_behind(run, loaded, program):
+        finding = _blamed_on(broken, finding, assessment, code)
+        loaded = replace(loaded, problems=())
+    elif not example.is_within_limit:
+        finding = _with_the_real_call(finding, assessment)
+        with logged_in(faults):
+            finding = replace(finding, picture=assessment.picture())
+        with logged_in(faults):
+            finding = _in_their_code(finding, name, assessment, loaded, code)
+    if not example.is_within_limit:
+        with logged_in(faults):
+            script = snippet(failure, list(example.earlier), program, loaded)
+            needed = files_needed(script, assessment.convention, program)
+            finding = replace(finding, snippet=script, snippet_files=needed)
+    finding = replace(finding, evidence=(*finding.evidence, *_remarks(example, attempt)))
+    return errors.with_where_it_stopped(finding, run, code) if run.died else finding
+
+
+def _syntax_error_behind(run: Run, loaded: Loaded, program: Program) -> LoadProblem | None:
+    """The error for which a name is missing, if Python would stop at that very error."""
+    broken = [each for each in loaded.problems if each.is_syntax_error]
+    causes = [each for each, _ in errors.left_undefined(run, broken)]
+    is_the_only_one = len(broken) == 1 and causes and not loaded.repairs
+    return causes[0] if is_the_only_one and is_importable(causes[0].file, program) else None
+
+
+def _blamed_on(
+    problem: LoadProblem, finding: Finding, assessment: AnyAssessment, code: Listing
+) -> Finding:
+    subject, needed = assessment.task.subject, problem.binds[0]
+    return replace(
+        finding,
+        problem=f"`{subject}` needs `{needed}`, which has a syntax error.",
+        evidence=("The note about your files shows the lines around it.",),
+        traceback=(code[problem.file].quoted(problem.line),),
+        error=problem.error_line,
+    )
+
+
+def _in_their_code(
+    finding: Finding, name: str | None, assessment: AnyAssessment, loaded: Loaded, code: Listing
+) -> Finding:
+    """Adds what the tracer saw."""
+    run = assessment.run
+    if finding.error and not errors.left_undefined(run, loaded.problems):
+        modules = [file.removesuffix(".py") for file in assessment.convention.snippet_files]
+        facts = about_the_crash(run, code, modules)
+        finding = replace(finding, evidence=(*finding.evidence, *facts))
+    if not (stops := assessment.stops()):
+        return finding
+    if name == python_mistakes.PRINTING:
+        stops = [_at_the_print(stop, code) for stop in stops]
+    steps = walkthrough(stops, run.recording, code)
+    calls = (
+        code[each.file].quoted(each.line, each.function) for each in first_wrong(stops).moment.stack
+    )
+    return replace(finding, walkthrough=steps, traceback=finding.traceback or tuple(calls))
+
+
+def _at_the_print(stop: Stop, code: Listing) -> Stop:
+    moment = python_mistakes.up_to_a_print(stop.moment, code)
+    if moment is None or moment.kind != QUESTION:
+        return stop
+    return stop._replace(moment=moment, did=f"is a print that {stop.did}")
 
 
 def _with_the_real_call(finding: Finding, assessment: AnyAssessment) -> Finding:
@@ -144,6 +214,12 @@ def _with_the_real_call(finding: Finding, assessment: AnyAssessment) -> Finding:
 
 
 def _remarks(example: Example, attempt: Attempt) -> Iterator[str]:
+    failure, told = example.failure, [example.failure.criterion]
+    for criterion, _ in causes_told_by(failure)[1:] if failure.run.returned else ():
+        told.append(criterion)
+        yield f"It also fails `{criterion}` here: {failure.assessment.finding(criterion).problem}"
+    if others := [f"`{name}`" for name in example.costs if name not in told]:
+        yield f"Failures like this one also cost you points for {listing(others)}."
     if example.is_masked:
         yield "Both of your mistakes act on this case. With the other fixed, it would still fail."
     if example.earlier:

@@ -13,11 +13,12 @@ from grader.core.program import Program
 from grader.core.results import Note
 from grader.core.tasks import Task
 from grader.core.text import listing_of_first
-from grader.diagnosis.errors import source_line
+from grader.diagnosis.listing import FileListing
 from grader.sandbox.child import lookup, repairs
 from grader.sandbox.messages import Loaded, LoadProblem, Repair
 
 _MOST_LISTED = 6
+_LINES_BEFORE, _LINES_AFTER = 4, 2
 _PYTHON_2 = re.compile(r"""^\s*(print|exec)\s+[\w'"]|^\s*except\s+\w+\s*,\s*\w+\s*:|<>""")
 _REPAIRS = {
     repairs.SPACES: "non-breaking or invisible spaces, which were made plain",
@@ -76,7 +77,7 @@ def misplaced_definition(program: Program, task: Task[Any], loaded: Loaded) -> s
         return ""
     place = f"`{loaded.spelling}` is on line {loaded.line}"
     if loaded.inside:
-        holder = source_line(program, task.file, loaded.inside).text.partition("  # cell")[0]
+        holder = FileListing(program, task.file).quoted(loaded.inside).code
         place += f", inside `{holder.replace('`', '').rstrip(':')}`"
     return place
 
@@ -94,7 +95,7 @@ def _notes(program: Program, convention: Convention[Any], loaded: Loaded) -> Ite
         yield Note(
             f"`{task.defined_name}` must be defined under that name at the top level of "
             f"`{task.file}`, with no indentation. Your {place}.",
-            source_line(program, task.file, loaded.line),
+            FileListing(program, task.file).quoted(loaded.line),
         )
     elif loaded.function == lookup.NO_METHOD:
         yield Note(
@@ -112,19 +113,22 @@ def _repaired(program: Program, repair: Repair) -> Note:
     return Note(
         f"`{repair.file}` has {_REPAIRS[repair.kind]}, starting on line {repair.line}. That cost "
         "nothing here, but Python itself would refuse the file.",
-        source_line(program, repair.file, repair.line),
+        FileListing(program, repair.file).quoted(repair.line),
     )
 
 
 def _skipped(program: Program, problem: LoadProblem) -> Note:
-    where = source_line(program, problem.file, problem.line)
-    place = f"Line {problem.line} of `{problem.file}`"
+    listing = FileListing(program, problem.file)
+    where = listing.quoted(problem.line)
+    place = f"{where.name.capitalize()} of `{where.file}`"
     if problem.is_syntax_error:
         holder = f"definition of `{problem.binds[0]}`" if problem.binds else "statement"
         text = f"{place} has a syntax error, so the {holder} that holds it was skipped."
         if _PYTHON_2.search(where.text):
             text += " That line looks like Python 2, and this assignment uses Python 3."
-    elif problem.imports and problem.error_type == "ModuleNotFoundError":
+        neighbours = listing.around(problem.line, _LINES_BEFORE, _LINES_AFTER)
+        return Note(text, where, problem.error_line, neighbours=neighbours)
+    if problem.imports and problem.error_type == "ModuleNotFoundError":
         text = f"{place} imports something that is not available here, and was skipped."
     elif problem.imports:
         text = f"{place} could not be imported, and was skipped."

@@ -8,7 +8,10 @@ from collections.abc import Iterable
 from grader.contract.course_tests import CourseTestsJudge
 from grader.contract.judge import AnyAssessment, Mistake
 from grader.core.case import Clue, Outcome, Run
+from grader.core.recording import QUESTION, Moment
 from grader.core.text import listing
+from grader.diagnosis.listing import Listing
+from grader.diagnosis.shrinking import Failure
 
 _LAZY = r"(?:map|filter|zip|dict_keys|dict_values|dict_items|range)"
 # What Python 2 had, as the exception names it, and what takes its place.
@@ -20,7 +23,6 @@ _SUCCESSORS = {
     "unichr": "`chr`",
     "long": "`int`",
     "cmp": "a `key`, or `<` and `>`",
-    "reduce": "`functools.reduce`",
     "has_key": "`in`",
     "iterkeys": "`keys`",
     "itervalues": "`values`",
@@ -35,7 +37,9 @@ _SUCCESSORS = {
     "Queue": "`queue`",
 }
 _GONE = re.compile(
-    r"NameError: name '(\w+)'|AttributeError: .* has no attribute '(\w+)'"
+    r"NameError: name '(xrange|raw_input|unicode|basestring|unichr|long|cmp)'"
+    r"|AttributeError: (?:'\w*[dD]ict'|'Counter'|module '(?:sys|itertools)').*"
+    r" attribute '([a-z_]+)'"
     r"|TypeError: '(cmp)' is an invalid keyword|TypeError: .* keyword argument '(cmp)'"
     r"|ModuleNotFoundError: No module named '(Queue)'"
 )
@@ -53,7 +57,11 @@ _CANNOT_BE_CALLED = re.compile(
     r"NotImplementedError|TypeError: (?:'\w+' object is not callable|Can't instantiate abstract)"
     r"|AttributeError: module '[\w.]+' has no attribute"
 )
+PRINTING = "printing-asks-questions"
 _PYTHON_2 = "This is Python 2"
+_PRINT = re.compile(
+    r"(?:if [^\n]*: *)?(?:p?print|(?:logging|logger|log)\.\w+|sys\.std\w+\.write)\("
+)
 
 
 def mistake_in(run: Run, *, has_wrong_form: bool) -> Mistake | None:
@@ -64,11 +72,14 @@ def mistake_in(run: Run, *, has_wrong_form: bool) -> Mistake | None:
         explanation = f"`{old}` belongs to Python 2, and your code is run with Python 3."
         return Mistake("python-2", _PYTHON_2, explanation, f"Use {_SUCCESSORS[old]}.")
     if lazy:
-        explanation = (
-            f"Your code uses a `{lazy[lazy.lastindex or 0]}` object as a list. It was one in "
-            "Python 2, but in Python 3 it is not."
+        kind = lazy[lazy.lastindex or 0]
+        return Mistake(
+            "not-a-list",
+            "Something is used as a list that is not one",
+            f"A `{kind}` can be looped over, but it cannot be changed or used in every way that a "
+            "list can.",
+            "`list(...)` makes a list of it. Keep that in a variable, and then use it.",
         )
-        return Mistake("python-2", _PYTHON_2, explanation, "Put `list(...)` around it.")
     if called := _SIGNATURE.match(run.error_line):
         return _wrong_signature(called[1], is_own_call=bool(run.frames))
     for clue in run.clues:
@@ -113,6 +124,36 @@ def _missing_return(clue: Clue) -> Mistake:
     if clue.kind == "falls off":
         hint = "Follow each way through it, such as a loop that ends without a cut or a `break`."
     return Mistake("missing-return", "A `return` is missing", explanation, hint)
+
+
+def up_to_a_print(moment: Moment, code: Listing) -> Moment | None:
+    """The moment as the `print` statement that led to it saw it, if one did."""
+    for depth, call in enumerate(moment.stack, 1):
+        if _PRINT.match(code[call.file].statement_at(call.line).bare):
+            return moment._replace(stack=moment.stack[:depth])
+    return None
+
+
+def printing_in(failure: Failure, code: Listing) -> Mistake | None:
+    """For a run that would pass without the questions that its `print` statements asked."""
+    run, assessment = failure.run, failure.assessment
+    asked = [each for each in run.recording.moments if each.kind == QUESTION and run.returned]
+    seen = (up_to_a_print(moment, code) for moment in asked)
+    printing = {index: moment.stack[-1] for index, moment in enumerate(seen) if moment}
+    if not printing:
+        return None
+    trace = tuple(question for index, question in enumerate(run.trace) if index not in printing)
+    quiet = assessment.judge.assess(failure.case, run._replace(trace=trace, fingerprint=None))
+    if quiet.failed:
+        return None
+    call = printing[min(printing)]
+    return Mistake(
+        PRINTING,
+        "Printing counts as searching",
+        f"The statement on {code.line_name(call.file, call.line)} asks for things only to print "
+        "them, and the grader counts every request. Without it, this case passes.",
+        "Remove it, or print only what your search has already worked out.",
+    )
 
 
 _LEAK = Mistake(

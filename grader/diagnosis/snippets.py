@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from grader.contract.convention import Source
+from grader.contract.convention import Convention, Source
 from grader.core.case import Case, Outcome, Run
 from grader.core.program import Program, module_name
 from grader.core.tasks import Script, Task
-from grader.core.text import number
+from grader.core.text import number, printable
 from grader.diagnosis.shrinking import Failure
 from grader.sandbox.child import repairs, scanner
 from grader.sandbox.messages import Loaded
+from grader.submission import source
 
 _SEEDING = ("import random", "random.seed(0)  # as the grader does before each call")
 _NO_SLEEP = ("import time", "time.sleep = lambda seconds: None  # as the grader skips each pause")
@@ -42,9 +43,14 @@ _ONLY_IN_A_MODULE = re.compile(
 _READ = """\
 data = open({file!r}, 'rb').read()
 text = data.decode('utf-16' if data[:1] in b'\\xff\\xfe' else 'utf-8-sig', 'replace')"""
+# Each cell goes by its own name, so that a traceback quotes it and counts its lines.
 _CELLS = """\
-cells = __import__('json').loads(text, strict=False)['cells']
-text = '\\n'.join(''.join(cell['source']) for cell in cells if cell['cell_type'] == 'code')"""
+import json, linecache, sys, traceback
+cells = enumerate(json.loads(text, strict=False)['cells'], 1)
+texts = {f'cell {n}': ''.join(c['source']) for n, c in cells if c['cell_type'] == 'code'}
+for name, text in texts.items():
+    linecache.cache[name] = len(text), None, text.splitlines(True), name
+sys.excepthook = traceback.print_exception"""
 _PARSE = """\
 lines = text.splitlines()
 while True:
@@ -55,13 +61,14 @@ while True:
         at = max(n for n, line in enumerate(lines[: error.lineno]) if line.strip())
         margin = lines[at][: -len(lines[at].lstrip())]
         lines[at] = margin + 'pass' if margin and lines[at].strip() != 'pass' else ''"""
-_RUN = """\
+_JOINED = "text = '\\n'.join(texts.values())"
+_NEW_MODULE = """\
 yours = sys.modules[{module!r}] = type(sys)({module!r})
-yours.__file__, keyboard, sys.stdin = {file!r}, sys.stdin, io.StringIO()
+yours.__file__, keyboard, sys.stdin = {file!r}, sys.stdin, io.StringIO()"""
+_RUN = """\
 for statement in statements:
     with contextlib.suppress(BaseException):
-        exec(compile(ast.Module([statement], []), {file!r}, 'exec'), vars(yours))
-sys.stdin = keyboard"""
+        exec(compile(ast.Module([statement], []), {name}, 'exec'), vars(yours))"""
 _WITHOUT_FATAL_LINES = """\
 # This leaves out what broke a limit.
 statements = [each for each in statements if not lines[each.lineno - 1].startswith({!r})]"""
@@ -145,79 +152,104 @@ def _adapted(adapter: Script) -> str:
 
 def _lines(task: Task[Any], sources: Sequence[Source], guards: Sequence[str]) -> Iterator[str]:
     *earlier, last = sources
-    for line in dict.fromkeys(line for source in sources for line in source.imports):
+    for line in dict.fromkeys(line for each in sources for line in each.imports):
         yield re.sub(r"(?<=^from )\w+", lambda module: task.renamed.get(module[0], module[0]), line)
     if last.walks_sets:
         yield _SAME_ORDER
     if task.adapter:
         yield _adapted(task.adapter)
     yield ""
-    for source in earlier:
-        yield from (*source.setup, source.call)
+    for each in earlier:
+        yield from (*each.setup, each.call)
     yield from (*guards, *last.setup, f"answer = {last.call}", f"print({last.shown})")
     yield from (f"assert {check}" for check in last.checks)
 
 
 class _OwnFile(NamedTuple):
-    """The task's file as the student has it. `is_sound` says that Python takes it as it is."""
+    """A file as the student has it. `is_sound` says that Python takes it as it is."""
 
+    file: str
     name: str
     text: str
     is_notebook: bool
     is_sound: bool
 
     @classmethod
-    def of(cls, task: Task[Any], program: Program, loaded: Loaded) -> _OwnFile:
-        name = posixpath.basename(program.origins.get(task.file, task.file))
-        name = task.file if name == posixpath.basename(task.file) else name
-        text = program.files[task.file].decode("utf-8", "replace")
+    def of(cls, file: str, program: Program, loaded: Loaded) -> _OwnFile:
+        name = _name_as_handed_in(file, program)
+        text = program.files[file].decode("utf-8", "replace")
         is_notebook = text.startswith(scanner.CELL) or name.lower().endswith(".ipynb")
         troubled = {each.file for each in loaded.repairs}
         troubled |= {p.file for p in loaded.problems if p.is_syntax_error or not p.error_type}
-        is_sound = not is_notebook and task.file not in {*troubled, *program.recoded}
-        return cls(name, text, is_notebook, is_sound)
+        is_sound = not is_notebook and file not in {*troubled, *program.recoded}
+        return cls(file, name, text, is_notebook, is_sound)
 
-    def parsing(self, loaded: Loaded) -> str:
-        """Python that makes `statements`, without whatever has a syntax error."""
-        cells = [_CELLS] if self.is_notebook else []
-        return "\n".join(
-            [_READ.format(file=self.name), *cells, *_repairs(self.text, loaded), _PARSE]
-        )
+    @property
+    def reading(self) -> list[str]:
+        """Python that makes `text`, or for a notebook the `texts` of its cells."""
+        return [_READ.format(file=self.name), *([_CELLS] if self.is_notebook else [])]
+
+    def parsing(self, program: Program, loaded: Loaded) -> Iterator[str]:
+        """Python that makes `statements` of `text`, without any that has a syntax error."""
+        yield from _repairs(self.text, loaded)
+        yield _PARSE
+        if starts := _fatal_lines(self.file, program, loaded):
+            yield _WITHOUT_FATAL_LINES.format(starts)
+
+
+def _name_as_handed_in(file: str, program: Program) -> str:
+    name = posixpath.basename(program.origins.get(file, file))
+    return file if name == posixpath.basename(file) else name
+
+
+def is_importable(file: str, program: Program) -> bool:
+    """Whether Python would read the student's copy of a file for an `import`."""
+    own = _OwnFile.of(file, program, Loaded())
+    return own.is_sound and (own.name == file or bool(re.fullmatch(r"[^.]+\.py", own.name)))
 
 
 def _parsing_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterator[str]:
     """For a call that runs the file afresh."""
-    own = _OwnFile.of(task, program, loaded)
+    own = _OwnFile.of(task.file, program, loaded)
     yield "import ast"
     yield f"file = {own.name!r}"
-    yield (
-        "statements = ast.parse(open(file, 'rb').read()).body"
-        if own.is_sound
-        else own.parsing(loaded)
-    )
-    if starts := _fatal_lines(task, program, loaded):
-        yield _WITHOUT_FATAL_LINES.format(starts)
+    if own.is_sound:
+        yield "statements = ast.parse(open(file, 'rb').read()).body"
+    else:
+        yield from own.reading
+        yield from [_JOINED] if own.is_notebook else []
+        yield from own.parsing(program, loaded)
 
 
 def _loading_lines(task: Task[Any], program: Program, loaded: Loaded) -> Iterator[str]:
-    """Lines that let the task's file be imported under its own name, where a plain `import` would
-    not load it as the grader did."""
-    own, module = _OwnFile.of(task, program, loaded), module_name(task.file)
-    is_renamed = own.name != task.file
-    is_module = not is_renamed or re.fullmatch(r"[^.]+\.py", own.name)
-    if is_module and own.is_sound and all(each.file != task.file for each in loaded.problems):
-        if is_renamed:
+    """Lines that let the task's file and its helpers be imported under their own names, where a
+    plain `import` would not load them as the grader did."""
+    troubled = {each.file for each in loaded.problems} | {each.file for each in loaded.repairs}
+    helpers = sorted((troubled & program.origins.keys()) - {task.file})
+    for file in (*helpers, task.file):
+        own, module = _OwnFile.of(file, program, loaded), module_name(file)
+        if file in troubled or not is_importable(file, program):
+            defined = (loaded.spelling or task.function).partition(".")[0]
+            yield from _loading_by_statement(own, defined, program, loaded)
+        elif own.name != file:
             yield "import sys"
             yield f"sys.modules[{module!r}] = __import__({own.name[:-3]!r})  # your file"
-        return
+
+
+def _loading_by_statement(
+    own: _OwnFile, defined: str, program: Program, loaded: Loaded
+) -> Iterator[str]:
+    module, parsing = module_name(own.file), list(own.parsing(program, loaded))
+    if own.is_notebook:
+        each_cell = indent("\n".join([*parsing, _RUN.format(name="name")]), "    ")
+        running = ["for name, text in texts.items():", each_cell]
+    else:
+        running = [*parsing, _RUN.format(name=repr(own.name))]
+    new_module = _NEW_MODULE.format(file=own.name, module=module)
+    loading = "\n".join([*own.reading, new_module, *running, "sys.stdin = keyboard"])
     yield "# This loads your file as the grader did: whatever fails or waits for input is skipped."
     yield "import ast, contextlib, io, sys"
-    lines = [own.parsing(loaded)]
-    if starts := _fatal_lines(task, program, loaded):
-        lines.append(_WITHOUT_FATAL_LINES.format(starts))
-    loading = "\n".join([*lines, _RUN.format(file=own.name, module=module)])
     if own.is_notebook:
-        defined = (loaded.spelling or task.function).partition(".")[0]
         yield f"if {defined!r} in globals():  # This is a new cell of the notebook itself."
         yield f"    sys.modules[{module!r}] = sys.modules[__name__]"
         yield "else:"
@@ -237,10 +269,31 @@ def _repairs(text: str, loaded: Loaded) -> Iterator[str]:
         yield f"text = text.expandtabs({min(margins, default=8)})"
 
 
-def _fatal_lines(task: Task[Any], program: Program, loaded: Loaded) -> tuple[str, ...]:
+def _fatal_lines(file: str, program: Program, loaded: Loaded) -> tuple[str, ...]:
     """How each statement starts that ended the process."""
     return tuple(
         program.line(each.file, each.line).partition("  # cell ")[0][:60]
         for each in loaded.problems
-        if each.file == task.file and not each.error_type
+        if each.file == file and not each.error_type
     )
+
+
+def files_needed(script: str, convention: Convention[Any], program: Program) -> tuple[str, ...]:
+    """The files that a snippet imports or mentions, and those that they do, under the names that
+    the student knows. The task's file comes first."""
+    task = convention.task
+    support = (f"{task.renamed.get(name[:-3], name[:-3])}.py" for name in convention.snippet_files)
+    texts = dict.fromkeys([*support, *convention.project_files], "") | dict(convention.scripts)
+    texts |= {name: data.decode("utf-8", "replace") for name, data in program.files.items()}
+    needed, unread = [task.file], [script, texts.get(task.file, "")]
+    while unread:
+        text = unread.pop(0)
+        modules = {each.module.lstrip(".") for each in source.imports(source.bare(text))}
+        modules |= set(re.findall(r"__import__\('([\w.]+)'", text))
+        for name in texts.keys() - set(needed):
+            is_imported = name.endswith(".py") and module_name(name) in modules
+            if is_imported or re.search(rf"""['"]{re.escape(name)}['":]""", text):
+                needed.append(name)
+                unread.append(texts[name] if name.endswith(".py") else "")
+    names = (_name_as_handed_in(name, program) for name in (needed[0], *sorted(needed[1:])))
+    return tuple(map(printable, dict.fromkeys(names))) if script else ()

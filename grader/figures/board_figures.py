@@ -186,7 +186,9 @@ def constraint_problem(data: dict[str, Any]) -> Figure:
 def _constraint(x: str, relation: str | list[list[Any]], y: str) -> str:
     if isinstance(relation, str):
         return f"{x} {relation} {y}"
-    return f"({x}, {y}) may be {', '.join(f'({a}, {b})' for a, b in relation) or 'nothing'}"
+    if not relation:
+        return f"No value of {x} can stand with any value of {y}"
+    return f"Allowed pairs for ({x}, {y}): {', '.join(f'({a}, {b})' for a, b in relation)}"
 
 
 def _crossword(grid: list[str], names: list[str], marked: list[str]) -> Grid:

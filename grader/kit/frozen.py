@@ -27,7 +27,7 @@ class FrozenDiagnostics:
 
     def __init__(self, table_file: str, public_cases: Sequence[Case]) -> None:
         self._table_file = table_file
-        self.public_cases = public_cases
+        self.public_cases, self.spare_cases = public_cases, ()
         self.shrinker = Shrinker[Any]()
 
     @cached_property

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from grader.contract.suite import Suite
 from grader.core.program import Program
 from grader.core.results import Note
-from grader.diagnosis.errors import source_line
+from grader.diagnosis.listing import FileListing
 
 _MOST_WARNINGS = 10
 _CATCH_IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
@@ -89,7 +89,7 @@ class Survey:
         notes = [
             Note(
                 f"Warning: line {line} of `{file}` {problem}",
-                source_line(self._program, file, line),
+                FileListing(self._program, file).quoted(line),
             )
             for file, tree in self._trees.items()
             if file in self._program.origins

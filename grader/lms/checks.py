@@ -20,7 +20,8 @@ from grader.core.results import (
 from grader.core.tasks import About
 from grader.core.text import clip, listing, number, printable
 from grader.pages.phrases import NOT_RUN, awaited, comment_line, failed_families, match_summary
-from grader.pages.terminal import finding_text
+from grader.pages.terminal import finding_text, quoted
+from grader.pages.walk import numbered
 
 _MOST_CHARACTERS = 8000
 
@@ -114,7 +115,9 @@ def _explanations(faults: Sequence[Fault]) -> Iterator[str]:
 
 def _note(note: Note) -> str:
     lines = [note.text]
-    if note.where:
+    if note.where and note.neighbours:
+        lines.append(quoted(numbered(note.neighbours, marked=note.where.line)))
+    elif note.where:
         lines.append(f"  {note.where.file}, line {note.where.line}: {note.where.text}")
     if note.error:
         lines.append(f"  {note.error}")

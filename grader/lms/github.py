@@ -78,7 +78,7 @@ def _message(task: TaskResult) -> str:
 
 
 def _place(task: Task[Any], outcome: TaskResult, result: Result) -> SourceLine | None:
-    """Where the exception was raised, else where the function is defined."""
+    """The line of the exception or of the first wrong step, else the function's definition."""
     if outcome.finding and outcome.finding.traceback:
         return outcome.finding.traceback[-1]
     if result.staff is None or task.file not in result.staff.origins:

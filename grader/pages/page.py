@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from grader.core.results import Adjustment, Entry, Marking, Result, Student
 from grader.core.tasks import About
 from grader.figures.pictures import TOO_LARGE, picture_html
@@ -38,9 +40,7 @@ def render_page(
     view = result_view(result, about.reveal)
     if score is None and marking is None:
         score = _final_score(result, adjustment)
-    pictures = _pictures(view)
-    largest_last = sorted(pictures, key=lambda name: len(pictures[name]))
-    while True:
+    for pictures in _ever_smaller(view):
         page = render_document(
             "page.html",
             "",
@@ -54,9 +54,26 @@ def render_page(
             pictures=pictures,
             phrases=phrases,
         )
-        if len(page.encode()) < _MOST_BYTES or not largest_last:
-            return page
-        pictures[largest_last.pop()] = f"<p>{TOO_LARGE}</p>"
+        if len(page.encode()) < _MOST_BYTES:
+            break
+    return page
+
+
+def _ever_smaller(view: ResultView) -> Iterator[dict[tuple[str, int], str]]:
+    """Yields the pictures each time that it has cut the view or them down. First the steps go, from
+    the smallest loss up. Then the pictures, from the largest down, and last the code."""
+    pictures = _pictures(view)
+    yield pictures
+    walked = [task.findings for task in reversed(view.tasks) if any(f.walk for f in task.findings)]
+    for findings in walked:
+        findings[:] = [f._replace(walk=f.walk and f.walk.first_wrong_only()) for f in findings]
+        yield pictures
+    for name in sorted(pictures, key=lambda name: len(pictures[name]))[::-1]:
+        pictures[name] = f"<p>{TOO_LARGE}</p>"
+        yield pictures
+    for findings in walked:
+        findings[:] = [each._replace(walk=None) for each in findings]
+        yield pictures
 
 
 def tasks_html(about: About, result: Result) -> str:

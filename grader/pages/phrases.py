@@ -74,4 +74,4 @@ def match_summary(score: MatchScore) -> str:
 
 
 def place(line: SourceLine) -> str:
-    return f"{line.file}, line {line.line}" + (f", in {line.function}" if line.function else "")
+    return f"{line.file}, {line.name}" + (f", in {line.function}" if line.function else "")

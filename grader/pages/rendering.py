@@ -13,7 +13,7 @@ from grader.figures.templating import render, source_of
 _PACKAGE = "grader.pages"
 _COMMON_ASSETS = (
     ("grader.figures", "colours.css nodes.css cells.css figure.css stepping.js replaying.js"),
-    (_PACKAGE, "base.css copying.js"),
+    (_PACKAGE, "base.css walk.css copying.js walking.js"),
 )
 
 

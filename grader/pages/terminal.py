@@ -26,9 +26,10 @@ from grader.pages.view import (
     finding_view,
     result_view,
 )
+from grader.pages.walk import WalkView
 
 _WIDTH = 88
-_OUTPUT_LINES = 12
+_OUTPUT_LINES, _CALLS_SHOWN = 12, 2
 # ASCII stand-ins. A character that drawings use gets one as wide, to keep their columns in line.
 _PLAIN = dict(zip("─│├└┌┐┘┬┴┼┤═·–—−×’“”●○", '-||`+++++++=.---x\'""*o', strict=True)) | {
     "α": "alpha",
@@ -137,6 +138,8 @@ def _finding(finding: FindingView) -> str:
         _lines(paragraph(finding.problem, "Problem: "), *_bullets(finding.evidence)),
         _lines(*(_code(call, "At ") for call in finding.calls), _error(finding.error)),
     ]
+    if finding.walk:
+        blocks.append(_first_wrong_step(finding.walk, with_lines=not finding.calls))
     if finding.loop:
         blocks.append(_code(finding.loop))
     if finding.picture:
@@ -153,6 +156,31 @@ def _finding(finding: FindingView) -> str:
         # Not indented, so that it can be pasted.
         blocks += [paragraph(finding.how_to_run), finding.snippet]
     return "\n\n".join(block for block in blocks if block)
+
+
+def _first_wrong_step(walk: WalkView, *, with_lines: bool) -> str:
+    """A traceback has shown the lines already."""
+    step, parts = walk.opening, []
+    if with_lines:
+        parts += [
+            paragraph(step.text, "Where: "),
+            _code(Code(step.calls[0].place, walk.excerpt), "At "),
+        ]
+    for call in step.calls[:_CALLS_SHOWN]:
+        if held := _packed([f"{name} = {value}" for name, value in call.variables.items()]):
+            parts.append(_code(Code(call.place, held), "Your variables at "))
+    return _lines(*parts)
+
+
+def _packed(items: Iterable[str]) -> str:
+    """As many on each line as fit."""
+    lines: list[str] = []
+    for item in items:
+        if lines and len(lines[-1]) + len(item) < _WIDTH - 8:
+            lines[-1] += f"   {item}"
+        else:
+            lines.append(item)
+    return "\n".join(lines)
 
 
 def _note(note: NoteView) -> str:

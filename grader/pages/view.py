@@ -5,9 +5,6 @@ The page and the terminal both render this view, and decide only how it looks.
 
 from __future__ import annotations
 
-import re
-import sys
-import textwrap
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,6 +22,7 @@ from grader.core.results import (
 from grader.core.tasks import Reveal
 from grader.core.text import listing, number, percent, plural
 from grader.pages.phrases import NOT_RUN, failed_families, match_summary, place
+from grader.pages.walk import WalkView, numbered, walk_view, without_margin
 
 _MOST_NOTES = 20
 
@@ -43,7 +41,7 @@ class NoteView(NamedTuple):
 
 
 class FindingView(NamedTuple):
-    """`calls` is the traceback. Backticks mark code in the sentences."""
+    """`calls` is the traceback, if the call did not return. Backticks mark code in sentences."""
 
     problem: str
     evidence: tuple[str, ...]
@@ -58,6 +56,7 @@ class FindingView(NamedTuple):
     lesson: Lesson | None
     snippet: str
     how_to_run: str
+    walk: WalkView | None
 
 
 class CriterionView(NamedTuple):
@@ -100,8 +99,11 @@ class ResultView(NamedTuple):
 
 def result_view(result: Result, reveal: Reveal) -> ResultView:
     result = for_student(result, reveal)
-    # First the tasks with something to explain, then any that never ran, then those that passed.
-    tasks = sorted(result.tasks, key=lambda task: (task.passed, task.state != "run"))
+    # First the tasks with something to explain, the costliest first, then any that never ran.
+    tasks = sorted(
+        result.tasks,
+        key=lambda task: (task.passed, task.state != "run", task.score - task.max_score),
+    )
     notes = [note for note in result.notes if not note.minor]
     return ResultView(
         verdict=_verdict(result),
@@ -115,6 +117,8 @@ def result_view(result: Result, reveal: Reveal) -> ResultView:
 def finding_view(finding: Finding, lesson: Lesson | None = None) -> FindingView:
     # Deep recursion repeats one line many times.
     calls = [_line(line, len(list(run))) for line, run in groupby(finding.traceback)]
+    if finding.walkthrough and not finding.error:
+        calls = []
     output_title = "What your code printed"
     if finding.output_is_end:
         output_title = "The end of what your code printed"
@@ -131,7 +135,8 @@ def finding_view(finding: Finding, lesson: Lesson | None = None) -> FindingView:
         advice=finding.limit_advice,
         lesson=lesson,
         snippet=finding.snippet,
-        how_to_run=_how_to_run(finding.snippet),
+        how_to_run=_how_to_run(finding),
+        walk=walk_view(finding.walkthrough) if finding.walkthrough else None,
     )
 
 
@@ -145,7 +150,10 @@ def _verdict(result: Result) -> str:
 
 
 def _note_view(note: Note) -> NoteView:
-    return NoteView(note.text, _line(note.where) if note.where else None, note.error)
+    where = _line(note.where) if note.where else None
+    if note.where and note.neighbours:
+        where = Code(place(note.where), numbered(note.neighbours, marked=note.where.line))
+    return NoteView(note.text, where, note.error)
 
 
 def _task_view(task: TaskResult, reveal: Reveal) -> TaskView:
@@ -202,10 +210,12 @@ def _effort(task: TaskResult) -> str:
     elif counts := task.metrics.get("states_expanded"):
         worse = counts.student > counts.reference
         said = (
-            f"On the graphs where your answer was valid, you made "
-            f"{plural(counts.student, 'expansion')}; proving the best answer takes at least "
-            f"{counts.reference}."
+            f"Over the graphs on which you found a path, you expanded "
+            f"{plural(counts.student, 'state')}. To be sure of the best path, a search has to "
+            f"expand {counts.reference}"
         )
+        too_few = counts.student < counts.reference
+        said += ", so yours sometimes stopped too soon." if too_few else "."
     else:
         return ""
     if task.passed and worse:
@@ -220,25 +230,15 @@ def _refund(task: TaskResult) -> str:
     return f"{points} given back, because this assignment limits what this mistake can cost."
 
 
-def _how_to_run(snippet: str) -> str:
-    modules = re.findall(r"(?m)^from (\w+) import", snippet)
-    if not re.search(r"(?m)^file = |^\w+ = __import__", snippet):
-        del modules[:1]  # It is the student's own file.
-    helpers = [f"`{name}.py`" for name in modules if name not in sys.stdlib_module_names]
-    beside = f"your file and the starter's {listing(helpers)}" if helpers else "your file"
+def _how_to_run(finding: Finding) -> str:
+    names = listing([f"`{name.replace('`', '')}`" for name in finding.snippet_files])
+    beside = names or "your files and the starter's"
     return f"Save this as `try_it.py` beside {beside}, and run it with Python."
 
 
 def _line(line: SourceLine, times: int = 1) -> Code:
-    return Code(f"{place(line)} ({times} times)" if times > 1 else place(line), line.text)
+    return Code(f"{place(line)} ({times} times)" if times > 1 else place(line), line.code)
 
 
 def _loop(loop: tuple[SourceLine, ...]) -> Code:
-    """The loop's lines with their numbers, and with only its own indentation."""
-    texts = textwrap.dedent("\n".join(" ".join(line.text.splitlines()) for line in loop))
-    width = len(str(loop[-1].line))
-    numbered = zip(loop, texts.split("\n"), strict=True)
-    return Code(
-        f"The loop that was running, at {place(loop[0])}",
-        "\n".join(f"{line.line:>{width}}  {text}".rstrip() for line, text in numbered),
-    )
+    return Code(f"The loop that was running, at {place(loop[0])}", numbered(without_margin(loop)))

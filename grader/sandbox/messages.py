@@ -6,9 +6,12 @@ import contextlib
 import json
 import re
 from dataclasses import dataclass
+from itertools import starmap
+from operator import index
 from typing import Any, NamedTuple, TypeVar
 
-from grader.core.case import AdapterFailure, Clue, Frame, MadeCall, Outcome, ReadContext, Run, Trace
+from grader.core.case import AdapterFailure, Clue, Frame, MadeCall, Outcome, Run, Trace
+from grader.core.recording import CallState, Moment, Recording, Value
 from grader.core.text import clip, printable
 from grader.sandbox.child import lookup
 from grader.sandbox.child.wire import EXCERPT_CHARACTERS, QUESTION_BYTES
@@ -18,6 +21,7 @@ T = TypeVar("T")
 _DEEPEST = 210
 _MOST_ITEMS = 20
 _FRAMES_AT_DEATH = 4
+_LARGEST_VALUE, _MOST_MOMENTS = 5000, 2000
 
 _decode = json.JSONDecoder().decode
 
@@ -152,17 +156,16 @@ def to_run(message: dict[str, Any], trace: Trace) -> Run:
     match message.get("made"):
         case [str(call), str(returned), int(number)]:
             run = run._replace(made=MadeCall(_text(call, 600), _text(returned, 300), number))
-    return run._replace(clues=tuple(map(_clue, _typed(message["clues"], list)[: 3 * _MOST_ITEMS])))
+    if message.get("recording") is not None:
+        run = run._replace(recording=_recording(_typed(message["recording"], dict)))
+    return run._replace(clues=tuple(map(_clue, _typed(message["clues"], list)[:_MOST_ITEMS])))
 
 
 def _ending(message: dict[str, Any], trace: Trace) -> Run:
     output = _text(message["output"], EXCERPT_CHARACTERS) if "output" in message else ""
     if "answer" in message:
         run = Run(Outcome.RETURNED, message["answer"], trace, output)
-        if "text" not in message:
-            return run
-        read_contexts = tuple(map(_sighting, _typed(message.get("read_contexts"), list)))
-        return run._replace(answer_text=_text(message["text"], 300), read_contexts=read_contexts)
+        return run._replace(answer_text=_text(message["text"], 300)) if "text" in message else run
     if "memory" in message:
         return Run(Outcome.MEMORY, None, trace, output)
     error = _typed(message.get("error"), dict)
@@ -186,26 +189,42 @@ def _located(triple: Any, length: int) -> tuple[str, int, str]:
     raise Garbled
 
 
-def _sighting(seen: Any) -> ReadContext:
-    match seen:
-        case [int(position), str(function), [*pairs]]:
-            return ReadContext(position, _text(function, 100), tuple(map(_variable, pairs[:4])))
-    raise Garbled
-
-
 def _clue(clue: Any) -> Clue:
     match clue:
-        case [kind, name, owner, [*pairs]]:
-            names = _text(kind, 20), _text(name, 60), _text(owner, 60)
-            return Clue(*names, tuple(map(_variable, pairs[:4])))
+        case [kind, name, owner]:
+            return Clue(_text(kind, 20), _text(name, 60), _text(owner, 60))
     raise Garbled
 
 
-def _variable(pair: Any) -> tuple[str, float]:
-    match pair:
-        case [str(name), int(value) | float(value)]:
-            return _text(name, 40), value
-    raise Garbled
+def _recording(sent: dict[str, Any]) -> Recording:
+    values: list[Value] = []
+    sizes: list[int] = []
+
+    def call_state(number: int, file: str, line: int, function: str, held: Any) -> CallState:
+        variables = tuple((_text(name, 60), values[at]) for name, at in held[: 2 * _MOST_ITEMS])
+        return CallState(index(number), *_located([file, line, function], 100), variables)
+
+    def moment(kind: str, subject: int, stack: Any, call: int, lines_run: int) -> Moment:
+        calls = tuple(starmap(call_state, stack[:_MOST_ITEMS]))
+        return Moment(_text(kind, 20), values[subject], calls, index(call), index(lines_run))
+
+    try:
+        for label, *parts in sent["values"]:
+            # A few values that each hold the last one twice would be endless to compare.
+            sizes.append(1 + sum(sizes[at] for at in parts))
+            if sizes[-1] > _LARGEST_VALUE:
+                raise Garbled
+            values.append(Value(_text(label, 100), tuple(values[at] for at in parts)))
+        files = [_text(file, 200) for file in sent["files"]]
+        return Recording(
+            list(starmap(moment, sent["moments"][:_MOST_MOMENTS])),
+            [(index(call), files[at], index(line)) for call, at, line in sent["lines"]],
+            sent["whole"] is True,
+            tuple(map(index, sent.get("expression", [])[:4])),
+            tuple(_text(name, 60) for name in sent.get("attributes", [])[:100]),
+        )
+    except (LookupError, TypeError, ValueError) as error:
+        raise Garbled from error
 
 
 def with_stack_sample(run: Run, sample: bytes) -> Run:

@@ -134,8 +134,8 @@ def _notes(
         yield f"{origin} was graded, and not {rivals}."
     if notebook := module.notebook:
         yield (
-            f"The code cells of {origin} were run from top to bottom as one file. A line quoted "
-            "here ends with its cell and its line in that cell; text cells are counted too."
+            f"The code cells of {origin} were run from top to bottom as one file. Cells are "
+            "numbered from 1 here, and text cells are counted too."
         )
         for name in names:
             if len(cells := notebook.defined.get(name, [])) > 1:

@@ -6,7 +6,7 @@ domains             each variable's values, by its name
 constraints         as `CSP` takes them; a crossword has the rows of a `grid` instead
 pruned              values that are in `csp.domains`, but no longer in `domains`
 x, y, assignment, arcs    the step's other arguments
-watch               whether to take the notes that help to name a mistake
+watch               whether it is a diagnostic case, which may be traced to name a mistake
 """
 
 from __future__ import annotations
@@ -21,10 +21,9 @@ from grader.contract.convention import Convention, Facts, Source
 from grader.core.case import Case
 from grader.core.tasks import Call
 from grader.domains.csp.settings import StepSettings
-from grader.domains.csp.tracing import StepTracer
 from grader.domains.csp.worlds.crossword import Crossword, Variable
 from grader.domains.csp.worlds.csp import CSP
-from grader.sandbox.child.world import Ask, World
+from grader.sandbox.child.world import STAND_IN, Ask, World
 
 Problem = dict[str, Any]
 PRUNING_STEPS = ("enforce_node_consistency", "revise", "ac3", "forward_check")
@@ -72,8 +71,14 @@ class StepConvention(Convention[StepSettings], ABC):
 
     def call(self, function: Any, world: World) -> Any:
         step, (call, names, domains) = self.settings.step, self.prepare(function, world)
-        with StepTracer(names, step if world.visible.get("watch") else "") as notes:
-            returned = call()
+        before = {x: frozenset(values) for x, values in domains().items()}
+
+        def removed() -> dict[Any, frozenset[Any]]:
+            gone = ((x, values.difference(domains()[x])) for x, values in before.items())
+            return {x: values for x, values in gone if values}
+
+        world.watch(names, removed)
+        returned, notes = call(), list[Any]()
         if step == "order_values":
             notes += domains().get(next(x for x in names if names[x] == world.visible["x"]), ())
             if isinstance(returned, Iterable) and not isinstance(returned, str):
@@ -108,7 +113,8 @@ class StepConvention(Convention[StepSettings], ABC):
 
 @cache
 def _defined(name: str, source: str) -> Any:
-    exec(f"from __future__ import annotations\n{source}", namespace := dict[str, Any]())
+    code = compile(f"from __future__ import annotations\n{source}", STAND_IN, "exec")
+    exec(code, namespace := dict[str, Any]())
     return namespace[name]
 
 
@@ -160,7 +166,9 @@ class Functions(StepConvention):
             # Models come this way too, and have no time to compile each case's text.
             others = [] if self.settings.step == "backtrack" else [domains, *_arguments(problem)]
             call = partial(function, csp, *others)
-        return Prepared(call, {x: x for x in domains}, lambda: domains)
+        # `backtrack` is given no domains but the problem's own.
+        is_given = self.settings.step != "backtrack" or self.form.uses["domains"]
+        return Prepared(call, {x: x for x in domains}, lambda: domains if is_given else csp.domains)
 
     def call_source(self, case: Case) -> Source:
         problem = case.visible

@@ -66,7 +66,21 @@ class Evidence:
             written = shown(returned[1] if self.answer.flag is not None else returned)
             return Finding(f"{call} returned `{written}`, where `{right}` is right.", (why,))
         gave = "gave the answer" if self.convention.has_own_call else "returned"
-        return Finding(f"{call} {gave} `{shown(returned)}`.", tuple(self._objections()))
+        problem = f"{call} {gave} `{shown(returned)}`, {self._what_is_wrong()}."
+        return Finding(problem, tuple(self._objections()))
+
+    def _what_is_wrong(self) -> str:
+        returned = self.answer.returned
+        if self.step == "backtrack":
+            return "but there is a solution" if returned is None else "which is not a solution"
+        if ranking_fault(self.step, returned, self.right) == "form":
+            is_order = self.step == "order_values"
+            return "which is not " + (
+                "a list of its values" if is_order else "an unassigned variable"
+            )
+        if self.step == "order_values":
+            return "which is not the least constraining order"
+        return "but another variable should be chosen first"
 
     def _is_indirect(self, fault: tuple[str, str, Any]) -> bool:
         """Whether a value was wrongly kept only because its support was. Those are told last."""
@@ -112,8 +126,6 @@ class Evidence:
             yield f"One solution is `{right}`." if right else "This problem has no solution."
         elif self.step == "select_variable":
             best = min(right, key=right.get)
-            if returned not in list(right):
-                yield "That is not an unassigned variable."
             for x in (returned, best) if returned in list(right) else (best,):
                 size, degree = plural(right[x][0], "value"), -right[x][1]
                 tie_break = f", and a degree of {degree}" if self._degree_counts else ""

@@ -21,7 +21,8 @@ LARGE = "large problems"
 
 
 class Answer(NamedTuple):
-    """`domains` are those after the call, and `notes` are the `StepTracer`'s."""
+    """`domains` are those after the call. For `order_values`, `notes` are the values in the order
+    of their set, and otherwise they come from `tracing`."""
 
     returned: Any
     domains: Mapping[str, frozenset[Any]]

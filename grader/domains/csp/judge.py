@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge
 from grader.core.case import Case
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, RareFaults, Verdict, mark_for
+from grader.core.text import shown
+from grader.domains.csp import tracing
 from grader.domains.csp.convention import PRUNING_STEPS, YES_OR_NO, Problem, StepConvention
 from grader.domains.csp.evidence import Evidence
-from grader.domains.csp.faults import LARGE, Answer, faults, read_answer
+from grader.domains.csp.faults import LARGE, Answer, faults, misplaced, read_answer
 
 
 class Expected(NamedTuple):
@@ -37,7 +40,11 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
 
     @cached_property
     def answer(self) -> Answer:
-        return read_answer(self.run.answer)
+        answer = read_answer(self.run.answer)
+        if self.run.returned and self.judge.is_named_by_tracing(self.case):
+            names = self.case.visible["domains"]
+            return answer._replace(notes=tracing.notes_on(self.step, self.run.recording, names))
+        return answer
 
     @property
     def reasons(self) -> set[str]:
@@ -87,6 +94,19 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
     def picture(self) -> Picture | None:
         return self._evidence.picture()
 
+    def stops(self) -> Sequence[Stop]:
+        stops, recording = super().stops(), self.run.recording
+        if not stops or self.step not in PRUNING_STEPS:
+            return stops
+        _, right = self.case.expected.readings[self._closest_reading]
+        needed = right if "domains" in self.failed and "removed" in self.reasons else {}
+        if self.run.returned and "domains" in self.failed:
+            kept = [each for each in misplaced(self.answer, right) if each[0] == "kept"]
+            for _, x, a in kept[:1]:
+                did = f"{stops[-1].did}, with `{shown(a)}` still in the domain of `{x}`"
+                stops = [*stops[:-1], stops[-1]._replace(did=did)]
+        return recording.in_order([*stops, *tracing.removals(recording, needed)])
+
     def snippet(self, criterion: str) -> Source:
         source = self.convention.call_source(self.case)
         if self.step in PRUNING_STEPS:
@@ -118,6 +138,10 @@ class StepJudge(Judge[StepConvention]):
 
     def describe(self, case: StepCase) -> dict[str, Any]:
         return {key: value for key, value in case.visible.items() if key != "watch"}
+
+    def is_named_by_tracing(self, case: StepCase) -> bool:
+        is_watched: bool = case.visible.get("watch", False)
+        return is_watched and self.convention.settings.step in ("ac3", "backtrack")
 
     def is_constant(self, assessments: Sequence[StepAssessment]) -> bool:
         """A step that prunes must also have left every domain as it was."""

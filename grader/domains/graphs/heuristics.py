@@ -6,7 +6,8 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count, repeat
 from math import nan
@@ -16,6 +17,7 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge, Mistake
 from grader.core.case import Case
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, Thresholds, Verdict, mark_for
 from grader.core.text import listing, plural, shown
@@ -86,6 +88,7 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
     use `map` and `operator`, which keep the loops out of Python."""
 
     judge: HeuristicJudge
+    _criterion = ""
 
     @property
     def _space(self) -> StateSpace:
@@ -191,12 +194,32 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
 
     @property
     def shown_fault(self) -> Fault:
-        """The first fault, or else the state on which the call raised, with an empty reason."""
+        """The fault that it is `about` or the first, or else the state on which the call raised,
+        with an empty reason."""
         if self.faults:
-            return next(iter(self.faults.values()))
+            return self.faults.get(self._criterion) or next(iter(self.faults.values()))
         last = len(self._space.costs) - 1
         raised_on = self.run.trace[0] if self.run.trace else None
         return Fault("", [raised_on if type(raised_on) is int and 0 <= raised_on <= last else last])
+
+    def about(self, criterion: str) -> HeuristicAssessment:
+        other = copy(self)
+        other._criterion = criterion
+        return other
+
+    def case_to_trace(self) -> Case[Any, StateSpace]:
+        visible = self.convention.only(self.case.visible, self.shown_fault.states)
+        return replace(self.case, visible=visible, memo={})
+
+    def stops(self) -> Sequence[Stop]:
+        """One for each state that the finding speaks of."""
+        recording, states = self.run.recording, self.shown_fault.states
+        if len(states) == 1:
+            return super().stops()
+        ends = [end for start, end in recording.calls() if end.stack and not start.stack]
+        graded = [end for end in ends if end.stack[-1].function == ends[-1].stack[-1].function]
+        stops = list(map(Stop.at, graded[-2:]))
+        return [*stops[:-1], *(stop._replace(wrong=True) for stop in stops[-1:])]
 
     def _what_it_returned(self, state: int) -> str:
         answer = self.run.answer
@@ -236,9 +259,13 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
                 evidence = mean, said, self._true_cost(state)
                 return Finding(f"{function} is trivial, which earns nothing.", evidence)
         expanded = plural(len(self._expanded), "state")
-        thresholds = listing([str(threshold) for threshold in self.judge.thresholds])
-        counted = f"With it, A* has to expand {expanded}. The thresholds are {thresholds}."
-        evidence = counted, f"Its worst: {said}", self._true_cost(state)
+        full, *lower = sorted(self.judge.thresholds)
+        counted = f"With it, A* has to expand {expanded}. Full marks need at most {full}."
+        if lower:
+            steps = listing([str(threshold) for threshold in reversed(lower)], "or")
+            counted += f" Getting down to {steps} earns a part of them."
+        weakest = f"It underestimates most here: {said[0].lower()}{said[1:]}"
+        evidence = counted, weakest, self._true_cost(state)
         return Finding(f"{function} is too weak for full marks.", evidence)
 
     def picture(self) -> Picture | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from grader.contract.convention import Source
-from grader.contract.judge import Behaviour
+from grader.contract.judge import Assessment, Behaviour
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import Verdict, mark_for
 from grader.core.text import listing, number, plural
@@ -156,6 +157,10 @@ class DeepeningAssessment(PositionAssessment):
         if tree.shape.board:
             parts.insert(0, grid_of(tree.shape.board, f"{tree.root.player} to move"))
         return Figure("Your search, depth by depth", parts).as_picture()
+
+    def stops(self) -> Sequence[Stop]:
+        """Its reads are many searches, which no one tree's steps tell."""
+        return Assessment.stops(self)
 
     def snippet(self, criterion: str) -> Source:
         parts, tree = self.settings.returns, self.tree

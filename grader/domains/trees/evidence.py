@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grader.core.results import Finding
-from grader.core.text import clip, listing, plural, shown
+from grader.core.text import listing, number, plural, shown
 from grader.domains.trees import proof
 from grader.domains.trees.proof import Breach
-from grader.domains.trees.search import Search
+from grader.domains.trees.search import Search, bounds_among
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.steps import brief, named, why_closed
 from grader.domains.trees.worlds.notation import CHANCE, MAX
@@ -75,18 +75,6 @@ def breach_sentence(tree: Tree, breach: Breach) -> str:
             f"β = {brief(beta)}, but this assignment does not allow a cut there."
         )
     return f"{why_closed(tree, breach.window, past=True)}, so {leaf} could not matter."
-
-
-def own_variables(search: Search) -> dict[int, list[tuple[str, str]]]:
-    """At each state that was read, the names and values of what seem to be the code's α and β."""
-    return {
-        sighting.position: [(clip(name, 30), _as_written(n)) for name, n in sighting.variables]
-        for sighting in search.run.read_contexts
-    }
-
-
-def _as_written(value: float) -> str:
-    return brief(value) if isinstance(value, float) else shown(value, 24)
 
 
 def _move(search: Search, move: object) -> str:
@@ -181,8 +169,12 @@ def _broken_policy(search: Search, breach: Breach) -> tuple[str, tuple[str, ...]
 
 def _bounds_beside_variables(search: Search, breach: Breach) -> Iterator[str]:
     tree, (alpha, beta, *_) = search.tree, breach.window
-    if breach.reason == "wasted" and (own := own_variables(search).get(tree.states[breach.node])):
-        held = listing([f"`{name}` = {value}" for name, value in own])
+    if breach.reason != "wasted":
+        return
+    moment = search.run.recording.question(search.run.trace.index(tree.states[breach.node]))
+    calls = reversed(moment.stack) if moment else ()
+    if own := next(filter(None, (bounds_among(dict(call.variables)) for call in calls)), None):
+        held = listing([f"`{name}` = {number(value)}" for name, value in own.items()])
         yield (
             f"When it read {tree.labels[breach.node]}, the earlier reads had proven "
             f"α = {brief(alpha)} and β = {brief(beta)}. Your variables held {held}."

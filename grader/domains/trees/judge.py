@@ -12,6 +12,7 @@ from typing import Any
 from grader.contract.convention import Source
 from grader.contract.judge import Behaviour, Judge
 from grader.core.case import Run
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, EveryCase, Mark, PartCredit, RareFaults, Verdict, mark_for
 from grader.domains.trees import evidence, proof, signs, snippets
@@ -20,6 +21,7 @@ from grader.domains.trees.picture import draw
 from grader.domains.trees.proof import Knowledge
 from grader.domains.trees.search import Search, TreeCase
 from grader.domains.trees.shape import to_notation
+from grader.domains.trees.stops import stops_of
 
 _LONGEST_MOVE_CACHED = 100
 _UNPROVEN = Mark(False, "unproven", conclusive=False)
@@ -44,6 +46,9 @@ class TreeAssessment(Search):
 
     def picture(self) -> Picture | None:
         return draw(self)
+
+    def stops(self) -> Sequence[Stop]:
+        return stops_of(self) if self.convention.sees_reads else super().stops()
 
     def snippet(self, criterion: str) -> Source:
         source = self.convention.call_source(self.case)

@@ -10,7 +10,7 @@ from grader.core.results import Picture
 from grader.core.scoring import PASS
 from grader.core.text import shown
 from grader.domains.trees import proof
-from grader.domains.trees.evidence import breach_sentence, own_variables
+from grader.domains.trees.evidence import breach_sentence
 from grader.domains.trees.search import Search
 from grader.domains.trees.shape import Expected, Tree
 from grader.domains.trees.steps import Fault, Story, backed_up, brief, named, steps_of
@@ -24,8 +24,15 @@ def draw(search: Search) -> Picture:
     stories = [_reference_story("Reference search", search.expected)]
     if search.convention.sees_reads:
         stories.insert(0, _students_story(search))
-    prunes = "pruning" in search.task.points or "count" in search.task.points
-    return _picture(search.tree, stories, prunes=prunes)
+    return _picture(search.tree, stories, prunes=_prunes(search))
+
+
+def students_steps(search: Search) -> dict[str, Any]:
+    return steps_of(search.tree, _students_story(search), prunes=_prunes(search))
+
+
+def _prunes(search: Search) -> bool:
+    return "pruning" in search.task.points or "count" in search.task.points
 
 
 def draw_lecture(solution: Expected) -> Picture:
@@ -76,19 +83,10 @@ def _students_story(search: Search) -> Story:
         for node in reads
         if node >= tree.size
     }
-    variables = own_variables(search)
     if not run.returned:
         ending = f"Raise {run.error_type}" if run.error_type else "Stop"
         ending += ", with no answer."
-        return Story(
-            title,
-            reads,
-            ending,
-            faults=faults,
-            variables=variables,
-            finished=False,
-            ends_wrongly=True,
-        )
+        return Story(title, reads, ending, faults=faults, finished=False, ends_wrongly=True)
 
     points, problem = search.task.points, _what_is_wrong(search)
     if problem or "value" in points or not search.verdict.marks["move"].passed:
@@ -107,7 +105,7 @@ def _students_story(search: Search) -> Story:
         returned = f"the move {move}"
     wrong_value = "" if value in (None, search.expected.value) else shown(value, 30)
     ending = f"Return {returned}{problem}."
-    return Story(title, reads, ending, move, True, bool(problem), faults, wrong_value, variables)
+    return Story(title, reads, ending, move, True, bool(problem), faults, wrong_value)
 
 
 def _what_is_wrong(search: Search) -> str:

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
 from grader.contract.judge import Assessment, Judge
 from grader.core.case import Case, Run
+from grader.core.recording import Value
 from grader.domains.trees import proof
 from grader.domains.trees.conventions.base import Answer, TreeConvention
 from grader.domains.trees.proof import Breach, Knowledge
 from grader.domains.trees.shape import Expected
 
 TreeCase = Case[dict[str, Any], Expected]
+
+# What students call α and β.
+_BOUNDS = ("(?i).*alph?a.*|alfa|al?|α|lo|low|lower", "(?i).*beta.*|be?|β|hi|high|upper")
+
+
+def bounds_among(variables: Mapping[str, Value]) -> dict[str, float]:
+    """What seem to be the code's α and β, by their names. Empty unless it has both."""
+    numbers = {name: each.number for name, each in variables.items() if each.number is not None}
+    names = [next((n for n in numbers if re.fullmatch(each, n)), "") for each in _BOUNDS]
+    return {name: numbers[name] for name in names} if all(names) else {}
 
 
 class Search(Assessment[TreeConvention, TreeCase]):

@@ -5,13 +5,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import Any
 
+from grader.core.recording import CALL, RETURN, Value
 from grader.core.text import shown
 from grader.domains.trees import proof
-from grader.domains.trees.search import Search
+from grader.domains.trees.search import Search, bounds_among
 
 Searches = Sequence[Search]
 
@@ -171,14 +172,14 @@ def never_prunes(searches: Searches) -> bool:
 def ruled_out(search: Search) -> set[str]:
     """Several mistakes make a node stop at its first child. What tells them apart is where the
     student's own α and β first closed the window: as one of their calls began, or as it ended."""
-    clues = [clue for clue in search.run.clues if len(clue.variables) == 2]
-    if not clues:
+    seen = list(_bounds_seen(search))
+    if not seen:
         return set()
     early_exits = {"return-inside-loop", "cut-against-own-bound"}
     turned_round = {"bounds-swapped", "negamax-window-not-flipped"}
     from_other_bound = {"bound-from-other-bound"}
 
-    bounds = [(alpha, beta) for (_, alpha), (_, beta) in (clue.variables for clue in clues)]
+    bounds = [(alpha, beta) for _, _, (alpha, beta) in seen]
     # α and β come from different leaves, so they can rightly be equal only if two leaves are.
     values = [abs(search.tree.values[node]) for node in search.reads]
     has_ties = len(set(values)) < len(values)
@@ -186,12 +187,27 @@ def ruled_out(search: Search) -> set[str]:
     if not any(closed):
         ever_equal = any(alpha == beta for alpha, beta in bounds)
         possible = early_exits | from_other_bound if ever_equal else early_exits
-    elif clues[closed.index(True)].kind == "return":
+    elif seen[closed.index(True)][0] == RETURN:
         possible = from_other_bound
     else:
-        has_one_function = len({clue.name for clue in clues}) == 1
+        has_one_function = len({function for _, function, _ in seen}) == 1
         possible = turned_round if has_one_function else {"bounds-swapped"}
     impossible = (early_exits | turned_round | from_other_bound) - possible
     if bounds[0] == (-inf, inf):
         impossible.add("bad-initial-window")
     return impossible
+
+
+def _bounds_seen(search: Search) -> Iterator[tuple[str, str, list[float]]]:
+    """As each call that takes α and β began and ended: which it was, its function, and the two."""
+    starts: dict[int, Value] = {}
+    for moment in search.run.recording.moments:
+        held: dict[str, Value] = {}
+        if moment.kind == CALL:
+            starts[moment.call] = moment.subject
+            held = moment.subject.entries
+        elif moment.kind == RETURN and moment.stack and moment.call in starts:
+            parameters = starts[moment.call].entries
+            held = {name: each for name, each in moment.stack[-1].variables if name in parameters}
+        if bounds := bounds_among(held):
+            yield moment.kind, starts[moment.call].label, list(bounds.values())

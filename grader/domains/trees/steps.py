@@ -32,7 +32,6 @@ class Story:
     ending       its last step
     faults       the nodes that it got wrong
     wrong_value  the value that it returned, if that is a number and not the tree's
-    variables    at each read, its own α and β by their names, where its code reveals them
     """
 
     title: str
@@ -43,7 +42,6 @@ class Story:
     ends_wrongly: bool = False
     faults: dict[int, Fault] = field(default_factory=dict)
     wrong_value: str = ""
-    variables: Mapping[int, Sequence[tuple[str, str]]] = field(default_factory=dict)
 
 
 def brief(value: float) -> str:
@@ -62,8 +60,8 @@ def named(tree: Tree, node: int) -> str:
 
 
 def steps_of(tree: Tree, story: Story, *, prunes: bool) -> dict[str, Any]:
-    """Each step has `text` and the labels of its `nodes`. It may have `wrong`, `window` (α and β),
-    `variables` (the search's own) and `learnt` (what is now known of inner nodes)."""
+    """Each step has `text` and the labels of its `nodes`. It may have `wrong`, `window` (α and β)
+    and `learnt` (what is now known of inner nodes)."""
     return _Narrator(tree, story, prunes).data()
 
 
@@ -131,8 +129,6 @@ class _Narrator:
         self._step(sentence, copies, wrong=wrong, window=window)
         if learnt:
             self._steps[-1]["learnt"] = learnt
-        if own := self._story.variables.get(tree.states[node]):
-            self._steps[-1]["variables"] = list(map(list, own))
 
     def _learn(self, leaves: Sequence[int]) -> dict[str, str]:
         """Learns these leaves, and returns the bounds of the inner nodes that this changes."""

@@ -62,12 +62,13 @@ function enableStepping(search) {
   function go(where) {
     const whole = where === "whole" && !lecture;
     const places = { start: 0, back: at - 1, next: at + 1, wrong: firstWrong, end: last };
-    const place = places[where] ?? (firstWrong || last);
+    const place = Number.isInteger(where) ? where : places[where] ?? (firstWrong || last);
     if (place < 0 || place > last) return;
     at = place;
     paint(whole);
     narrate();
     bringIntoView(search.querySelector(whole ? ".first .shape" : ".current .shape"));
+    if (!Number.isInteger(where)) search.dispatchEvent(new CustomEvent("stepped", { detail: at }));
   }
 
   const keys = { ArrowLeft: "back", ArrowRight: "next", Home: "start", End: "end" };
@@ -83,6 +84,8 @@ function enableStepping(search) {
     });
   }
   for (const button of buttons) button.addEventListener("click", () => go(button.dataset.go));
+  // From the student's code beside it.
+  search.addEventListener("follow", (event) => go(event.detail));
   go(lecture ? "start" : "whole");
 }
 

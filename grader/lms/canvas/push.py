@@ -47,7 +47,7 @@ _AFTER_A_MOVE = (
 # push would take an old result for a new one, and overwrite a score that staff changed in Canvas.
 _NEWER_FIELDS = {
     *("metrics", "other_diagnoses", "other_faults", "output_is_end", "loop", "limit_advice"),
-    "upload",
+    *("upload", "walkthrough", "snippet_files", "neighbours"),
 }
 
 

@@ -45,6 +45,8 @@ class Connection:
     def finish(self, message: Mapping[str, Any]) -> None:
         """Say how a command or a case ended."""
         payload = _encode(message).encode()
+        if len(payload) > wire.MESSAGE_BYTES and "recording" in message:
+            payload = _encode({**message, "recording": None}).encode()
         if len(payload) > wire.MESSAGE_BYTES:
             payload = _encode({"answer": {"repr": "<a huge value>"}}).encode()
         with self._lock:

@@ -7,13 +7,12 @@ import os
 from collections.abc import Mapping, Sequence, Set
 from itertools import islice
 from traceback import walk_tb
-from types import FrameType, FunctionType
+from types import FrameType
 from typing import Any
 
 _DEPTH = 200
 MOST_ITEMS = 150_000
 _FRAMES = 8
-_BRACKETS: Mapping[type, str] = {list: "[{}]", tuple: "({})", dict: "{{{}}}", set: "{{{}}}"}
 
 
 def plain(value: Any) -> Any:
@@ -64,28 +63,6 @@ def _without_address(text: str) -> str:
     """Addresses differ between runs, and results must not."""
     before, found, _ = text.partition(" at 0x")
     return before + ">" if found else text
-
-
-def written_out(value: Any, length: int = 280) -> str:
-    """Like `repr`, but it runs no code of the value's own, as looking at it may be recorded."""
-    if value is None or type(value) in (bool, float, str):
-        text = repr(value[:length] if type(value) is str else value)
-    elif type(value) is int:
-        text = repr(value) if abs(value) < 1 << 256 else "<a huge number>"
-    elif length > 2 and (kind := next((k for k in _BRACKETS if k in type(value).__mro__), None)):
-        items, room = [], length - 2
-        for item in islice(kind.__iter__(value), length):  # type: ignore[attr-defined]
-            if room <= 0:
-                items.append("…")
-                break
-            held = f": {written_out(dict.get(value, item), room)}" if kind is dict else ""
-            items.append(written_out(item, room) + held)
-            room -= len(items[-1]) + 2
-        text = _BRACKETS[kind].format(", ".join(items)) if items else repr(kind())
-    else:
-        name = value.__name__ if type(value) is FunctionType else type(value).__name__
-        text = f"<{name.strip('<>')}>"
-    return text if len(text) <= length else text[: max(length, 1) - 1] + "…"
 
 
 def place_of(frame: FrameType, line: int, folder: str) -> tuple[str, int, str]:

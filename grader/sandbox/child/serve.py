@@ -22,8 +22,9 @@ from grader.sandbox.child.cpu_timer import CpuTimer
 from grader.sandbox.child.loader import Loader
 from grader.sandbox.child.lookup import FOUND, look_up, respell_method
 from grader.sandbox.child.plain import describe_error, plain
+from grader.sandbox.child.sampling import StackSampler
 from grader.sandbox.child.surroundings import Streams
-from grader.sandbox.child.tracing import StackSampler, Tracer
+from grader.sandbox.child.tracing import Tracer, answer_text
 from grader.sandbox.child.world import Adapter, Batch, BatchCaller, Caller, World, unadapted
 
 # Bound now, because student code may replace what the modules hold.
@@ -242,8 +243,9 @@ class Child:
         message: dict[str, object],
     ) -> None:
         sampler = StackSampler(self._folder, self._streams.end, self._worker.send_sample)
-        tracer = Tracer(self._folder, world.module, caller.watched, caller.method or self._name)
-        world = world._replace(read=tracer.noting(world.read))
+        files = {os.path.join(self._folder, *name.split("/")) for name in self._own}
+        tracer = Tracer(self._folder, files, world.module, caller.method or self._name)
+        world = tracer.around(world)
         try:
             with sampler, tracer:
                 answer = caller.call(callee(world), world)
@@ -252,5 +254,5 @@ class Child:
             sampler.report_error(error)
             raise
         finally:
-            message |= {"clues": tracer.clues(), "made": tracer.made}
-        message |= {"answer": plain(answer), **tracer.report(answer)}
+            message |= tracer.report()
+        message |= {"answer": plain(answer), "text": answer_text(answer)}

@@ -1,281 +1,327 @@
-"""Tracing one call, in order to explain it. Nothing that is seen here bears on a score."""
+"""Following one call through the student's code, in order to explain it.
+
+This is the one tracer, for every kind of task. See `grader.core.recording` for what it keeps. It
+takes time that counts against the limit, so everything that it does is bounded.
+"""
 
 from __future__ import annotations
 
-import _thread
 import contextlib
 import linecache
 import re
 import sys
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dis import get_instructions, opmap
-from functools import lru_cache
-from itertools import pairwise
-from time import monotonic
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import count, islice, zip_longest
 from traceback import walk_stack, walk_tb
-from types import CodeType, FrameType, FunctionType, ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
+from grader.core import recording
 from grader.core.case import Clue, MadeCall
-from grader.sandbox.child import clock
+from grader.core.recording import ATTRIBUTE, CallState, Moment, Value
+from grader.sandbox.child import clues
 from grader.sandbox.child.lookup import folded_name
-from grader.sandbox.child.plain import place_of, written_out
+from grader.sandbox.child.plain import place_of
+from grader.sandbox.child.values import ValueWriter, attributes_of, is_code
+from grader.sandbox.child.world import STAND_IN, World
 
-Stack = list[tuple[FrameType, int]]
-
-# Each sample waits for a 16th of the time so far, so 12 of them cover the latest half of it.
-_SAMPLES_KEPT, _PAUSE_SHARE, _SHORTEST_PAUSE_SECONDS = 12, 16, 0.01
-_FRAMES_SHOWN = 4
-# Following calls takes time, which counts against the limit.
-_MOST_EVENTS = 30_000
-_MOST_SIGHTINGS, _MOST_CALLS, _MOST_CHANGES = 200, 40, 5
-_LONGEST_TEXT, _LARGEST_COMPARED = 300, 1000
-_GENERATOR = 0x20
-_RETURNS = ("RETURN_VALUE", "RETURN_CONST")
-
-
-class StackSampler:
-    """While it is entered, a thread tells the worker where the call is and what it has printed,
-    as a call that is killed can say nothing afterwards."""
-
-    def __init__(
-        self,
-        folder: str,
-        output_end: Callable[[], str],
-        send: Callable[[dict[str, Any]], None],
-    ) -> None:
-        self._folder, self._output_end, self._send = folder, output_end, send
-
-        self._stacks: deque[Stack] = deque(maxlen=_SAMPLES_KEPT)
-        self._calling, self._sampling = _thread.allocate_lock(), _thread.allocate_lock()
-
-    def __enter__(self) -> StackSampler:
-        self._calling.acquire()
-        self._sampling.acquire()
-        try:
-            _thread.start_new_thread(self._keep_sampling, ())
-        except RuntimeError:
-            self._sampling.release()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._calling.release()
-        with self._sampling:
-            self._stacks.clear()
-
-    def report_error(self, error: BaseException) -> None:
-        """Send a sample of where an exception was raised."""
-        if stack := self._own(walk_tb(error.__traceback__)):
-            self._send(self._summary([stack]))
-
-    def _summary(self, stacks: Sequence[Stack]) -> dict[str, Any]:
-        """`frames` lead to the line that was seen most. `stuck` are the lines that were seen of
-        the innermost call which never returned."""
-        busiest = Counter(self._place(stack[-1]) for stack in stacks).most_common(1)[0][0]
-        busy = next(stack for stack in stacks if self._place(stack[-1]) == busiest)
-        innermost_first = list(dict.fromkeys(map(self._place, reversed(busy))))
-        never_returned = [
-            level
-            for level in zip(*stacks, strict=False)
-            if all(frame is level[0][0] for frame, _ in level)
-        ]
-        return {
-            "frames": innermost_first[:_FRAMES_SHOWN][::-1],
-            "stuck": sorted(set(map(self._place, never_returned[-1]))) if never_returned else [],
-            "output": self._output_end(),
-        }
-
-    def _own(self, frames: Iterable[tuple[FrameType, int]]) -> Stack:
-        return [
-            (frame, line or frame.f_code.co_firstlineno)
-            for frame, line in frames
-            if frame.f_code.co_filename.startswith(self._folder)
-        ]
-
-    def _place(self, entry: tuple[FrameType, int]) -> tuple[str, int, str]:
-        return place_of(*entry, self._folder)
-
-    def _running_stack(self) -> Stack:
-        """The stack of the newest thread that is in the student's code, outermost first. Where
-        the student has started a thread, the main one only waits for it."""
-        for frame in sys._current_frames().values():
-            if stack := self._own(walk_stack(frame)):
-                return stack[::-1]
-        return []
-
-    def _keep_sampling(self) -> None:
-        started, sent = monotonic(), None
-        clock.own_threads += 1
-        with contextlib.suppress(Exception):
-            while not self._calling.acquire(
-                timeout=max(_SHORTEST_PAUSE_SECONDS, (monotonic() - started) / _PAUSE_SHARE)
-            ):
-                if stack := self._running_stack():
-                    self._stacks.append(stack)
-                    # Sending the same again would hide from the worker that the call is asleep.
-                    if (summary := self._summary(self._stacks)) != sent:
-                        self._send(summary)
-                        sent = summary
-        clock.own_threads -= 1
-        self._sampling.release()
+_MOST_EVENTS, _MOST_LINES, _MOST_PARTS = 30_000, 10_000, 40_000
+# Of one kind of moment in one function: how many are kept, and how many of those have variables.
+_MOST_MOMENTS, _MOST_WITH_VARIABLES = 200, 24
+_MOST_IN_ALL = 1500
+_CALLS_KEPT, _CALLS_WITH_VARIABLES, _MOST_VARIABLES = 6, 3, 24
+_MOST_CLUES, _MOST_ATTRIBUTES, _LONGEST_TEXT = 5, 80, 300
+_GENERATOR, _VARARGS = 0x20, 0x04
+_LOOP = re.compile(r"\s*(while|for)\b")
+_UNKNOWN = Value("")
 
 
 class Tracer:
-    """While it is entered, collects what `Run.clues` and `Run.read_contexts` say of a call.
+    """While it is entered, it follows the student's `files`, which lie in `folder`.
 
-    watched  a pattern for the name of each parameter whose value is noted
-    graded   the name of the function that the task is about
-    made     see `Run.made`
+    graded  the name of the function that the task is about
     """
 
     def __init__(
-        self, folder: str, module: ModuleType, watched: Sequence[str], graded: str
+        self, folder: str, files: Collection[str], module: ModuleType, graded: str
     ) -> None:
-        self._folder, self._module, self._watched = folder, module, watched
-        self._graded, self.made = folded_name(graded), MadeCall()
+        self._folder, self._files, self._module = folder, files, module
+        self._graded, self._made = folded_name(graded), MadeCall()
+        self._writer, self._counts = ValueWriter(), Counter[object]()
+        self._moments: list[Moment] = []
+        self._lines: list[tuple[int, str, int]] = []
+        # By `id`, as keeping a frame would keep its variables alive.
+        self._numbers: dict[int, int] = {}
+        self._latest_lines: dict[int, int] = {}
+        self._serials, self._events, self._is_whole = count(1), 0, True
         self._outermost: FrameType | None = None
-        self._sightings: dict[int, Any] = {}
-        self._calls: list[Clue] = []
-        self._fell_off: list[Clue] = []
-        self._events = 0
+        self._fell_off: Clue | None = None
+        self._look: Callable[[], Any] = lambda: None
+        self._state: Any = None
+        self._details: dict[str, Any] = {}
 
     def __enter__(self) -> Tracer:
-        self._before = dict(_lasting_state(self._module))
-        sys.setprofile(self._follow)
+        self._before = dict(clues.lasting_state(self._module))
+        sys.settrace(self._on_call)
         return self
 
-    def __exit__(self, *exception: object) -> None:
-        sys.setprofile(None)
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._is_whole &= sys.gettrace() is not None
+        sys.settrace(None)
+        if error is not None and not isinstance(error, MemoryError):
+            with contextlib.suppress(Exception):
+                self._note_error(error)
+        elif error is None and (frame := self._outermost):
+            # The tracer gave up before this call returned, but its frame still tells where it did.
+            self._keep(recording.RETURN, _UNKNOWN, [(frame, frame.f_lineno)], is_last=True)
+        self._outermost = None
 
-    def noting(self, read: Callable[[int], float]) -> Callable[[int], float]:
-        """Wrap `read`, to note the watched parameters when a position is first read."""
+    def around(self, world: World) -> World:
+        """The same world, in which each question is noted."""
+        opened: set[int] = set()
 
-        def read_and_note(position: int) -> float:
-            if position not in self._sightings and len(self._sightings) < _MOST_SIGHTINGS:
-                frames = (frame for frame, _ in walk_stack(sys._getframe()) if self._is_own(frame))
-                seen = ((frame.f_code.co_name, self._variables(frame)) for frame in frames)
-                self._sightings[position] = next((each for each in seen if each[1]), None)
-            return read(position)
+        def noting(ask: Callable[[Any], Any]) -> Callable[[Any], Any]:
+            def note_and_ask(question: Any) -> Any:
+                self._note_from_the_world(recording.QUESTION, question)
+                return ask(question)
 
-        return read_and_note if self._watched else read
+            return note_and_ask
 
-    def report(self, answer: Any) -> dict[str, Any]:
-        read_contexts = [[position, *seen] for position, seen in self._sightings.items() if seen]
-        try:
-            text = re.sub(r" at 0x[0-9A-Fa-f]+", "", repr(answer)[:_LONGEST_TEXT])
-        except Exception:
-            text = ""
-        return {"text": text, "read_contexts": read_contexts}
+        def note_move(position: int) -> None:
+            if position not in opened:
+                opened.add(position)
+                self._note_from_the_world(recording.MOVE, position)
+            world.opened(position)
 
-    def clues(self) -> list[Clue]:
-        changed = [
-            what for what, now in _lasting_state(self._module) if self._before.get(what) != now
-        ]
-        return [*self._fell_off, *changed[:_MOST_CHANGES], *self._calls]
+        read, ask = noting(world.read), noting(world.ask)
+        return world._replace(read=read, ask=ask, opened=note_move, watch=self._watch)
+
+    def _watch(self, names: Mapping[Any, str], look: Callable[[], Any]) -> None:
+        self._writer.use_names(names)
+        self._look, self._state = look, look()
+
+    def report(self) -> dict[str, Any]:
+        now = clues.lasting_state(self._module)
+        changed = [what for what, held in now if self._before.get(what) != held]
+        return {
+            "clues": [*filter(None, [self._fell_off]), *changed[:_MOST_CLUES]],
+            "made": self._made,
+            "recording": _encoded(self._moments, self._lines)
+            | {"whole": self._is_whole, **self._details},
+        }
 
     def _is_own(self, frame: FrameType) -> bool:
-        return frame.f_code.co_filename.startswith(self._folder)
+        return frame.f_code.co_filename in self._files
 
-    def _follow(self, frame: FrameType, event: str, value: Any) -> None:
+    def _on_call(self, frame: FrameType, event: str, value: Any) -> Any:
         self._events += 1
         if self._events > _MOST_EVENTS:
-            sys.setprofile(None)
-        elif event in ("call", "return") and self._is_own(frame):
-            name = frame.f_code.co_name
-            self._note_if_outermost(frame, event, value)
-            if len(self._calls) < _MOST_CALLS and (variables := self._variables(frame)):
-                self._calls.append(Clue(event, name, "", variables))
-            if event == "return" and value is None and self._lacks_a_return(frame):
-                kind = "falls off" if _returns_a_value(frame.f_code) else "never returns"
-                self._fell_off = [Clue(kind, name)]
+            sys.settrace(None)
+        elif self._is_own(frame) or _is_stand_in(frame):
+            self._numbers[id(frame)] = next(self._serials)
+            self._latest_lines.pop(id(frame), None)
+            return self._on_event(frame, event, value)
+        return None
 
-    def _note_if_outermost(self, frame: FrameType, event: str, value: Any) -> None:
-        """Keeps the latest call from outside. One of the graded function outranks any other."""
-        code = frame.f_code
-        if event == "return" and frame is self._outermost:
-            self._outermost = None
-            if not code.co_flags & _GENERATOR:
-                self.made = self.made._replace(returned=written_out(value))
-        elif event == "call" and not (self._outermost or self._is_own(frame.f_back or frame)):
-            was_graded = folded_name(self.made.text.partition("(")[0]) == self._graded
-            is_graded = folded_name(code.co_name) == self._graded
-            if is_graded or not (was_graded or code.co_name.startswith(("<", "__"))):
-                names = [name for name in code.co_varnames[: code.co_argcount] if name != "self"]
-                arguments = ", ".join(written_out(frame.f_locals.get(name)) for name in names)
-                count = self.made.number + 1 if is_graded == was_graded else 1
-                self._outermost, self.made = (
-                    frame,
-                    MadeCall(f"{code.co_name}({arguments})", "", count),
-                )
-
-    def _lacks_a_return(self, frame: FrameType) -> bool:
-        """Whether the function has run off its end, and its caller wanted a value."""
-        code, caller = frame.f_code, frame.f_back
-        if code.co_name.startswith(("<", "__")) or code.co_flags & _GENERATOR or caller is None:
-            return False
-        if code.co_code[frame.f_lasti] not in map(opmap.get, _RETURNS):
-            return False  # It is being left by an exception.
-        line = linecache.getline(code.co_filename, frame.f_lineno).partition("#")[0]
-        # The caller's next instruction. Some are followed by zeros, which are skipped.
-        after = next(filter(None, caller.f_code.co_code[caller.f_lasti + 2 :: 2]), 0)
-        return not re.search(r"\breturn\b", line) and after != opmap["POP_TOP"]
-
-    def _variables(self, frame: FrameType) -> tuple[tuple[str, float], ...]:
-        """The watched parameters with their values, if the frame has a number for each."""
-        if not self._watched:
-            return ()
-        code, values = frame.f_code, frame.f_locals
-        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        numbers = [name for name in names if _is_number(values.get(name))]
-        found = [
-            next((name for name in numbers if re.fullmatch(pattern, name)), "")
-            for pattern in self._watched
-        ]
-        return tuple((name, values[name]) for name in found) if all(found) else ()
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) is float or (type(value) is int and abs(value) < 1 << 256)
-
-
-@lru_cache(maxsize=64)
-def _returns_a_value(code: CodeType) -> bool:
-    for before, step in pairwise(get_instructions(code)):
-        given = step if step.opname == "RETURN_CONST" else before
-        if step.opname in _RETURNS and not ("CONST" in given.opname and given.argval is None):
-            return True
-    return False
-
-
-def _lasting_state(module: ModuleType) -> Iterator[tuple[Clue, object]]:
-    """Each place where a value can outlive a call, with something that changes when it does."""
-    for name, value in list(vars(module).items()):
+    def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
+        # An error here must not reach the student's code, even one for want of stack.
         with contextlib.suppress(Exception):
-            if name.startswith("__"):
+            if event == "line":
+                self._on_line(frame)
+            elif _is_function(frame) and event == "call":
+                self._on_start(frame)
+            elif _is_function(frame) and event == "return" and clues.is_returning(frame):
+                self._on_return(frame, value)
+        return self._on_event
+
+    def _on_line(self, frame: FrameType) -> None:
+        if len(self._lines) >= _MOST_LINES:
+            self._is_whole = frame.f_trace_lines = False
+        elif self._is_own(frame) and not _is_inline(frame):
+            self._note_change(frame)
+            file, line, _ = place_of(frame, frame.f_lineno, self._folder)
+            has_jumped_back = line <= self._latest_lines.get(id(frame), 0)
+            if has_jumped_back and _LOOP.match(linecache.getline(frame.f_code.co_filename, line)):
+                self._keep(recording.LOOP, _UNKNOWN, walk_stack(frame))
+            self._latest_lines[id(frame)] = line
+            self._lines.append((self._numbers[id(frame)], file, line))
+
+    def _on_start(self, frame: FrameType) -> None:
+        code, caller = frame.f_code, frame.f_back
+        assert caller is not None
+        self._note_change(caller)
+        is_from_outside = not (self._outermost or self._is_own(caller))
+        if not (is_from_outside or self._has_room(recording.CALL, code.co_name)):
+            return
+        size = code.co_argcount + code.co_kwonlyargcount + bool(code.co_flags & _VARARGS)
+        names = [name for name in code.co_varnames[:size] if name != "self"]
+        arguments = [self._writer.write(frame.f_locals.get(name)) for name in names]
+        named = zip(map(Value, names), arguments, strict=True)
+        call = Value(code.co_name, tuple(Value(ATTRIBUTE, pair) for pair in named))
+        self._keep(recording.CALL, call, walk_stack(caller), frame)
+        if is_from_outside and self._is_own(frame):
+            self._note_outermost(frame, ", ".join(each.text(280) for each in arguments))
+
+    def _note_outermost(self, frame: FrameType, arguments: str) -> None:
+        """Keeps the latest call from outside. One of the graded function outranks any other."""
+        name = frame.f_code.co_name
+        was_graded = folded_name(self._made.text.partition("(")[0]) == self._graded
+        is_graded = folded_name(name) == self._graded
+        if is_graded or not (was_graded or name.startswith("__")):
+            number = self._made.number + 1 if is_graded == was_graded else 1
+            self._outermost, self._made = frame, MadeCall(f"{name}({arguments})", "", number)
+
+    def _on_return(self, frame: FrameType, value: Any) -> None:
+        self._note_change(frame)
+        is_outermost = frame is self._outermost
+        if is_outermost or self._has_room(recording.RETURN, frame.f_code.co_name):
+            returned = self._writer.write(value)
+            is_last = is_outermost and self._made.number == 1
+            self._keep(recording.RETURN, returned, walk_stack(frame), frame, is_last=is_last)
+            if is_outermost:
+                self._outermost, self._made = None, self._made._replace(returned=returned.text(280))
+        if value is None and self._is_own(frame):
+            self._fell_off = clues.missing_return(frame) or self._fell_off
+
+    def _note_change(self, frame: FrameType) -> None:
+        """A change is seen only after the line that made it, which is this frame's latest."""
+        if self._is_own(frame) and (state := self._look()) != self._state:
+            self._state, (_, *callers) = state, walk_stack(frame)
+            line = self._latest_lines.get(id(frame), frame.f_lineno)
+            self._keep(recording.CHANGE, self._writer.write(state), [(frame, line), *callers])
+
+    def _note_from_the_world(self, kind: str, subject: Any) -> None:
+        """Outside a trace function, the work of noting would itself be traced."""
+        following = sys.gettrace()
+        sys.settrace(None)
+        with contextlib.suppress(Exception):
+            if self._has_room(kind, ""):
+                self._keep(kind, self._writer.write(subject), walk_stack(sys._getframe()))
+        sys.settrace(following)
+
+    def _note_error(self, error: BaseException) -> None:
+        frames = list(walk_tb(error.__traceback__))[::-1]
+        self._keep(recording.RAISE, _UNKNOWN, frames, is_last=True)
+        entry = error.__traceback__
+        while entry:
+            code = entry.tb_frame.f_code
+            if self._is_own(entry.tb_frame) and hasattr(code, "co_positions"):
+                line, last, column, end = next(
+                    islice(code.co_positions(), entry.tb_lasti // 2, None)
+                )
+                self._details["expression"] = [line or 0, column or 0, last or 0, end or 0]
+            entry = entry.tb_next
+        if isinstance(error, AttributeError) and error.name:
+            self._details["attributes"] = _public_names(error.obj)
+
+    def _has_room(self, kind: str, function: str) -> bool:
+        is_full = len(self._moments) >= _MOST_IN_ALL
+        self._is_whole &= not is_full
+        return not is_full and self._counts[kind, function] < _MOST_MOMENTS
+
+    def _keep(
+        self,
+        kind: str,
+        subject: Value,
+        frames: Iterable[tuple[FrameType, int]],
+        about: FrameType | None = None,
+        *,
+        is_last: bool = False,
+    ) -> None:
+        """`frames` are innermost first. `about` is the call that begins or ends."""
+        function = about.f_code.co_name if about else ""
+        seen = self._counts[kind, function]
+        is_routine = kind in (recording.CALL, recording.RETURN, recording.LOOP)
+        is_repeat = is_routine and seen >= _MOST_WITH_VARIABLES
+        if not is_last and (not self._has_room(kind, function) or (is_repeat and not about)):
+            return
+        self._counts[kind, function] += 1
+        with_variables = is_last or not (is_repeat or self._writer.parts_written > _MOST_PARTS)
+        stack = self._stack(frames, _CALLS_WITH_VARIABLES if with_variables else 0)
+        call = self._numbers.get(id(about), 0) if about or not stack else stack[-1].number
+        self._moments.append(Moment(kind, subject, stack, call, len(self._lines)))
+
+    def _stack(
+        self, frames: Iterable[tuple[FrameType, int]], with_variables: int
+    ) -> tuple[CallState, ...]:
+        """A comprehension or a lambda is shown as part of the function that holds it."""
+        calls: list[CallState] = []
+        inline: list[tuple[FrameType, int]] = []
+        own = [(frame, line) for frame, line in frames if self._is_own(frame)]
+        for (frame, line), outer in zip_longest(own, own[1:]):
+            inline.append((frame, line or frame.f_code.co_firstlineno))
+            if _is_inline(frame) and outer and frame.f_code in outer[0].f_code.co_consts:
                 continue
-            if isinstance(value, type) and value.__module__ == module.__name__:
-                for attribute, held in list(vars(value).items()):
-                    yield from _state_of(Clue("attribute", attribute, name), held)
-            else:
-                yield from _state_of(Clue("global", name), value)
+            variables: dict[str, Any] = {}
+            for each, _ in reversed(inline) if len(calls) < with_variables else ():
+                variables |= _variables_of(each)
+            held = islice(variables.items(), _MOST_VARIABLES)
+            written = tuple((name, self._writer.write(value)) for name, value in held)
+            place = place_of(frame, inline[0][1], self._folder)
+            calls.append(CallState(self._numbers.get(id(frame), 0), *place, written))
+            inline = []
+            if len(calls) == _CALLS_KEPT:
+                break
+        return tuple(reversed(calls))
 
 
-def _state_of(place: Clue, value: Any) -> Iterator[tuple[Clue, object]]:
-    if isinstance(value, FunctionType):
-        code, defaults = value.__code__, value.__defaults__ or ()
-        named = zip(code.co_varnames[: code.co_argcount][::-1], defaults[::-1], strict=False)
-        for name, default in (*named, *(value.__kwdefaults__ or {}).items()):
-            yield Clue("default", name, place.name), _snapshot(default)
-        for name, held in vars(value).items():
-            yield Clue("attribute", name, place.name), _snapshot(held)
-    elif hasattr(value, "cache_info"):
-        yield Clue("cache", place.name), value.cache_info().currsize
-    else:
-        yield place, _snapshot(value)
+def answer_text(answer: Any) -> str:
+    try:
+        return re.sub(r" at 0x[0-9A-Fa-f]+", "", repr(answer)[:_LONGEST_TEXT])
+    except Exception:
+        return ""
 
 
-def _snapshot(value: Any) -> object:
-    if isinstance(value, list | dict | set | deque):
-        return repr(value) if len(value) <= _LARGEST_COMPARED else len(value)
-    return repr(value) if isinstance(value, int | float | str | None) else id(value)
+def _is_inline(frame: FrameType) -> bool:
+    return frame.f_code.co_name.startswith("<") and frame.f_code.co_name != "<module>"
+
+
+def _is_function(frame: FrameType) -> bool:
+    return not (frame.f_code.co_name.startswith("<") or frame.f_code.co_flags & _GENERATOR)
+
+
+def _is_stand_in(frame: FrameType) -> bool:
+    return frame.f_code.co_filename == STAND_IN and _is_function(frame)
+
+
+def _variables_of(frame: FrameType) -> dict[str, Any]:
+    """Its own, the attributes of `self`, and the globals that it mentions."""
+    code, held = frame.f_code, dict(frame.f_locals)
+    order = dict.fromkeys([*code.co_varnames, *held])
+    found = {name: held[name] for name in order if name in held and name.isidentifier()}
+    if "self" in found:
+        attributes = attributes_of(found.pop("self"))
+        found |= {f"self.{name}": value for name, value in attributes.items()}
+    for name in code.co_names:
+        if name in frame.f_globals:
+            found.setdefault(name, frame.f_globals[name])
+    return {name: each for name, each in found.items() if not (is_code(each) or "__" in name[:2])}
+
+
+def _public_names(thing: Any) -> list[str]:
+    """Those that can be called end in `()`."""
+    is_namespace = issubclass(type(thing), type | ModuleType)
+    names = dir(thing) if is_namespace else [*dir(type(thing)), *attributes_of(thing)]
+    public = sorted({name for name in names if not name.startswith("_")})[:_MOST_ATTRIBUTES]
+    owner = thing if is_namespace else type(thing)
+    return [f"{name}()" if callable(getattr(owner, name, None)) else name for name in public]
+
+
+def _encoded(moments: list[Moment], lines: list[tuple[int, str, int]]) -> dict[str, Any]:
+    """Each distinct value is sent once, after its parts, and is then known by its position."""
+    positions: dict[tuple[Any, ...], int] = {}
+    files = {file: at for at, file in enumerate(dict.fromkeys(file for _, file, _ in lines))}
+
+    def position(value: Value) -> int:
+        return positions.setdefault((value.label, *map(position, value.parts)), len(positions))
+
+    def call_state(call: CallState) -> list[Any]:
+        return [*call[:4], [[name, position(value)] for name, value in call.variables]]
+
+    encoded = [
+        [kind, position(subject), list(map(call_state, stack)), call, lines_run]
+        for kind, subject, stack, call, lines_run in moments
+    ]
+    numbers = [[call, files[file], line] for call, file, line in lines]
+    return {"values": list(positions), "moments": encoded, "files": list(files), "lines": numbers}

@@ -6,7 +6,7 @@ import ast
 import re
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from traceback import walk_tb
 from types import FrameType, ModuleType
@@ -18,6 +18,8 @@ from grader.core.tasks import Script, Task
 from grader.sandbox.child.loader import Loader
 
 Ask = Callable[[Any], Any]
+# The file name of a stand-in that is compiled in the child, by which the tracer knows its calls.
+STAND_IN = "<stand-in>"
 
 
 def _no_oracle(question: Any) -> Any:
@@ -28,7 +30,7 @@ def _cannot_capture(call: Callable[[], object]) -> str:
     raise NotImplementedError
 
 
-def _ignore(position: int) -> None:
+def _ignore(*seen: Any) -> None:
     pass
 
 
@@ -51,6 +53,8 @@ class World(NamedTuple):
     statements  those of its top-level statements that can be run again
     found_in    gives a fresh import of it the task's function, if that is spelled otherwise
     has_reached_theirs  whether the adapter has called the student's code yet
+    watch       tells the tracer what the picture calls some objects, and how to get a copy of the
+                state that the call is meant to change
     """
 
     module: Any
@@ -64,6 +68,7 @@ class World(NamedTuple):
     statements: Sequence[ast.stmt] = ()
     found_in: Callable[[ModuleType], ModuleType] = unadapted
     has_reached_theirs: Callable[[], bool] = lambda: True
+    watch: Callable[[Mapping[Any, str], Callable[[], Any]], None] = _ignore
 
 
 class Batch(NamedTuple):
@@ -91,7 +96,6 @@ class Caller(Protocol):
 
     task: Task[Any]
     method: str
-    watched: Sequence[str]
 
     @property
     def stops_demos_at(self) -> Sequence[str]: ...
@@ -144,15 +148,15 @@ class Adapter:
         def until_reached(frame: FrameType, *_: object) -> None:
             if frame.f_code.co_filename in files:
                 self._reached = True
-                sys.settrace(None)
+                sys.setprofile(None)
 
         script, self._reached = self._script, False
-        sys.settrace(until_reached)
+        sys.setprofile(until_reached)
         try:
             self._call = self._call or Scripts(script.files).load(script.file).call
             return self._call(function, *arguments, **script.options)
         finally:
-            sys.settrace(None)
+            sys.setprofile(None)
 
     def failure(self, error: BaseException) -> AdapterFailure | None:
         """The adapter's part in an error, or None if it has none."""

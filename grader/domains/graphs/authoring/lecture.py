@@ -44,7 +44,7 @@ def demonstrate(graph: Graph, algorithm: Algorithm) -> tuple[str, dict[str, str]
     facts["Expansions"] = str(len(trace))
     if settings.is_informed:
         remark += f" {_quality(graph, true_costs)}"
-    search = step_by_step(_TITLES[algorithm], review, shown(answer), judged=False)
+    search = step_by_step(_TITLES[algorithm], review, shown(answer))
     return _TITLES[algorithm], facts, remark, picture(review, [search])
 
 

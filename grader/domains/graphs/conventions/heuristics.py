@@ -35,6 +35,10 @@ class HeuristicConvention(Convention[S]):
         """A case's states, in whatever form the two methods below take them."""
 
     @abstractmethod
+    def only(self, visible: Any, positions: Sequence[int]) -> Any:
+        """The visible part of a case that has just these of its states."""
+
+    @abstractmethod
     def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]: ...
 
     @abstractmethod
@@ -86,6 +90,9 @@ class PuzzleConvention(HeuristicConvention[PuzzleSettings]):
 
     def states(self, visible: Any) -> Sequence[Any]:
         return unpacked(visible)
+
+    def only(self, visible: Any, positions: Sequence[int]) -> Any:
+        return b"".join(visible[9 * at : 9 * at + 9] for at in positions)
 
     def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]:
         if self.has_own_call:

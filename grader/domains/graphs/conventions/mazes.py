@@ -48,6 +48,9 @@ class MazeHeuristicConvention(_InAMaze[MazeHeuristicSettings], HeuristicConventi
         paths: Sequence[str] = visible[1]
         return paths
 
+    def only(self, visible: Any, positions: Sequence[int]) -> Any:
+        return visible[0], [visible[1][at] for at in positions]
+
     def _estimator(self, function: Any, world: World) -> Callable[[Any], Any]:
         tour = Tour(getattr(world.module, self.settings.problem)(GameState(world.visible[0])))
 

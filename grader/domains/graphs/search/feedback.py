@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any
 
+from grader.core.case import Run
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.text import listing, number, plural, shown
 from grader.domains.graphs.notation import states_of
@@ -52,9 +54,11 @@ def finding(function: str, review: Review, criterion: str, returned: str) -> Fin
         ending = ""
     evidence = [f"It expanded {listing(states) or 'nothing'}{ending}."]
     if fault in ("out of turn", "repeat", "beyond"):
-        step = review.first_wrong_steps[criterion]
+        step, told = review.first_wrong_steps[criterion], review.expansions_as_told
+        if fault == "repeat":
+            step = next(at for at, each in enumerate(told) if each.waste)
         explain = _why_out_of_turn if criterion == "order" else _why_wasted
-        evidence.append(f"At step {step + 1}, {explain(review, review.expansions[step])}")
+        evidence.append(f"At step {step + 1}, {explain(review, told[step])}")
     elif fault:
         evidence.append(_why_the_answer_is_wrong(review))
         if path := review.nearest_right_search.shown_answer:
@@ -68,9 +72,9 @@ def finding(function: str, review: Review, criterion: str, returned: str) -> Fin
 def _why_out_of_turn(review: Review, expansion: Expansion) -> str:
     state, rival = expansion.state, expansion.rival
     if review.settings.algorithm == "depth_first":
-        return f"{state} is expanded while {rival}, which was met further down, is still waiting."
+        return f"{state} is expanded before {rival}, which was met further down."
     key, lower = _key(review, expansion.key), _key(review, expansion.rival_key)
-    return f"{state} is expanded with {key} while {rival} is waiting with {lower}."
+    return f"{state}, with {key}, is expanded before {rival}, which has been met and has {lower}."
 
 
 def _why_wasted(review: Review, expansion: Expansion) -> str:
@@ -154,48 +158,77 @@ def _drawn_states(review: Review) -> list[str]:
     return [*states, *(f"{graph.endless}+{n + 1}" for n in range(min(deepest, _MOST_LISTED)))]
 
 
-def step_by_step(
-    title: str,
-    review: Review,
-    returned: str | None,
-    *,
-    judged: bool = True,
-    why_wrong: str = "",
-) -> dict[str, Any]:
-    """`returned` is the answer as Python prints it, or None if the search did not return.
-    `why_wrong` is for a fault in it that a list of actions cannot have."""
-    replay = Replay(review.expected, review.settings, review.form)
-    limit = None
-    if judged and review.first_wrong_steps:
-        limit = max(review.first_wrong_steps.values()) + _STEPS_PAST_A_FAULT
-    steps = []
-    for expansion in islice(replay.follow(review.trace, review.route), limit):
-        state = expansion.state
+def step_by_step(title: str, review: Review, returned: str) -> dict[str, Any]:
+    """A right search, with its frontier. `returned` is the answer as Python prints it."""
+    replay, steps = Replay(review.expected, review.settings, review.form), []
+    for expansion in replay.follow(review.trace, review.route):
         waiting = [[other, _label(review, replay, other)] for other in replay.frontier()]
-        if judged and (expansion.rival or expansion.waste):
+        steps.append(_step(expansion.state, _expand(expansion), waiting=waiting))
+    steps.append(_last_step(review, returned))
+    route = [] if review.path_fault else review.route
+    return {"title": title, "steps": steps, "route": route, "expanded": review.trace}
+
+
+def students_steps(review: Review, returned: str | None, why_wrong: str = "") -> dict[str, Any]:
+    """It has no frontier, as only their variables can show theirs. `returned` is None if it did not
+    return, and `why_wrong` is for a fault that a list of actions cannot have."""
+    expansions, steps = _expansions_shown(review), []
+    for expansion in expansions:
+        if expansion.rival or expansion.waste:
             explain = _why_out_of_turn if expansion.rival else _why_wasted
-            steps.append(_step(state, explain(review, expansion), wrong=True, waiting=waiting))
+            steps.append(_step(expansion.state, explain(review, expansion), wrong=True))
         else:
-            text = f"Expand {state} again." if expansion.again else f"Expand {state}."
-            steps.append(_step(state, text, waiting=waiting))
+            steps.append(_step(expansion.state, _expand(expansion)))
     if left_out := len(review.expansions) - len(steps):
         steps.append(_step("", f"Further expansions, not shown: {left_out}."))
-    steps.append(_last_step(review, returned, judged, why_wrong))
-    route = review.route if returned and not review.path_fault else []
-    expanded = [each.state for each in review.expansions[:limit]]
-    return {"title": title, "steps": steps, "route": route, "expanded": expanded}
-
-
-def _last_step(
-    review: Review, returned: str | None, judged: bool, why_wrong: str
-) -> dict[str, Any]:
-    if returned is None:
-        return _step("", "The search ends here without an answer.", wrong=True)
     why_wrong = why_wrong or _why_the_answer_is_wrong(review)
+    if returned is None:
+        steps.append(_step("", "The search ends here without an answer.", wrong=True))
+    elif review.path_fault == "stopped":
+        steps.append(_step("", why_wrong, wrong=True))
+    else:
+        steps.append(_last_step(review, returned, why_wrong))
+    route = review.route if returned and not review.path_fault else []
+    expanded = [each.state for each in expansions]
+    return {"title": "Your search", "steps": steps, "route": route, "expanded": expanded}
+
+
+def _expansions_shown(review: Review) -> list[Expansion]:
+    wrong = review.first_wrong_steps.values()
+    return review.expansions_as_told[: max(wrong) + _STEPS_PAST_A_FAULT if wrong else None]
+
+
+def _expand(expansion: Expansion) -> str:
+    return f"Expand {expansion.state}{' again' if expansion.again else ''}."
+
+
+def stops(review: Review, run: Run, last: Stop) -> list[Stop]:
+    """The line of each of `students_steps`. `last` is where the run ended."""
+    expansions, found = _expansions_shown(review), []
+    # Asking twice running is one expansion.
+    asked = [at for at, state in enumerate(run.trace) if run.trace[at - 1 : at] != (state,)]
+    for step, (expansion, at) in enumerate(zip(expansions, asked, strict=False), 1):
+        if (moment := run.recording.question(at)) and run.trace[at] == expansion.state:
+            is_wrong = bool(expansion.rival or expansion.waste)
+            found.append(Stop(moment, _did(expansion), is_wrong, step))
+    is_wrong = bool(_why_the_answer_is_wrong(review)) or not any(stop.wrong for stop in found)
+    steps = len(expansions) + 1 + (len(expansions) < len(review.expansions))
     if review.path_fault == "stopped":
-        return _step("", why_wrong, wrong=True)
+        return found or [last._replace(did="was stopped by the grader")]
+    return run.recording.in_order([*found, last._replace(wrong=is_wrong, step=steps)])
+
+
+def _did(expansion: Expansion) -> str:
+    did = f"expanded {expansion.state}{' again' if expansion.again else ''}"
+    if expansion.rival:
+        return f"{did}, though {expansion.rival} had to come first"
+    why = {"repeat": ", with no cheaper path to it", "beyond": ", which could not matter"}
+    return did + why.get(expansion.waste, "")
+
+
+def _last_step(review: Review, returned: str, why_wrong: str = "") -> dict[str, Any]:
     goal = review.route[-1] if review.answer and not review.path_fault else ""
-    if judged and why_wrong:
+    if why_wrong:
         return _step(goal, f"Return {returned}. {why_wrong}", wrong=True)
     cost = f" That {_costs(review, review.cost)}." if review.steps else ""
     return _step(goal, f"Return {returned}.{cost}")
@@ -209,7 +242,7 @@ def _label(review: Review, replay: Replay, state: str) -> str:
     """What decides this waiting state's turn."""
     g, h = replay.g[state], review.graph.estimate(state)
     return {
-        "depth_first": f"from step {replay.waiting.get(state)}",
+        "depth_first": f"met at step {replay.waiting.get(state)}",
         "breadth_first": f"depth {rounded(g)}",
         "uniform_cost": f"g {rounded(g)}",
         "greedy": f"h {rounded(h)}",

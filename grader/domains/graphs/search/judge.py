@@ -11,6 +11,7 @@ from typing import Any
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Judge
 from grader.core.case import Case
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, RareFaults, Verdict
 from grader.core.text import shown
@@ -62,10 +63,15 @@ class SearchAssessment(Assessment[SearchConvention, SearchCase]):
         returned = self.run.as_returned if self.run.returned else None
         right = self.review.nearest_right_search
         searches = [
-            feedback.step_by_step("Your search", self.review, returned),
+            feedback.students_steps(self.review, returned),
             feedback.step_by_step("A right search", right, shown(right.answer)),
         ]
         return feedback.picture(self.review, searches)
+
+    def stops(self) -> Sequence[Stop]:
+        if not (stops := super().stops()) or not self.run.trace:
+            return stops
+        return feedback.stops(self.review, self.run, stops[-1])
 
     def snippet(self, criterion: str) -> Source:
         source = self.convention.call_source(self.case)

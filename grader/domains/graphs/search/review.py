@@ -40,6 +40,7 @@ class Expansion(NamedTuple):
     """
     rival  a state that should have come first, if there was one
     waste  "repeat", "beyond" if its key exceeds the best cost, or ""
+    is_excused  it repeats with no cheaper path, but may be backing up or rebuilding the path
     """
 
     state: str
@@ -48,6 +49,7 @@ class Expansion(NamedTuple):
     rival: str = ""
     rival_key: float = 0
     waste: str = ""
+    is_excused: bool = False
 
 
 class Replay:
@@ -115,11 +117,15 @@ class Replay:
     def _take_again(self, state: str, is_rebuilding_the_path: bool) -> Expansion:
         if self._settings.algorithm == "depth_first" and self._may_back_up_to(state):
             self._branch = self._branches[state]
-            return Expansion(state, 0, again=True)
+            return Expansion(state, 0, again=True, is_excused=True)
         self._times_expanded[state] += 1
         has_a_new_path = self._times_expanded[state] <= len(self._arrivals[state])
-        is_free = has_a_new_path or is_rebuilding_the_path or state in self._graph.goals
-        return Expansion(state, self.key(state), again=True, waste="" if is_free else "repeat")
+        expansion = Expansion(state, self.key(state), again=True)
+        if has_a_new_path or state in self._graph.goals:
+            return expansion
+        if is_rebuilding_the_path:
+            return expansion._replace(is_excused=True)
+        return expansion._replace(waste="repeat")
 
     def _may_back_up_to(self, state: str) -> bool:
         """The state must lie on the branch being searched, with nothing waiting further down."""
@@ -205,6 +211,16 @@ class Review:
             if expansion.waste:
                 first.setdefault("expansions", step)
         return first
+
+    @cached_property
+    def expansions_as_told(self) -> list[Expansion]:
+        """An excused repeat that leads straight on to a wasted one had no such excuse after all.
+        This is for feedback alone, as the later one fails the same criterion."""
+        told = list(self.expansions)
+        for at in reversed(range(len(told) - 1)):
+            if told[at].is_excused and told[at + 1].waste == "repeat":
+                told[at] = told[at]._replace(waste="repeat")
+        return told
 
     @cached_property
     def nearest_right_search(self) -> Review:

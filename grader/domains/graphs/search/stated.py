@@ -221,9 +221,7 @@ class StatedAssessment(SearchAssessment):
         if review.trace and self.run.returned:
             faults = map(review.fault, self.task.points)
             why = next((f"It {PROBLEMS[fault]}." for fault in faults if fault in PROBLEMS), "")
-            searches.insert(
-                0, feedback.step_by_step("Your search", review, self._read, why_wrong=why)
-            )
+            searches.insert(0, feedback.students_steps(review, self._read, why))
         return feedback.picture(review, searches)
 
     def snippet(self, criterion: str) -> Source:

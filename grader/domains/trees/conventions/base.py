@@ -52,7 +52,6 @@ class TreeConvention(Convention[TreeSettings]):
         "beta": 'float("inf")',
         "maximizing": "{maximizing}",
     }
-    watched = ("(?i).*alph?a.*|alfa|al?|α|lo|low|lower", "(?i).*beta.*|be?|β|hi|high|upper")
     # The true-or-false keys in assignment.toml that must be false under this convention.
     excludes: Sequence[str] = ()
     # The keys that only this convention takes.
