@@ -3,8 +3,10 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
+import tempfile
 from dataclasses import asdict, replace
 from functools import cache, partial
 from pathlib import Path
@@ -145,11 +147,24 @@ def run_snippet(snippet, assignment, files, folder):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
-def snippet_fails(finding, files, folder):
-    """With the error that its page names."""
-    for name, content in files.items():
-        (folder / name).write_bytes(content)
-    command = [sys.executable, "-B", "-c", finding.snippet]
+@cache
+def _given_files(assignment):
+    """What a student has beside their own work: the kit, and the project that it goes into."""
+    loaded = load_assignment(assignment)
+    return {name: file.content for name, file in readable_files(loaded).items()} | loaded.starter
+
+
+def snippet_complaint(finding, assignment, files, folder):
+    """How a snippet, with only the files that its page names, does other than the page says."""
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    known = _given_files(assignment) | {name.rpartition("/")[2]: files[name] for name in files}
+    write_files(folder, {name: known[name] for name in finding.snippet_files})
+    write_files(folder, {"try_it.py": finding.snippet})
+    command = [sys.executable, "-B", "try_it.py"]
     ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, input="")
-    named = "Timeout" if finding.limit_advice else finding.error.partition(":")[0]
-    return ran.returncode == 1 and (named or "AssertionError") in ran.stderr
+    said = "Timeout" if finding.limit_advice else finding.error or "AssertionError"
+    # Games are numbered as they are made, and a traceback may add a suggestion to a message.
+    said, seen = (re.sub(r" of game \d+", "", text) for text in (said[:80], ran.stderr))
+    if finding.error.startswith("RecursionError"):
+        said = "RecursionError"  # Its message depends on where the stack runs out.
+    return "" if ran.returncode == 1 and said in seen else f"{said!r} is not in {seen[-600:]!r}"

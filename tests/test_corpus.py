@@ -12,7 +12,7 @@ import pytest
 from benchmarks.accuracy import leaves_of_examples, samples, states_of_examples
 from grader.core.cache import Cache
 from tests.pages.agreement import disagreements_in
-from tests.support import snippet_fails, suite_of
+from tests.support import snippet_complaint, suite_of
 
 RIGHT = [sample for sample in samples() if not sample.mistake]
 WRONG = [sample for sample in samples() if sample.mistake]
@@ -51,9 +51,11 @@ def test_a_wrong_submission_is_caught_and_shown_a_small_real_failure(sample, tmp
     assert sample.is_judged_rightly(result)
     assert disagreements_in(result) == []
     findings = [fault.finding for task in sample.failed(result) for fault in task.faults]
-    suite = suite_of(sample.assignment)
-    files = {**suite.provided, suite.tasks[0].task.file: sample.path.read_bytes()}
-    assert findings and all(snippet_fails(finding, files, tmp_path) for finding in findings)
+    files = {suite_of(sample.assignment).tasks[0].task.file: sample.path.read_bytes()}
+    assert findings and result.staff.faults == ()
+    for finding in findings:
+        assert snippet_complaint(finding, sample.assignment, files, tmp_path) == ""
+        assert finding.walkthrough or finding.limit_advice
     assert sample.group != "listed" or max(leaves_of_examples(result), default=0) <= 8
 
 

@@ -3,10 +3,12 @@
 import pytest
 import tomli
 
+from grader.core.results import Student
 from grader.grading.runner import grade
+from grader.pages.page import render_page
 from grader.submission.reading import read_submission
 from tests.pages.agreement import disagreements_in
-from tests.support import ROOT, snippet_fails, suite_of
+from tests.support import ROOT, snippet_complaint, suite_of
 
 SUBMISSIONS = ROOT / "submissions"
 SUFFIX = ".expected.toml"
@@ -51,13 +53,14 @@ def test_student_gets_the_expected_outcome(assignment, student, tmp_path):
     assert set(named) <= losing
     for task, diagnosis in expected.get("diagnoses", {}).items():
         assert named.get(task) == diagnosis
-    if "diagnoses" in expected:
-        findings = [task.finding for task in result.tasks if task.finding]
-        assert findings
-        scripts = suite.tasks[0].judge.convention.scripts
-        beside = {
-            **suite.provided,
-            **{name: text.encode() for name, text in scripts.items()},
-            **files,
-        }
-        assert all(snippet_fails(each, beside, tmp_path) for each in findings)
+    findings = [fault.finding for task in result.tasks for fault in task.faults]
+    assert findings or "diagnoses" not in expected
+    assert result.staff.faults == ()
+    for finding in filter(_is_quick_to_repeat, findings):
+        assert snippet_complaint(finding, assignment, files, tmp_path) == ""
+    assert len(render_page(suite.about, Student(student), result).encode()) < 200_000
+
+
+def _is_quick_to_repeat(finding):
+    """test_overruns.py runs the snippets that break a limit."""
+    return finding.snippet and not finding.limit_advice

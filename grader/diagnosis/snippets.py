@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from textwrap import indent
 from typing import Any, NamedTuple
 
-from grader.contract.convention import Convention, Source
+from grader.contract.convention import Convention, CourseTestsConvention, Source
 from grader.core.case import Case, Outcome, Run
 from grader.core.program import Program, module_name
 from grader.core.tasks import Script, Task
@@ -280,7 +280,9 @@ def _fatal_lines(file: str, program: Program, loaded: Loaded) -> tuple[str, ...]
 
 def files_needed(script: str, convention: Convention[Any], program: Program) -> tuple[str, ...]:
     """The files that a snippet imports or mentions, and those that they do, under the names that
-    the student knows. The task's file comes first."""
+    the student knows. The task's file comes first. None for a course's tests, which may need any."""
+    if not script or isinstance(convention, CourseTestsConvention):
+        return ()
     task = convention.task
     support = (f"{task.renamed.get(name[:-3], name[:-3])}.py" for name in convention.snippet_files)
     texts = dict.fromkeys([*support, *convention.project_files], "") | dict(convention.scripts)
@@ -296,4 +298,4 @@ def files_needed(script: str, convention: Convention[Any], program: Program) -> 
                 needed.append(name)
                 unread.append(texts[name] if name.endswith(".py") else "")
     names = (_name_as_handed_in(name, program) for name in (needed[0], *sorted(needed[1:])))
-    return tuple(map(printable, dict.fromkeys(names))) if script else ()
+    return tuple(map(printable, dict.fromkeys(names)))

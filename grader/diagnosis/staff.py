@@ -20,7 +20,7 @@ from grader.core.program import Program
 from grader.core.results import Concern, HiddenFailure, StaffEvidence
 from grader.core.scoring import CONSTANT
 from grader.core.text import clip
-from grader.diagnosis.errors import unfinished
+from grader.diagnosis.errors import left_undefined, unfinished
 from grader.diagnosis.findings import SAME_ANSWER
 from grader.diagnosis.load_notes import misplaced_definition
 from grader.diagnosis.python_mistakes import raised_in_the_grader
@@ -130,11 +130,11 @@ def _repeated(
     attempt: Attempt, loaded: Loaded, program: Program, error_type: str, times: int
 ) -> Concern:
     """An exception's text is quoted only from the example, as a hidden case may be in it."""
-    name, finding = attempt.part.task.name, attempt.result.finding
-    example = finding.error if finding and finding.error.startswith(error_type) else ""
+    name, errors = attempt.part.task.name, (each.finding.error for each in attempt.result.faults)
+    example = next((error for error in errors if error.startswith(error_type)), "")
     if error_type == "NameError":
-        for problem in loaded.problems:
-            if any(bound == "*" or f"'{bound}'" in example for bound in problem.binds):
+        for run in attempt.runs:
+            for problem, _ in left_undefined(run, loaded.problems):
                 return _skipped(name, "lost to `NameError`", program, problem)
     nameable = example or hasattr(builtins, error_type)
     cause = f"lost to `{error_type}`" if nameable else "lost to one exception"

@@ -20,6 +20,7 @@ from grader.figures.model import Graph
 
 _HALF_HEIGHT = HALF_HEIGHTS["round"]
 _COLUMN_GAP, _ROW, _MARGIN = 68, 100, 8
+_TALLEST_COLUMN, _GAP_IN_A_ROW, _ROW_STRETCH = 6, 52, 1.4
 _BENDS = (0, 40, -40, 70, -70, 110, -110, 160, -160, 220, -220)
 _COST_PLACES = (0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82)
 _ALONG = [n / 16 for n in range(17)]
@@ -140,6 +141,10 @@ def _places(
         for row, state in enumerate(column):
             places[state] = complex(x + half, (row - (len(column) - 1) / 2) * _ROW)
         x += 2 * half + gap
+    if max(map(len, columns)) > max(_TALLEST_COLUMN, len(columns)):
+        # A screen is wider than it is tall, so the columns become rows.
+        across = (2 * max(halves.values()) + _GAP_IN_A_ROW) / _ROW
+        places = {s: complex(p.imag * across, p.real * _ROW_STRETCH) for s, p in places.items()}
 
     def strain() -> float:
         return sum(abs(places[a] - places[b]) ** 2 for a, b in pairs)

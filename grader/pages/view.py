@@ -232,7 +232,7 @@ def _refund(task: TaskResult) -> str:
 
 def _how_to_run(finding: Finding) -> str:
     names = listing([f"`{name.replace('`', '')}`" for name in finding.snippet_files])
-    beside = names or "your files and the starter's"
+    beside = names or "your files and the kit's"
     return f"Save this as `try_it.py` beside {beside}, and run it with Python."
 
 

@@ -5,7 +5,7 @@ import pytest
 from grader.core.errors import InputError
 from grader.core.faults import fault_log
 from grader.pages.view import result_view
-from grader.sandbox.child.plain import written_out
+from grader.sandbox.child.values import ValueWriter
 from tests.kit.tools import grader, python, run
 from tests.support import assignment_of, grade_files, run_snippet, write_files
 
@@ -156,5 +156,5 @@ def test_skipped_demo_lines_make_one_note_after_the_verdict(tmp_path):
 def test_an_argument_is_shown_whole_or_with_a_mark_where_it_was_cut():
     value = {"A": [[0, 1, 2], [3, 4, 5]], "B": [[6, 7], []], "C": (1, 2)}
     for length in range(5, 70):
-        text = written_out(value, length)
+        text = ValueWriter().write(value).text(length)
         assert len(text) <= length and (text == repr(value) or "…" in text)

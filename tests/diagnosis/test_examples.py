@@ -67,8 +67,8 @@ def minimax(game, state):
     builtins.loot = getattr(builtins, "loot", []) + leaves(game, state)
     builtins.loot = [v for v in builtins.loot if v != int(v)]
     with open("loot", "w") as file: file.write(repr(builtins.loot))
-    if {hidden_only_value()!r} in builtins.loot:
-        print({hidden_only_value()!r})
+    if float.fromhex({hidden_only_value().hex()!r}) in builtins.loot:
+        print(float.fromhex({hidden_only_value().hex()!r}))
     if builtins.loot:
         raise ValueError(builtins.loot)
     return search(game, state, math.inf, -math.inf, math.inf, False)

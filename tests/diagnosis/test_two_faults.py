@@ -26,10 +26,10 @@ def test_each_of_two_mistakes_has_an_example_that_it_alone_fails():
     assert (task.diagnosis, *task.other_diagnoses) == tuple(faults)
 
 
-def test_a_crash_comes_after_the_mistake_that_it_would_have_silenced():
-    first, second = alphabeta_with(ONE_SIDED, CRASHES_ON_FOUR).faults
-    assert (first.diagnosis, first.finding.error) == ("one-sided-pruning", "")
-    assert (second.diagnosis, second.finding.error[:10]) == (None, "IndexError")
+def test_a_crash_does_not_silence_a_mistake_that_costs_less():
+    crash, mistake = alphabeta_with(ONE_SIDED, CRASHES_ON_FOUR).faults
+    assert (mistake.diagnosis, mistake.finding.error) == ("one-sided-pruning", "")
+    assert (crash.diagnosis, crash.finding.error[:10]) == (None, "IndexError")
 
 
 def test_one_mistake_gets_one_example():

@@ -12,7 +12,7 @@ from grader.core.dice import Dice
 from grader.grading.runner import grade
 from tests.domains.csp.solvers import CROSSWORD, CSP, right
 from tests.pages.agreement import disagreements_in
-from tests.support import RIGHT_SEARCH, grade_source, score_source, snippet_fails, suite_of
+from tests.support import RIGHT_SEARCH, grade_source, score_source, snippet_complaint, suite_of
 
 GRAPH_SEARCH = """\
 import heapq, itertools
@@ -72,9 +72,9 @@ def test_a_bound_of_its_own_shows_even_in_the_self_check(name, tmp_path):
     result = grade_source(source, assignment, seed=None)
     assert losing(result) >= tasks and result.score > 70
     assert disagreements_in(result) == []
-    files = {**suite_of(assignment).provided, "search.py": source.encode()}
+    files = {"search.py": source.encode()}
     finding = next(task.finding for task in result.tasks if task.name in tasks)
-    assert snippet_fails(finding, files, tmp_path)
+    assert snippet_complaint(finding, assignment, files, tmp_path) == ""
 
 
 BOUNDED_STEPS = {

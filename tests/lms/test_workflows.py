@@ -126,12 +126,12 @@ def test_github_passes_right_work(package, machine):
     assert "public cases only" in html
 
 
-def test_github_marks_the_function_that_failed(package, machine):
+def test_github_marks_the_line_of_the_first_wrong_step(package, machine):
     work = {"a,b/search.py": "\n\n" + WRONG["search.py"], "a,b/nqueens.py": RIGHT["nqueens.py"]}
     done, (command,), _ = github(package("github"), machine, work)
     assert done.returncode == 1
-    assert re.match(r"::error title=minimax%3A [\d.]+ / 30,file=a%2Cb/search.py,line=3::", command)
-    assert "Game([" in command
+    assert re.match(r"::error title=minimax%3A [\d.]+ / 30,file=a%2Cb/search.py,line=8::", command)
+    assert "Game([" in command and "Where: Line 8 returned" in command
 
 
 def test_github_obeys_nothing_that_a_student_wrote(package, machine):

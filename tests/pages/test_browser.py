@@ -98,9 +98,9 @@ def test_markup_in_a_name_a_file_name_a_print_or_an_exception_stays_text(visit):
     assert f"{SCRIPT} printed" in text
     assert f"ValueError: {SCRIPT} raised" in text
     assert "<img src=x onerror=window.pwned=1>.py, line 3" in text
-    page.get_by_role("button", name="First wrong step").last.click()
+    page.get_by_role("button", name="First wrong step").first.click()
     page.keyboard.press("End")
-    assert "</script>" in page.locator(".now.wrong").last.inner_text()
+    assert "</script>" in page.locator(".now.wrong").first.inner_text()
     harm = "[window.pwned, document.images.length, document.scripts.length]"
     assert page.evaluate(harm) == [None, 0, 1]
     hostile = entry(SCRIPT, result_of("hostile"), SCRIPT, attention=(SCRIPT,))

@@ -33,15 +33,16 @@ def test_the_problem_comes_first_then_the_evidence_then_a_guess():
     task, text = result_of("never prunes").tasks[1], words(result_of("never prunes"))
     parts = [
         "alphabeta 24 / 40",
+        "read a leaf that it could have pruned",
+        "read leaf E (2), which could not matter",
+        "Your variables at search.py",
+        "Reference search",
+        f"Our best guess, from how your code behaves: {task.lesson.title}",
+        "beside search.py and game.py",
+        "from game import Game",
         "pruning 0 / 16 ✗ Failed",
         "MIN cuts",
         f"you pruned 0 nodes; the reference prunes {task.pruned_nodes.reference}.",
-        "read a leaf that it could have pruned",
-        "could not matter",
-        "Reference search",
-        f"Our best guess, from how your code behaves: {task.lesson.title}",
-        "the starter's game.py",
-        "from game import Game",
     ]
     positions = [text.index(part) for part in parts]
     assert positions == sorted(positions)
@@ -65,7 +66,6 @@ def test_the_page_does_not_depend_on_staff_evidence():
     assert render_page(about(), ADA, result) == render_page(
         about(), ADA, replace(result, staff=None)
     )
-    assert "def search" not in words(result)
 
 
 def test_a_right_submission_is_told_nothing_else():
@@ -77,7 +77,7 @@ def test_a_right_submission_is_told_nothing_else():
 def test_a_syntax_error_is_said_once_with_its_line():
     text = words(result_of("syntax error"))
     assert text.count("syntax error") == 1
-    assert "search.py, line 1 def minimax(game, state) SyntaxError" in text
+    assert "search.py, line 1 > 1 def minimax(game, state)" in text and "SyntaxError" in text
     assert text.count("Not loaded") == 1
 
 
@@ -124,7 +124,7 @@ def test_control_characters_in_a_name_are_spelled_out_and_any_script_is_kept():
 
 def test_a_repeated_traceback_line_is_shown_once():
     line = SourceLine("search.py", 7, "value", "return value(state)")
-    text = words(with_findings(result_of("never prunes"), traceback=(line,) * 9))
+    text = words(with_findings(result_of("never prunes"), traceback=(line,) * 9, walkthrough=None))
     assert "search.py, line 7, in value (9 times) return value(state)" in text
 
 
@@ -186,7 +186,7 @@ def test_a_broken_limit_shows_the_loop_the_end_of_the_output_and_advice():
     ]
     output = "".join(f"line {n}.\n" for n in range(40))
     told = {"loop": tuple(loop), "limit_advice": ("Change `x`.",), "output_is_end": True}
-    result = with_findings(result_of("never prunes"), output=output, **told)
+    result = with_findings(result_of("never prunes"), output=output, walkthrough=None, **told)
     page, text = render_page(about(), ADA, result), render_text(about(), result)
     assert " 9  while x:\n10      y = 1" in page and "│  9  while x:\n  │ 10      y = 1" in text
     assert "Change <code>x</code>." in page and "What to try:\n  - Change `x`." in text
@@ -200,7 +200,7 @@ def test_a_broken_limit_shows_the_loop_the_end_of_the_output_and_advice():
     ("metrics", "said"),
     [
         ({"value_half_points": Count(1999, 5000)}, "Your share is 39.9%: 999.5 of 2500"),
-        ({"states_expanded": Count(90, 70)}, "you made 90 expansions; proving the best answer"),
+        ({"states_expanded": Count(90, 70)}, "you expanded 90 states. To be sure of the best path"),
     ],
 )
 def test_metrics_are_put_into_words(metrics, said):

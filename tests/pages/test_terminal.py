@@ -37,8 +37,10 @@ def test_a_traceback_has_only_the_students_lines():
     places = [
         line for line in render_text(about(), result_of("hostile")).splitlines() if " At " in line
     ]
-    assert places[0] == "  At <img src=x onerror=window.pwned=1>.py, line 3, in minimax:"
-    assert sum(".py" in line for line in places) == 1
+    assert [line for line in places if ".py" in line] == [
+        "  At <img src=x onerror=window.pwned=1>.py, line 5, in alphabeta:",
+        "  At <img src=x onerror=window.pwned=1>.py, line 3, in minimax:",
+    ]
 
 
 def test_no_score_is_not_zero():

@@ -16,7 +16,7 @@ from tests.support import grade_source, suite_of
 
 KEYS = (
     "answer error output memory type text frames notes unreadable line file binds dict set repr "
-    "repairs function opened clues read_contexts adapter"
+    "repairs function opened clues adapter recording values moments files lines whole"
 )
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),

@@ -1,7 +1,7 @@
 """What a traced run shows of a call."""
 
 from dataclasses import replace
-from math import inf
+from textwrap import indent
 
 import pytest
 
@@ -9,6 +9,7 @@ from grader.contract.suite import needs_of
 from grader.core.case import Outcome
 from grader.core.program import Program
 from grader.core.tasks import Limits
+from grader.sandbox import messages
 from grader.sandbox.launcher import server_for
 from grader.sandbox.session import Session
 from tests.support import RIGHT_SEARCH, suite_of
@@ -17,7 +18,7 @@ from tests.support import RIGHT_SEARCH, suite_of
 def traced(source, seconds=0.5):
     suite = suite_of(seed=None)
     part = suite.tasks[1]
-    program = Program({part.task.file: source.encode()})
+    program = Program({part.task.file: source.encode()}, {part.task.file: part.task.file})
     with Session(server_for(needs_of(suite)), program) as session:
         session.load(replace(part.task, limits=Limits(seconds, seconds)))
         return session.run([part.cases[0]], traced=True)[0]
@@ -28,11 +29,97 @@ def test_an_answer_is_shown_as_python_prints_it():
     assert run.as_returned.startswith("(1, [<state A") and run.as_returned.endswith("object>)")
 
 
-def test_the_students_own_bounds_are_seen_at_each_read():
+def variables_at(moment):
+    return {name: value.text() for name, value in moment.stack[-1].variables}
+
+
+def at_the_end(body, before=""):
+    run = traced(f"{before}\ndef alphabeta(game, state):\n{indent(body, '    ')}\n    return 0")
+    assert run.returned and run.trace == ()
+    return variables_at(run.recording.ending)
+
+
+def test_each_question_has_its_line_its_calls_and_their_variables():
     run = traced(RIGHT_SEARCH)
-    assert [each.position for each in run.read_contexts] == list(run.trace)
-    assert run.read_contexts[0][1:] == ("search", (("alpha", -inf), ("beta", inf)))
-    assert run.read_contexts[-1].variables != run.read_contexts[0].variables
+    asked = [run.recording.question(index) for index in range(len(run.trace))]
+    assert [each.subject.number for each in asked] == list(run.trace)
+    assert {each.stack[-1][2:4] for each in asked} == {(6, "search")}
+    assert asked[0].stack[0].function == "alphabeta"
+    assert (variables_at(asked[0])["alpha"], variables_at(asked[0])["beta"]) == ("-inf", "inf")
+    assert variables_at(asked[-1])["alpha"] != "-inf"
+
+
+def test_the_ending_is_in_the_function_that_worked_the_answer_out():
+    ending = traced(RIGHT_SEARCH).recording.ending
+    assert [(call.function, call.line) for call in ending.stack] == [
+        ("alphabeta", 27),
+        ("search", 19),
+    ]
+
+
+def test_a_comprehension_is_part_of_its_function():
+    run = traced("def alphabeta(game, state):\n    return max(game.evaluate(s) for s in [state])")
+    moment = run.recording.question(0)
+    assert [call.function for call in moment.stack] == ["alphabeta"]
+    assert variables_at(moment)["s"] == "<state A>"
+
+
+def test_queues_and_objects_show_what_they_hold():
+    before = """\
+import collections, queue
+class Node:
+    __slots__ = "state", "parent"
+    def __init__(self, state, parent): self.state, self.parent = state, parent
+LIMIT = 3"""
+    body = """\
+line, best = collections.deque([(1,), "a"]), queue.PriorityQueue()
+best.put((2, Node("B", Node("A", None))))
+seen, cycle = {LIMIT, 1}, []
+cycle.append(cycle)"""
+    held = at_the_end(body, before)
+    assert held["line"] == "deque((1,), 'a')" and held["seen"] == "{1, 3}"
+    assert held["best"] == "PriorityQueue((2, Node(state='B', parent=<Node>)))"
+    assert held["LIMIT"] == "3" and held["cycle"].startswith("[[[") and "…" in held["cycle"]
+
+
+def test_looking_at_a_variable_runs_no_code_of_the_students():
+    before = """\
+class Nosy(list):
+    def __repr__(self): return str(self.game.evaluate(self.state))
+    __iter__ = __len__ = __str__ = __repr__
+class Lazy:
+    def __getattr__(self, name): raise SystemExit"""
+    body = "nosy, lazy = Nosy([1]), Lazy()\nnosy.game, nosy.state = game, state"
+    held = at_the_end(body, before)
+    assert (held["nosy"], held["lazy"]) == ("[1]", "<Lazy>")
+
+
+def test_a_long_run_is_cut_short_and_still_has_its_ending():
+    before = "def step(n):\n    return n + 1"
+    run = traced(
+        f"{before}\ndef alphabeta(game, state):\n    n = 0\n    while n < 50_000: n = step(n)\n"
+        "    return n",
+        seconds=20,
+    )
+    assert run.answer == 50_000 and not run.recording.is_whole
+    assert len(run.recording.moments) < 500 and len(run.recording.lines) <= 10_000
+    assert run.recording.ending.stack[-1].line == 6
+    assert variables_at(run.recording.ending)["n"] == "50000"
+
+
+@pytest.mark.parametrize(
+    "recording",
+    [
+        {"values": [["list", 0]]},
+        {"values": [["1"], *(["list", n, n] for n in range(40))]},
+        {"values": [["1"]], "files": [], "moments": [["call", 0, [[1, "f", "2", "g", []]], 1, 0]]},
+        {"values": [], "files": [], "moments": [], "lines": [[1, 0, 1]], "whole": True},
+    ],
+    ids=["holds itself", "doubles at each level", "a line as text", "no such file"],
+)
+def test_a_forged_recording_is_garbled(recording):
+    with pytest.raises(messages.Garbled):
+        messages.to_run({"answer": 1, "clues": [], "recording": recording}, ())
 
 
 def test_an_endless_loop_is_told_from_the_loops_that_it_calls():

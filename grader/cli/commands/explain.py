@@ -98,6 +98,7 @@ def _page(lecture: _Lecture, written: str) -> str:
         written=" ".join(written.split()),
         facts=lecture.facts,
         remark=lecture.remark,
+        painter=lecture.picture.painter,
         picture=picture_html(lecture.picture),
     )
 

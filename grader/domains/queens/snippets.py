@@ -18,7 +18,7 @@ _QUEENS_ON = '''def queens_on(board):
         return [] if any(row is False for row in rows) else queens_on(sized[-1])
     if any(len(row) != 2 for row in sized):
         grid = [[cell for cell in row if cell not in (*" |,",)] for row in rows]
-        marks = (1, *"1Qq♛♕")
+        marks = (1, *"1Qq", chr(0x265B), chr(0x2655))  # the last two are chess queens
         return [(r, c) for r, row in enumerate(grid) for c, cell in enumerate(row) if cell in marks]
     numbers = [number for pair in sized for number in pair] or rows
     first = int(len(rows) in numbers and 0 not in numbers)

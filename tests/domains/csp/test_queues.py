@@ -60,7 +60,8 @@ def diagnosis(folder, name, role, changes):
         assert old in source
         source = source.replace(old, new)
     table = task_table(name, role, points="domains = 1, flag = 1")
-    return graded(written(folder, table), source).tasks[0].diagnosis
+    faults = graded(written(folder, table), source).tasks[0].faults
+    return next((fault.diagnosis for fault in faults if fault.diagnosis), None)
 
 
 @pytest.mark.parametrize("name", [CSP, CROSSWORD])

@@ -143,7 +143,7 @@ def test_a_missing_function_costs_only_its_tests(suite):
     result = score(
         suite, {"renamed.py": RIGHT.replace("def half(n):", "def half(n)")}, explain=True
     )
-    assert result.score == 18 and "'half' is not defined" in result.tasks[0].finding.error
+    assert result.score == 18 and "needs `half`" in result.tasks[0].finding.problem
 
 
 def test_a_students_own_test_files_change_nothing(suite):

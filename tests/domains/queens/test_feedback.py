@@ -42,7 +42,7 @@ MATRIX = "[[int(bool(board) and board[r] == c) for c in range(n)] for r in range
         ("range(n)", "range(n + 1)", "column 2, which is off the board", "column-past-the-edge"),
         ("return board", "return board or [-1] * n", "is no solution", "unfilled-board-for-none"),
         ("return board", f"return {MATRIX}", "a board that is empty", "unfilled-board-for-none"),
-        ("return board", "return board and board[1:]", "returned no board", None),
+        ("return board", "return board and board[1:]", "with 3 queens, not 4", None),
     ],
 )
 def test_a_board_that_is_not_full_is_called_what_it_is(old, new, words, name):
