@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -33,6 +34,9 @@ class Assessment(ABC, Generic[C, K]):
 
     # The keys of `behaviour`, if they are not the task's criteria.
     aspects: Sequence[str] = ()
+    # Whether a run's criteria fail in different places, as in a batch. Each then gets an example of
+    # its own, for which `picture` and `stops` are told the criterion.
+    has_separate_faults, criterion_shown = False, ""
     _verdict: Verdict | None = None
 
     def __init__(self, judge: Judge[C], case: K, run: Run) -> None:
@@ -62,17 +66,24 @@ class Assessment(ABC, Generic[C, K]):
         """For a traced run: where a page stops in the student's code. By default that is at each
         call and each pass of a loop, and only the end is known to be wrong."""
         recording = self.run.recording
-        ending = recording.ending
-        # Of several calls from outside, the last need not be the wrong one.
-        if ending is None or (ending.kind != RAISE and self.run.made.number != 1):
+        if (ending := recording.ending) is None:
             return []
-        moments = recording.of_kind(CALL, LOOP) if self.run.made.number == 1 else []
-        stops = [Stop.at(each) for each in moments if each.stack[-1].variables]
-        return recording.in_order([*stops, Stop.at(ending)._replace(wrong=True)])
+        last = Stop.at(ending)._replace(wrong=True)
+        if self.run.made.number == 1:
+            moments = (each for each in recording.of_kind(CALL, LOOP) if each.stack[-1].variables)
+            return recording.in_order([*map(Stop.at, moments), last])
+        if ending.kind == RAISE:
+            return [last]
+        # Of several calls from outside, any may be the wrong one.
+        return [Stop.at(end) for end in recording.outermost_returns() if end.stack[-1].variables]
 
     def about(self, criterion: str) -> Assessment[Any, Any]:
-        """Where one run can show several faults: the one to explain this criterion with."""
-        return self
+        """The assessment to explain this criterion with. See `has_separate_faults`."""
+        if not self.has_separate_faults:
+            return self
+        other = copy(self)
+        other.criterion_shown = criterion
+        return other
 
     def case_to_trace(self) -> K:
         """Where a case is many calls: one with only those that the finding speaks of."""

@@ -37,8 +37,10 @@ class Value(NamedTuple):
         if self.label in (ENTRY, ATTRIBUTE):
             joint = ": " if self.label == ENTRY else "="
             return joint.join(part.text(length - 1) for part in self.parts[:2])
-        brackets = _BRACKETS.get(self.label) or (f"{self.label}(", ")")
-        texts, room = [], length - len(brackets[0]) - 1
+        is_object = self.parts[0].label == ATTRIBUTE
+        around = (f"{self.label}(", ")") if is_object else (f"{self.label}([", "])")
+        brackets = around if is_object else _BRACKETS.get(self.label, around)
+        texts, room = [], length - len(brackets[0]) - len(brackets[1])
         for part in self.parts:
             texts.append(part.text(room))
             room -= len(texts[-1]) + 2
@@ -119,6 +121,11 @@ class Recording(NamedTuple):
         starts = {each.call: each for each in self.moments if each.kind == CALL}
         ends = (each for each in self.moments if each.kind == RETURN and each.call in starts)
         return ((starts[end.call], end) for end in ends)
+
+    def outermost_returns(self) -> list[Moment]:
+        """Those of the calls that the student's own code did not make, constructors aside."""
+        ends = (each for each in self.of_kind(RETURN) if len(each.stack) == 1)
+        return [end for end in ends if not end.stack[0].function.startswith("__")]
 
     def in_order(self, stops: Iterable[Stop]) -> list[Stop]:
         """Up to the ending. Of two stops at one moment, a wrong one is kept, or else the later."""

@@ -22,7 +22,7 @@ from grader.core.results import Fault, TaskResult
 from grader.diagnosis import findings
 from grader.diagnosis.findings import Example, fault_shown_by
 from grader.diagnosis.listing import Listing
-from grader.diagnosis.losses import Cause, Losses, cause_of, causes_told_by, failure_by
+from grader.diagnosis.losses import Losses, cause_of, failure_by
 from grader.diagnosis.naming import Diagnosis, Witness, WitnessSearch
 from grader.diagnosis.shrinking import Failure, failure_of, first_failure, gives_away, shrink
 from grader.sandbox.session import Session
@@ -82,7 +82,7 @@ class Explainer:
 
     def _faults_shown(self, examples: Sequence[Example]) -> Iterator[Fault]:
         """The costliest first, and among equals those with a name."""
-        faults: dict[object, tuple[Cause, Fault]] = {}
+        faults: dict[object, tuple[str, Fault]] = {}
         for example in examples:
             cause = cause_of(example.failure)
             costs = self._losses.criteria_of([cause])
@@ -95,16 +95,14 @@ class Explainer:
             if is_new or not fault.finding.error:
                 faults.setdefault(fault.diagnosis or len(faults), (cause, fault))
 
-        def order(each: tuple[Cause, Fault]) -> tuple[float, bool, bool]:
+        def order(each: tuple[str, Fault]) -> tuple[float, bool, bool]:
             cause, fault = each
             return -self._losses.cost_of(cause), not fault.diagnosis, not fault.lesson
 
         yield from (fault for _, fault in sorted(faults.values(), key=order))
-        if faults and self._judge.repeats and not self._is_one_mistake:
-            causes = [cause for each in examples for cause in causes_told_by(each.failure)]
-            explained = {*self._losses.criteria_of(causes), *(each.criterion for each in causes)}
-            if left := [name for name in self._losses.criteria if name not in explained]:
-                yield findings.without_an_example(left)
+        left = self._losses.criteria_left_by(each.failure for each in examples)
+        if faults and left and self._judge.repeats and not self._is_one_mistake:
+            yield findings.without_an_example(left)
 
     @property
     def _is_one_mistake(self) -> bool:
@@ -119,13 +117,13 @@ class Explainer:
             examples.append(example)
         if not examples or self._is_one_mistake or self._leaks_state:
             return examples
-        shown = [cause for each in examples for cause in causes_told_by(each.failure)]
-        for cause in islice(self._losses.unexplained(shown), _MOST_FAULTS):
+        shown = [each.failure for each in examples]
+        for cause in islice(self._losses.causes_left_by(shown), _MOST_FAULTS):
             failures = (failure_by(cause, each) for each in self._cases_to_show())
             failure = next(filter(None, failures), None)
-            if failure and failure.run.returned and (example := self._example(Witness(failure))):
+            if failure and not failure.run.died and (example := self._example(Witness(failure))):
                 examples.append(example)
-                shown += [cause, *causes_told_by(example.failure)]
+                shown.append(example.failure)
         return examples
 
     def _cases_to_show(self) -> Iterator[Sequence[AnyAssessment]]:
@@ -145,8 +143,11 @@ class Explainer:
 
     def _graded_examples(self) -> Iterator[Example]:
         for assessment, criterion in self._judge.examples(self._attempt.assessments):
-            name = self._judge.recognise([assessment])
-            yield Example(Failure(assessment, criterion), [name] if name else [])
+            name, failure = self._judge.recognise([assessment]), Failure(assessment, criterion)
+            # A forfeit mostly happens again, but a game that was merely lost has no wrong line.
+            is_forfeit = failure.mark.conclusive and not failure.run.died
+            example = self._traced(failure) if is_forfeit else Example(failure)
+            yield example._replace(names=[name] if name else [])
 
     def _diagnostic_examples(self) -> Iterator[Example]:
         """Named mistakes come first, then state that leaks, and then each way of crashing."""
@@ -206,8 +207,8 @@ class Explainer:
     def _assess(self, cases: Sequence[Case], *, traced: bool = False) -> list[AnyAssessment]:
         return self._judge.assess_all(cases, self._run(cases, traced=traced))
 
-    def _repeat(self, failure: Failure, *, traced: bool = False) -> Failure | None:
-        return failure_of(self._assess([failure.case], traced=traced)[0], failure.criterion)
+    def _repeat(self, failure: Failure) -> Failure | None:
+        return failure_of(self._assess([failure.case])[0], failure.criterion)
 
     def _example(self, witness: Witness, names: Sequence[str] = ()) -> Example | None:
         """None if the failure does not repeat."""
@@ -238,18 +239,19 @@ class Explainer:
 
     def _traced(self, failure: Failure) -> Example:
         """Tracing takes a little time and stack, so a run that it changes is not shown."""
-        criterion, assessment = failure.criterion, failure.assessment.about(failure.criterion)
-        if (case := assessment.case_to_trace()) is not failure.case:
-            part = self._run([case], traced=True)[0]
-            run = failure.run._replace(recording=part.recording, made=part.made, clues=part.clues)
-            again = Failure(self._judge.assess(failure.case, run), criterion)
-            ending = part.ending
-        else:
-            again = self._repeat(failure, traced=True) or failure
-            ending = again.run.ending
-        if ending == failure.run.ending:
-            assessment = again.assessment.about(criterion)
-        return Example(Failure(assessment, criterion))
+        criterion, case = failure.criterion, failure.case
+        part = failure.assessment.about(criterion).case_to_trace()
+        run = self._run([part], traced=True)[0]
+        if part is not case and run.ending == failure.run.ending:
+            run = failure.run._replace(recording=run.recording, made=run.made, clues=run.clues)
+        again = failure_of(self._judge.assess(case, run), criterion)
+        if (
+            again is None
+            or run.ending != failure.run.ending
+            or cause_of(again) != cause_of(failure)
+        ):
+            again = failure
+        return Example(Failure(again.assessment.about(criterion), criterion))
 
     def _overrun(self, failure: Failure) -> Example | None:
         """After one timeout, calls get less time. So the example is confirmed under the whole

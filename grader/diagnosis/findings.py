@@ -22,7 +22,7 @@ from grader.diagnosis.listing import Listing
 from grader.diagnosis.losses import causes_told_by
 from grader.diagnosis.shrinking import Failure
 from grader.diagnosis.snippets import files_needed, is_importable, snippet
-from grader.diagnosis.walkthrough import first_wrong, walkthrough
+from grader.diagnosis.walkthrough import walkthrough
 from grader.sandbox.messages import Loaded, LoadProblem
 
 NO_EXAMPLE = Finding(
@@ -74,7 +74,7 @@ def fault_shown_by(example: Example, attempt: Attempt, code: Listing, faults: li
 def without_an_example(criteria: Sequence[str]) -> Fault:
     """For criteria that lost points in another way than any that is shown."""
     names = listing([f"`{name}`" for name in criteria])
-    problem = f"Some hidden cases also failed {names}, but no public case fails in that way."
+    problem = f"You also lost points for {names}, and no example of that was found to show you."
     evidence = ("It may have the same cause. Fix what is shown above, and check again.",)
     return Fault(None, None, {}, Finding(problem, evidence, criteria[0]))
 
@@ -182,10 +182,9 @@ def _in_their_code(
     if name == python_mistakes.PRINTING:
         stops = [_at_the_print(stop, code) for stop in stops]
     steps = walkthrough(stops, run.recording, code)
-    calls = (
-        code[each.file].quoted(each.line, each.function) for each in first_wrong(stops).moment.stack
-    )
-    return replace(finding, walkthrough=steps, traceback=finding.traceback or tuple(calls))
+    stack = next((stop.moment.stack for stop in stops if stop.wrong), ())
+    calls = tuple(code[each.file].quoted(each.line, each.function) for each in stack)
+    return replace(finding, walkthrough=steps, traceback=finding.traceback or calls)
 
 
 def _at_the_print(stop: Stop, code: Listing) -> Stop:
@@ -214,12 +213,7 @@ def _with_the_real_call(finding: Finding, assessment: AnyAssessment) -> Finding:
 
 
 def _remarks(example: Example, attempt: Attempt) -> Iterator[str]:
-    failure, told = example.failure, [example.failure.criterion]
-    for criterion, _ in causes_told_by(failure)[1:] if failure.run.returned else ():
-        told.append(criterion)
-        yield f"It also fails `{criterion}` here: {failure.assessment.finding(criterion).problem}"
-    if others := [f"`{name}`" for name in example.costs if name not in told]:
-        yield f"Failures like this one also cost you points for {listing(others)}."
+    yield from _other_losses(example)
     if example.is_masked:
         yield "Both of your mistakes act on this case. With the other fixed, it would still fail."
     if example.earlier:
@@ -228,3 +222,16 @@ def _remarks(example: Example, attempt: Attempt) -> Iterator[str]:
         yield SAME_ANSWER.problem
     if names := attempt.replaced_functions:
         yield f"This is with a right {names} in place of yours. The snippet uses your own."
+
+
+def _other_losses(example: Example) -> Iterator[str]:
+    """The criteria that it explains beside its own."""
+    failure, problems = example.failure, dict[str, str]()
+    for name in causes_told_by(failure).values() if failure.run.returned else ():
+        problem = failure.assessment.finding(name).problem
+        if problem not in problems.values():
+            problems[name] = problem
+            if name != failure.criterion:
+                yield f"It also fails `{name}` here: {problem}"
+    if others := [f"`{n}`" for n in example.costs if n not in (failure.criterion, *problems)]:
+        yield f"Failures like this one also cost you points for {listing(others)}."

@@ -1,11 +1,13 @@
 """Dividing a task's lost points among the ways in which its cases failed, so that each is
-explained, the costliest first."""
+explained, the costliest first.
+
+A way of failing is a *cause*, and is known by the reason on its marks, such as "KeyError".
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from grader.contract.judge import AnyAssessment
 from grader.contract.suite import Attempt
@@ -16,41 +18,34 @@ from grader.diagnosis.shrinking import Failure, failure_of
 _LEAST_SHARE_SHOWN = 0.2
 
 
-class Cause(NamedTuple):
-    """A way of failing: a criterion, and its mark's reason."""
-
-    criterion: str
-    reason: str
-
-
-def causes_in(verdict: Verdict) -> dict[str, Cause]:
-    """By failed criterion. One that fails for an earlier one's reason, or only for want of a right
-    answer, has that one's cause."""
+def causes_in(verdict: Verdict) -> dict[str, str]:
+    """By failed criterion. One that fails only for want of a right answer has that one's cause."""
     failed = {name: verdict.marks[name] for name in verdict.failed}
-    causes = {}
-    for name, mark in failed.items():
-        alike = (other for other, each in failed.items() if each.reason == mark.reason)
-        wrong = (other for other, each in failed.items() if each.conclusive)
-        first = next(alike) if mark.conclusive else next(wrong, verdict.failed[0])
-        causes[name] = Cause(first, failed[first].reason)
-    return causes
+    # This reason says too little to be the same from one criterion to another.
+    own = {n: f"wrong {n}" if each.reason == "wrong" else each.reason for n, each in failed.items()}
+    first = min(failed, key=lambda name: not failed[name].conclusive, default="")
+    return {name: own[name if mark.conclusive else first] for name, mark in failed.items()}
 
 
-def cause_of(failure: Failure) -> Cause:
+def cause_of(failure: Failure) -> str:
     return causes_in(failure.assessment.verdict)[failure.criterion]
 
 
-def causes_told_by(failure: Failure) -> list[Cause]:
-    """Its own cause, and any other on the same case that the same evidence shows."""
-    assessment = failure.assessment
-    causes = dict.fromkeys(causes_in(assessment.verdict).values())
-    others = [each for each in causes if assessment.about(each.criterion) is assessment]
-    return list(dict.fromkeys([cause_of(failure), *others]))
+def causes_told_by(failure: Failure) -> dict[str, str]:
+    """Its own cause and any other that the same evidence shows, each with its criterion."""
+    assessment, told = failure.assessment, {cause_of(failure): failure.criterion}
+    if not assessment.has_separate_faults:
+        for criterion, cause in causes_in(assessment.verdict).items():
+            told.setdefault(cause, criterion)
+    return told
 
 
-def failure_by(cause: Cause, assessments: Sequence[AnyAssessment]) -> Failure | None:
-    failures = filter(None, (failure_of(each, cause.criterion) for each in assessments))
-    return next((each for each in failures if cause_of(each) == cause), None)
+def failure_by(cause: str, assessments: Sequence[AnyAssessment]) -> Failure | None:
+    for assessment in assessments:
+        for criterion, each in causes_in(assessment.verdict).items():
+            if each == cause and (failure := failure_of(assessment, criterion)):
+                return failure
+    return None
 
 
 class Losses:
@@ -58,31 +53,33 @@ class Losses:
 
     def __init__(self, attempt: Attempt) -> None:
         counts = Counter(pair for each in attempt.verdicts for pair in causes_in(each).items())
-        failures = Counter(criterion for (criterion, _), n in counts.items() for _ in range(n))
-        scores = attempt.result.criteria
-        self._points: dict[tuple[str, Cause], float] = {
-            (name, cause): (scores[name].max_score - scores[name].score) * n / failures[name]
-            for (name, cause), n in counts.items()
-            if name in scores and scores[name].score < scores[name].max_score
+        failures = Counter(criterion for criterion, _ in counts.elements())
+        lost = {name: each.max_score - each.score for name, each in attempt.result.criteria.items()}
+        self._points = {
+            (criterion, cause): lost[criterion] * count / failures[criterion]
+            for (criterion, cause), count in counts.items()
+            if lost.get(criterion)
         }
 
-    @property
-    def criteria(self) -> list[str]:
-        return list(dict.fromkeys(name for name, _ in self._points))
-
-    def cost_of(self, cause: Cause) -> float:
+    def cost_of(self, cause: str) -> float:
         return sum(points for (_, each), points in self._points.items() if each == cause)
 
-    def criteria_of(self, causes: Collection[Cause]) -> list[str]:
+    def criteria_of(self, causes: Collection[str]) -> list[str]:
         """Those on which these causes lost points."""
         return list(dict.fromkeys(name for name, cause in self._points if cause in causes))
 
-    def unexplained(self, shown: Collection[Cause]) -> Iterator[Cause]:
+    def criteria_left_by(self, shown: Iterable[Failure]) -> list[str]:
+        """Those that lost points, and of which these examples say nothing."""
+        told = [pair for failure in shown for pair in causes_told_by(failure).items()]
+        explained = {*self.criteria_of(dict(told)), *(criterion for _, criterion in told)}
+        return list(dict.fromkeys(name for name, _ in self._points if name not in explained))
+
+    def causes_left_by(self, shown: Sequence[Failure]) -> Iterator[str]:
         """Those that still need an example, the costliest first. `shown` may grow meanwhile."""
         least = _LEAST_SHARE_SHOWN * sum(self._points.values())
         causes = dict.fromkeys(cause for _, cause in self._points)
         for cause in sorted(causes, key=self.cost_of, reverse=True):
-            explained = {*self.criteria_of(shown), *(each.criterion for each in shown)}
-            is_needed = not explained.issuperset(self.criteria_of([cause]))
-            if cause not in shown and (is_needed or self.cost_of(cause) >= least):
+            is_told = any(cause in causes_told_by(failure) for failure in shown)
+            is_needed = set(self.criteria_left_by(shown)) & set(self.criteria_of([cause]))
+            if not is_told and (is_needed or self.cost_of(cause) >= least):
                 yield cause

@@ -61,6 +61,11 @@ while True:
         at = max(n for n, line in enumerate(lines[: error.lineno]) if line.strip())
         margin = lines[at][: -len(lines[at].lstrip())]
         lines[at] = margin + 'pass' if margin and lines[at].strip() != 'pass' else ''"""
+_WITHOUT_BROKEN = """\
+for each in statements[:]:  # A definition with a syntax error is left out whole.
+    own = slice(each.lineno - 1, each.end_lineno)
+    if getattr(each, 'name', '') in {!r} and lines[own] != text.splitlines()[own]:
+        statements.remove(each)"""
 _JOINED = "text = '\\n'.join(texts.values())"
 _NEW_MODULE = """\
 yours = sys.modules[{module!r}] = type(sys)({module!r})
@@ -193,6 +198,9 @@ class _OwnFile(NamedTuple):
         """Python that makes `statements` of `text`, without any that has a syntax error."""
         yield from _repairs(self.text, loaded)
         yield _PARSE
+        broken = (each for each in loaded.problems if each.is_syntax_error)
+        if names := [name for each in broken if each.file == self.file for name in each.binds]:
+            yield _WITHOUT_BROKEN.format(names)
         if starts := _fatal_lines(self.file, program, loaded):
             yield _WITHOUT_FATAL_LINES.format(starts)
 
@@ -280,7 +288,7 @@ def _fatal_lines(file: str, program: Program, loaded: Loaded) -> tuple[str, ...]
 
 def files_needed(script: str, convention: Convention[Any], program: Program) -> tuple[str, ...]:
     """The files that a snippet imports or mentions, and those that they do, under the names that
-    the student knows. The task's file comes first. None for a course's tests, which may need any."""
+    the student knows. The task's file comes first. A course's tests may need any, so none."""
     if not script or isinstance(convention, CourseTestsConvention):
         return ()
     task = convention.task

@@ -23,13 +23,9 @@ def says_something(value: Value) -> bool:
     return bool(value.label) and not _CLOSED.fullmatch(value.label)
 
 
-def first_wrong(stops: Sequence[Stop]) -> Stop:
-    return next((stop for stop in stops if stop.wrong), stops[-1])
-
-
 def walkthrough(stops: Sequence[Stop], recording: Recording, listing: Listing) -> Walkthrough:
     """Of a long run, only the stops near the first wrong one."""
-    at = stops.index(first_wrong(stops))
+    at = next((at for at, stop in enumerate(stops) if stop.wrong), len(stops) - 1)
     start = max(at - _STEPS_BEFORE, 0)
     kept = stops[start : at + 1 + _STEPS_AFTER]
     calls = [call for stop in (stops[at], *kept) for call in reversed(stop.moment.stack)]
@@ -42,10 +38,10 @@ def walkthrough(stops: Sequence[Stop], recording: Recording, listing: Listing) -
     for stop in kept:
         moment, call = stop.moment, stop.moment.stack[-1]
         ran = {(file, line) for _, file, line in recording.lines[since : moment.lines_run]}
-        name = listing.line_name(call.file, call.line).capitalize()
+        name = listing.line_name(call.file, call.line, seen_from=moment.stack[0].file)
         steps.append(
             CodeStep(
-                f"{name} {stop.did}.",
+                f"{name[0].upper()}{name[1:]} {stop.did}.",
                 tuple(_open_call(each, positions[each.file, each.line]) for each in moment.stack),
                 tuple(sorted(positions[place] for place in ran & positions.keys())),
                 stop.wrong,

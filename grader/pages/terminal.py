@@ -138,7 +138,7 @@ def _finding(finding: FindingView) -> str:
         _lines(paragraph(finding.problem, "Problem: "), *_bullets(finding.evidence)),
         _lines(*(_code(call, "At ") for call in finding.calls), _error(finding.error)),
     ]
-    if finding.walk:
+    if finding.walk and finding.walk.opening.wrong:
         blocks.append(_first_wrong_step(finding.walk, with_lines=not finding.calls))
     if finding.loop:
         blocks.append(_code(finding.loop))

@@ -61,7 +61,7 @@ def walk_view(walk: Walkthrough) -> WalkView:
     lines, opening = without_margin(walk.lines), walk.steps.index(walk.opening)
     steps = []
     for at, step in enumerate(walk.steps):
-        kind = "First wrong step," if at == opening else "Wrong step," if step.wrong else "Step"
+        kind = "Step" if not step.wrong else "First wrong step," if at == opening else "Wrong step,"
         steps.append(_step_view(f"{kind} {at + 1} of {len(walk.steps)}", step, lines))
     here = steps[opening].line
     near = lines[max(here - _LINES_BEFORE, 0) : here + 1 + _LINES_AFTER]

@@ -24,7 +24,7 @@ def minimax_with(old, new):
     [
         (LOOP, "for move in {m: 0 for m in game.actions(state)}.iterkeys():", "python-2", "`keys`"),
         ("else math.inf)", "else __import__('sys').maxint)", "python-2", "`math.inf`"),
-        (LOOP, "for move in map(str, game.actions(state))[:]:", "python-2", "`list(...)`"),
+        (LOOP, "for move in map(str, game.actions(state))[:]:", "not-a-list", "`list(...)`"),
         ("def minimax(game, state)", "def minimax(state)", "wrong-signature", "the handout"),
         ("math.inf, False)", "math.inf)", "wrong-signature", "Your code calls `search`"),
         ("    return best, best_move", "    best, best_move", "missing-return", "`search`"),

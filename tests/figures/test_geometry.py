@@ -1,5 +1,6 @@
 """Drawings as a browser lays them out."""
 
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -121,6 +122,29 @@ def test_a_lecture_on_27_leaves_fits_a_slide(visit, shape):
             box = page.locator(part).bounding_box()
             assert box["x"] + box["width"] <= 1280 and box["y"] + box["height"] <= 720
         assert page.eval_on_selector(".drawing", "e => e.scrollHeight - e.clientHeight") == 0
+
+
+_STATES = "ABCDEFHIJKLMNO"
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        "S->A:1, S->G:5, A->G:2, h(A)=6",
+        ", ".join(f"{a}->{b}:2" for a, b in pairwise(f"S{_STATES}G")) + ", h(B)=99",
+        ", ".join(f"S->{state}:2, {state}->G:3" for state in _STATES) + ", h(B)=99",
+    ],
+    ids=["3 states", "16 in a line", "16 in a fan"],
+)
+def test_a_lecture_on_a_graph_fits_a_slide_with_its_verdict(visit, graph):
+    page = visit(lecture_of(graph, "a_star"), viewport={"width": 1280, "height": 720})
+    page.keyboard.press("End")
+    assert "not admissible" in page.inner_text(".verdict")
+    for part in ("svg", ".now", ".verdict", "figcaption"):
+        box = page.locator(part).bounding_box()
+        assert box["x"] + box["width"] <= 1280 and box["y"] + box["height"] <= 720
+    hidden = "e => [e.scrollHeight - e.clientHeight, e.scrollWidth - e.clientWidth]"
+    assert page.eval_on_selector(".drawing", hidden) == [0, 0]
 
 
 def test_large_boards_stay_legible_on_a_phone_and_open_at_the_fault(visit):

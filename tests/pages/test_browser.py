@@ -4,8 +4,10 @@ import pypdfium2
 import pytest
 
 from grader.core.results import Adjustment, Result, Student
+from grader.grading.runner import grade
 from grader.pages.dashboard import render_dashboard
 from grader.pages.page import render_page
+from grader.submission.reading import read_submission
 from tests.pages.examples import (
     GRAPH,
     SCRIPT,
@@ -17,6 +19,7 @@ from tests.pages.examples import (
     result_of,
     with_two_faults,
 )
+from tests.support import ROOT, suite_of
 
 PHONE = {"width": 320, "height": 640}
 
@@ -249,3 +252,43 @@ def test_a_class_of_five_thousand_is_sorted_and_searched_as_a_whole(visit):
     assert page.locator(".roster tbody tr").count() == 1111
     page.fill("input", "s2718")
     assert page.get_attribute(".roster a", "href") == "feedback/s2718.html"
+
+
+def test_the_code_and_the_picture_step_together(visit):
+    page = visit(page_of("never prunes"), viewport={"width": 1280, "height": 720})
+    task = page.locator("#task-1")
+
+    def seen():
+        parts = ".told p:visible", ".here", ".stack:visible", ".search .now"
+        return [task.locator(part).first.inner_text() for part in parts]
+
+    told, line, variables, _ = seen()
+    assert told.startswith("First wrong step") and "read leaf E" in told
+    assert "game.evaluate(state)" in line and "state = <state E>" in variables
+    box = task.locator(".here").bounding_box()
+    assert box["y"] + box["height"] <= 720
+    task.get_by_role("button", name="Step back").click()
+    told, _, variables, picture = seen()
+    assert "read leaf D" in told and "state = <state D>" in variables and "Read D" in picture
+    task.locator("[data-go=back]").first.click()
+    assert "read leaf B" in seen()[0]
+    task.get_by_role("button", name="Where it goes wrong").click()
+    assert "read leaf E" in seen()[0] and "Read E" in seen()[3]
+
+
+def test_without_javascript_the_code_is_shown_at_its_first_wrong_step(visit):
+    page = visit(page_of("never prunes"), java_script_enabled=False)
+    assert "game.evaluate(state)" in page.inner_text("#task-1 .here")
+    assert page.locator("#task-1 .told p:visible, #task-1 .stack:visible").count() == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("student", ["cs50-crossword/chiara", "csp/hyun", "csp/dmitri"])
+def test_a_table_of_domains_fits_a_phone(visit, student):
+    suite = suite_of(student.partition("/")[0])
+    result = grade(suite, read_submission(ROOT / "submissions" / student))
+    html = render_page(suite.about, Student("s"), result)
+    page = visit(html, viewport={"width": 360, "height": 640})
+    edges = page.eval_on_selector_all("td", "all => all.map(e => e.getBoundingClientRect().right)")
+    assert page.locator("figure td").count() and max(edges) <= 360
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -77,8 +77,8 @@ best.put((2, Node("B", Node("A", None))))
 seen, cycle = {LIMIT, 1}, []
 cycle.append(cycle)"""
     held = at_the_end(body, before)
-    assert held["line"] == "deque((1,), 'a')" and held["seen"] == "{1, 3}"
-    assert held["best"] == "PriorityQueue((2, Node(state='B', parent=<Node>)))"
+    assert held["line"] == "deque([(1,), 'a'])" and held["seen"] == "{1, 3}"
+    assert held["best"] == "PriorityQueue([(2, Node(state='B', parent=<Node>))])"
     assert held["LIMIT"] == "3" and held["cycle"].startswith("[[[") and "…" in held["cycle"]
 
 

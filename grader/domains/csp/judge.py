@@ -96,7 +96,7 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
 
     def stops(self) -> Sequence[Stop]:
         stops, recording = super().stops(), self.run.recording
-        if not stops or self.step not in PRUNING_STEPS:
+        if not (stops and stops[-1].wrong) or self.step not in PRUNING_STEPS:
             return stops
         _, right = self.case.expected.readings[self._closest_reading]
         needed = right if "domains" in self.failed and "removed" in self.reasons else {}

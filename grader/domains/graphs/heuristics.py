@@ -6,7 +6,6 @@ from __future__ import annotations
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count, repeat
@@ -88,7 +87,7 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
     use `map` and `operator`, which keep the loops out of Python."""
 
     judge: HeuristicJudge
-    _criterion = ""
+    has_separate_faults = True
 
     @property
     def _space(self) -> StateSpace:
@@ -194,32 +193,26 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
 
     @property
     def shown_fault(self) -> Fault:
-        """The fault that it is `about` or the first, or else the state on which the call raised,
+        """The fault of `criterion_shown` or the first, or else the state on which the call raised,
         with an empty reason."""
         if self.faults:
-            return self.faults.get(self._criterion) or next(iter(self.faults.values()))
+            return self.faults.get(self.criterion_shown) or next(iter(self.faults.values()))
         last = len(self._space.costs) - 1
         raised_on = self.run.trace[0] if self.run.trace else None
         return Fault("", [raised_on if type(raised_on) is int and 0 <= raised_on <= last else last])
-
-    def about(self, criterion: str) -> HeuristicAssessment:
-        other = copy(self)
-        other._criterion = criterion
-        return other
 
     def case_to_trace(self) -> Case[Any, StateSpace]:
         visible = self.convention.only(self.case.visible, self.shown_fault.states)
         return replace(self.case, visible=visible, memo={})
 
     def stops(self) -> Sequence[Stop]:
-        """One for each state that the finding speaks of."""
-        recording, states = self.run.recording, self.shown_fault.states
-        if len(states) == 1:
-            return super().stops()
-        ends = [end for start, end in recording.calls() if end.stack and not start.stack]
-        graded = [end for end in ends if end.stack[-1].function == ends[-1].stack[-1].function]
-        stops = list(map(Stop.at, graded[-2:]))
-        return [*stops[:-1], *(stop._replace(wrong=True) for stop in stops[-1:])]
+        """Of an edge's two ends, the second is where the estimate has fallen too far."""
+        stops = super().stops()
+        if len(self.shown_fault.states) == 1:
+            return stops
+        functions = [each.moment.stack[0].function for each in stops]
+        own = [stop for stop, name in zip(stops, functions, strict=True) if name == functions[-1]]
+        return [*own[:-1], *(stop._replace(wrong=True) for stop in own[-1:])]
 
     def _what_it_returned(self, state: int) -> str:
         answer = self.run.answer
@@ -284,6 +277,9 @@ class HeuristicAssessment(Assessment[HeuristicConvention[Any], Case[Any, StateSp
             "drop": ["answer[0] <= 1 + answer[1]"],
             "trivial": [f"answer[0] > {TRIVIAL_MEAN}"],
         }
+        if reason == "weak":
+            estimate, cost = self._estimates[states[0]], space.costs[states[0]]
+            checks["weak"] = [f"answer[0] > {estimate}  # the true cost is {cost}"]
         if space.values:
             checks["value"] = [f"answer[0] == {space.values[states[0]]}"]
         asked = self.convention.states(self.case.visible)

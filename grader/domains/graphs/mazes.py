@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Judge, Mistake
 from grader.core.case import Case
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import AtLeastOne, RareFaults, Verdict, mark_for
 from grader.core.text import listing, plural, shown
@@ -104,6 +105,8 @@ class CornersAssessment(Assessment[CornersConvention, Case[Any, Sequence[Reading
     """The goal test is judged wherever the student's moves lead, so a wrong or missing move costs
     only `successors`. But the moves must lead to a goal in some maze."""
 
+    has_separate_faults = True
+
     @cached_property
     def _readings(self) -> dict[int, list[Any]]:
         """The student's goal test and moves, by the position of each path that they offer."""
@@ -155,9 +158,26 @@ class CornersAssessment(Assessment[CornersConvention, Case[Any, Sequence[Reading
             evidence.append("Its moves reach no goal here, so its goal test cannot be tried.")
         return Finding(f"{name} gives the wrong successors.", tuple(evidence))
 
+    def case_to_trace(self) -> Case:
+        if not self.run.returned:
+            return self.case
+        rows, paths = self.case.visible
+        path = paths[self._shown(self.criterion_shown).position]
+        return replace(self.case, visible=(rows, [path]), memo={})
+
+    def stops(self) -> Sequence[Stop]:
+        """The calls along one path, of which the last to the faulty method is wrong."""
+        stops, wrong = super().stops(), self._shown(self.criterion_shown)
+        if not self.run.returned:
+            return stops
+        method = "isGoalState" if wrong.criterion == "goal" else "getSuccessors"
+        calls = [at for at, stop in enumerate(stops) if stop.moment.stack[0].function == method]
+        return [*stops[: calls[-1]], stops[calls[-1]]._replace(wrong=True)] if calls else stops
+
     def picture(self) -> Picture:
         rows, right, differences = self.case.visible[0], self.case.expected, self._differences
-        position = next((differences[c].position for c in self.task.points if c in differences), 0)
+        criteria = self.criterion_shown, *self.task.points
+        position = next((differences[c].position for c in criteria if c in differences), 0)
         panels = [_panel(rows, "The moves", right[0].state, self._moves(position))]
         if position > 0:
             panels.append(_panel(rows, "After them", right[position].state))

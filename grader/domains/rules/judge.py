@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from math import isclose
 from typing import Any, NamedTuple
@@ -80,6 +81,7 @@ def _moves(names: Sequence[str]) -> str:
 
 
 class RulesAssessment(Assessment[RulesConvention, RulesCase]):
+    has_separate_faults = True
     aspects = ("answer", "copy")
 
     @property
@@ -185,6 +187,12 @@ class RulesAssessment(Assessment[RulesConvention, RulesCase]):
         if self.role == "to_move":
             return [f"{returned}, but it should be `{facts.answer!r}`"]
         return [f"{returned}, but this position is worth {number(facts.answer)} to MAX"]
+
+    def case_to_trace(self) -> Case:
+        call = self._failing_call(self.criterion_shown) if self.run.returned else None
+        if call is None or not call.move:
+            return self.case
+        return replace(self.case, visible=self.case.visible | {"moves": [call.move]}, memo={})
 
     def picture(self) -> Picture | None:
         board = self.facts.board

@@ -133,6 +133,8 @@ class Tracer:
                 self._on_start(frame)
             elif _is_function(frame) and event == "return" and clues.is_returning(frame):
                 self._on_return(frame, value)
+            elif event == "return" and frame is self._outermost:
+                self._outermost = None
         return self._on_event
 
     def _on_line(self, frame: FrameType) -> None:

@@ -18,6 +18,18 @@ _IMPORTS = ("from game import Game", "game = Game()")
 _SUPPORT = {"game.py": Game.__module__, "match.py": searcher.__module__}
 
 
+# For the snippet of a game that was forfeited.
+_CHECKED = """class NotANumber(TypeError):
+    pass
+
+def checked(game, state):
+    value = {}(game, state)
+    if not hasattr(value, "__float__") or value != value:
+        raise NotANumber(f"the evaluation returned {{value!r:.60}} during a game")
+    return value
+"""
+
+
 class NotANumber(TypeError):
     pass
 
@@ -54,9 +66,12 @@ class SearcherConvention(PlayerConvention[ConnectFourSettings]):
     def move_source(self, side: str, seed: int, names: Sequence[str], played: str = "") -> Source:
         """Of equal moves the search takes the first, so the one that it played is put first."""
         order = f"sorted(game.actions(state), key=lambda column: column != {played or None})"
+        evaluation, setup = self.task.callee, [f'state = game.after("{"".join(names)}")']
+        if not played:
+            evaluation, setup = "checked", [_CHECKED.format(evaluation), *setup]
         return Source(
-            f"searcher({self.task.callee})(game, state, {order})",
-            [f'state = game.after("{"".join(names)}")'],
+            f"searcher({evaluation})(game, state, {order})",
+            setup,
             ["from match import searcher", *_IMPORTS],
             '*state, answer, sep="\\n"',
         )

@@ -31,6 +31,7 @@ _AHEAD = Mark(True, achieved=1.0, possible=1)
 _LEVEL = Mark(False, "level", conclusive=False, achieved=0.5, possible=1)
 _BEHIND = Mark(False, "behind", achieved=0.0, possible=1)
 _POSITIONS_TIMED_IN_A_SNIPPET = 10
+_ARE_NUMBERS = "all(hasattr(value, '__float__') and value == value for value in answer)"
 _STANDINGS = {
     WIN: "X has won",
     -WIN: "O has won",
@@ -142,6 +143,8 @@ class ValuesAssessment(_PositionsAssessment[ExpectedValue]):
     def snippet(self, criterion: str) -> Source:
         count, utility = _POSITIONS_TIMED_IN_A_SNIPPET, self.case.expected.utility
         source = self.convention.call_source(Case("", {"positions": self.positions[:count]}))
+        if self.run.returned and not self.values:
+            return source._replace(checks=[_ARE_NUMBERS])
         if criterion != "speed":
             test = f"{-WIN} < answer[0] < {WIN}" if utility is None else f"answer[0] == {utility}"
             return source._replace(checks=[test])
@@ -149,7 +152,7 @@ class ValuesAssessment(_PositionsAssessment[ExpectedValue]):
         return source._replace(
             imports=["from time import process_time", *source.imports],
             setup=["start = process_time()"],
-            checks=[f"process_time() - start < {seconds}", "list(map(float, answer))"],
+            checks=[f"process_time() - start < {seconds}"],
         )
 
 
@@ -200,7 +203,8 @@ class RankingAssessment(_PositionsAssessment[SolvedPair]):
     def snippet(self, criterion: str) -> Source:
         for_x, for_o = self._places
         check = f"answer[{for_x}] > answer[{for_o}]  # X's win, and O's"
-        return self.convention.call_source(self.case)._replace(checks=[check])
+        checks = [check if self.values else _ARE_NUMBERS]
+        return self.convention.call_source(self.case)._replace(checks=checks)
 
 
 def _proof(won: Won, winner: str, loser: str) -> str:

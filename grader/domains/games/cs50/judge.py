@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge
 from grader.core.case import Case
+from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import Verdict, mark_for
 from grader.core.text import shown
@@ -70,6 +71,8 @@ class Fault(NamedTuple):
 
 
 class RulesAssessment(Assessment[Cs50Rule, RulesCase]):
+    has_separate_faults = True
+
     @property
     def role(self) -> str:
         return self.convention.settings.role
@@ -125,10 +128,26 @@ class RulesAssessment(Assessment[Cs50Rule, RulesCase]):
             return Finding(problem)
         return Finding(problem, (f"The board was `{as_lists(facts.board)}`.",))
 
+    @property
+    def _shown_fault(self) -> tuple[Facts, Fault] | None:
+        faults = self._first_faults
+        return faults.get(self.criterion_shown) or next(iter(faults.values()), None)
+
+    def stops(self) -> Sequence[Stop]:
+        """Of the calls on a batch of boards, the one that the finding speaks of."""
+        if self._shown_fault and self.run.made.number > 1:
+            facts, fault = self._shown_fault
+            wanted = [repr(as_lists(facts.board)), *([repr(fault.move)] if fault.move else [])]
+            for start, end in self.run.recording.calls():
+                given = [value.text() for value in start.subject.entries.values()]
+                if given == wanted and len(end.stack) == 1 and end.stack[0].variables:
+                    return [Stop.at(end)._replace(wrong=True)]
+        return super().stops()
+
     def picture(self) -> Picture | None:
         if self.role == "initial_state":
             return None
-        facts, fault = next(iter(self._first_faults.values()), (self.case.expected[0], None))
+        facts, fault = self._shown_fault or (self.case.expected[0], None)
         frames = [frame(facts.board, "The board", three=facts.three)]
         if fault:
             frames += [frame(board, caption) for board, caption in fault.boards]

@@ -202,8 +202,8 @@ def _expand(expansion: Expansion) -> str:
     return f"Expand {expansion.state}{' again' if expansion.again else ''}."
 
 
-def stops(review: Review, run: Run, last: Stop) -> list[Stop]:
-    """The line of each of `students_steps`. `last` is where the run ended."""
+def stops(review: Review, run: Run) -> list[Stop]:
+    """The line of each of `students_steps`. None for a search that asked nothing."""
     expansions, found = _expansions_shown(review), []
     # Asking twice running is one expansion.
     asked = [at for at, state in enumerate(run.trace) if run.trace[at - 1 : at] != (state,)]
@@ -211,11 +211,11 @@ def stops(review: Review, run: Run, last: Stop) -> list[Stop]:
         if (moment := run.recording.question(at)) and run.trace[at] == expansion.state:
             is_wrong = bool(expansion.rival or expansion.waste)
             found.append(Stop(moment, _did(expansion), is_wrong, step))
+    if not found or (ending := run.recording.ending) is None or review.path_fault == "stopped":
+        return found
     is_wrong = bool(_why_the_answer_is_wrong(review)) or not any(stop.wrong for stop in found)
     steps = len(expansions) + 1 + (len(expansions) < len(review.expansions))
-    if review.path_fault == "stopped":
-        return found or [last._replace(did="was stopped by the grader")]
-    return run.recording.in_order([*found, last._replace(wrong=is_wrong, step=steps)])
+    return run.recording.in_order([*found, Stop(ending, Stop.at(ending).did, is_wrong, steps)])
 
 
 def _did(expansion: Expansion) -> str:

@@ -69,9 +69,7 @@ class SearchAssessment(Assessment[SearchConvention, SearchCase]):
         return feedback.picture(self.review, searches)
 
     def stops(self) -> Sequence[Stop]:
-        if not (stops := super().stops()) or not self.run.trace:
-            return stops
-        return feedback.stops(self.review, self.run, stops[-1])
+        return feedback.stops(self.review, self.run) or super().stops()
 
     def snippet(self, criterion: str) -> Source:
         source = self.convention.call_source(self.case)
