@@ -4,7 +4,8 @@ There are three ways, from the surest down:
 
 1. One model matches on every case.
 2. Two models combined do.
-3. One model matches on most of the cases that it fails, and fails none that the student passes.
+3. One model matches on nearly all the cases that it fails, fails none that the student passes,
+   and tells most of the student's failures from the passes.
 
 A model is given by its row in the behaviour table, and a case by its index.
 """
@@ -25,9 +26,10 @@ from grader.contract.suite import TaskSuite
 
 # Counts, not seconds, so that a student gets the same names on every machine.
 _FORMS_PAIRED, _MOST_PAIRS = 12, 30_000
-_FEWEST_MATCHES, _LEAST_SHARE_MATCHED = 3, 0.6
-# Code that fails nearly everywhere matches some mistake on a few cases by chance.
-LEAST_SHARE_EXPLAINED = 0.4
+_FEWEST_MATCHES, _LEAST_SHARE_MATCHED = 3, 0.85
+# Code that fails nearly everywhere matches some mistake by chance. So the mistake must explain most
+# of the failures, and the code must pass most of the cases that the mistake leaves alone.
+LEAST_SHARE_EXPLAINED, _LEAST_SHARE_PASSED = 0.6, 0.5
 # A rival that matches on this share of the same cases leaves the name in doubt.
 _RIVALS_SHARE = 0.8
 
@@ -132,10 +134,14 @@ class Matcher:
 
     def partial_matches(self) -> list[list[int]]:
         """The rows of each known mistake that shows beside some unknown one."""
+        failures = sum(bool(seen["failed"]) for seen in self._seen.values())
+        passes = len(self._seen) - failures
         candidates = [
             each
             for each in self._comparisons
-            if not each.passed and each.share_matched >= _LEAST_SHARE_MATCHED
+            if not each.passed
+            and each.share_matched >= _LEAST_SHARE_MATCHED
+            and passes > _LEAST_SHARE_PASSED * (len(self._seen) - each.failed)
         ]
         found, explained, names = [], frozenset[int](), self._table.names
         while candidates := [
@@ -148,7 +154,6 @@ class Matcher:
             )
             explained |= own
             candidates = [each for each in candidates if names[each.row] != names[best.row]]
-        failures = sum(bool(seen["failed"]) for seen in self._seen.values())
         return found if len(explained) >= LEAST_SHARE_EXPLAINED * failures else []
 
     @cached_property
