@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, count
@@ -13,10 +13,9 @@ from typing import Any
 from reference import csp as right
 from reference.csp import Arc, Assignment, Domains, Network
 from reference.csp_definitions import DEFINITIONS, peaceful
+from reference.mistakes.csp_rankings import FALSY, Ranking, taken, value_ranking, variable_ranking
 
 Function = Callable[..., Any]
-# For each variable or value that could be chosen, a key by which the best come first.
-Ranking = dict[Any, Any]
 
 _MOST_STEPS = 1500
 
@@ -33,6 +32,8 @@ def _revise(fault: str, csp: Network, domains: Domains, x: Any, y: Any) -> Any:
         gone = [a for a in values if not any(csp.allows(x, b, y, a) for b in others)]
     else:
         gone = [a for a in values if not test(csp.allows(x, a, y, b) for b in others)]
+    if fault == "uncrossed-pair-emptied" and y not in csp.neighbors(x):
+        gone = values
     if gone and fault == "set-changed-while-walked":
         raise RuntimeError("Set changed size during iteration")
     if fault != "domains-not-changed":
@@ -74,51 +75,6 @@ def _check(fault: str, csp: Network, domains: Domains, assignment: Assignment, x
     return is_hopeful or fault == "wipe-out-not-reported"
 
 
-def variable_ranking(
-    faults: Collection[str], csp: Network, domains: Domains, assignment: Assignment
-) -> Ranking:
-    """With no fault, the right one."""
-    truthy = _taken(_FALSY, assignment)
-    taken = truthy if "0 may be chosen" in faults else _taken(faults, assignment)
-    counted = truthy if "0 adds to a degree" in faults else _taken(faults, assignment)
-    counted = {} if "assigned-neighbours-counted" in faults else counted
-
-    def key(x: Any) -> Any:
-        size = len((csp.domains if "original-domains-read" in faults else domains)[x])
-        degree = right.degree(csp, counted, x) * ("degree-ignored" not in faults)
-        size *= -1 if {"order-reversed", "wholly reversed"} & {*faults} else 1
-        degree *= 1 if {"lowest-degree-chosen", "wholly reversed"} & {*faults} else -1
-        return (degree, size) if "degree-before-size" in faults else (size, degree)
-
-    return {x: key(x) for x in csp.variables if x not in taken or "assigned-chosen" in faults}
-
-
-def value_ranking(
-    faults: Collection[str], csp: Network, domains: Domains, assignment: Assignment, x: Any
-) -> Ranking:
-    taken = {} if "assigned-neighbours-counted" in faults else _taken(faults, assignment)
-    live = csp.domains if "original-domains-read" in faults else domains
-    others = [(y, b) for y in csp.neighbors(x) if y not in taken for b in live[y]]
-
-    def clash(a: Any, y: Any, b: Any) -> bool:
-        if "only-equal-values-counted" in faults:
-            return bool(a == b)
-        return not (
-            csp.allows(x, b, y, a) if "values-swapped" in faults else csp.allows(x, a, y, b)
-        )
-
-    def key(a: Any) -> int:
-        lost = [y for y, b in others if clash(a, y, b)]
-        count = len(set(lost) if "neighbours-counted-once" in faults else lost)
-        return -count if "order-reversed" in faults else count
-
-    return {a: key(a) for a in sorted(domains[x])}
-
-
-def _taken(faults: Collection[str], assignment: Assignment) -> Assignment:
-    return {x: a for x, a in assignment.items() if a or "falsy-value-as-unassigned" not in faults}
-
-
 def _select(
     fault: str, csp: Network, domains: Domains, assignment: Assignment, *, ties: int = 1
 ) -> Any:
@@ -156,10 +112,10 @@ class _Search:
                 raise TimeoutError
             if depth > 2 * len(live):
                 raise RecursionError
-            if len(taken := _taken([fault], chosen)) == len(live):
+            if len(seen := taken([fault], chosen)) == len(live):
                 return True
-            x = right.select_variable(csp, live, taken)
-            for a in right.order_values(csp, live, taken, x):
+            x = right.select_variable(csp, live, seen)
+            for a in right.order_values(csp, live, seen, x):
                 if not self._fits(csp, chosen, x, a):
                     continue
                 saved, chosen[x], live[x] = dict(live), a, {a}
@@ -222,12 +178,20 @@ def _complete(fault: str, csp: Network, domains: Domains, assignment: Assignment
     return bool(assignment) or fault == "only-given-variables-checked"
 
 
-_FALSY = ("falsy-value-as-unassigned", "0 may be chosen", "0 adds to a degree")
+_ON_A_TIE = (
+    *("degree alone if the best tie", "degree alone if any two tie"),
+    "degree of any variable if the best tie",
+)
 # The faults that are one form of a mistake with another name.
 _NAMES = {
     **dict.fromkeys(("never", "always", "inverted", "changed"), "flag-means-something-else"),
     **dict.fromkeys(("longer", "shorter"), "length-bounded-on-one-side"),
-    **dict.fromkeys(_FALSY, "falsy-value-as-unassigned"),
+    **dict.fromkeys(FALSY, "falsy-value-as-unassigned"),
+    **dict.fromkeys(_ON_A_TIE, "degree-among-all-on-a-tie"),
+    "degree alone": "degree-before-size",
+    "assigned values": "only-assigned-neighbours-counted",
+    "equal values anywhere": "only-equal-values-counted",
+    "emptied neighbours": "neighbours-counted-once",
     "two passes": "arcs-not-queued-again",
     "wholly reversed": "order-reversed",
     "crossing repeats": "repeats-allowed",
@@ -272,7 +236,7 @@ _FAULTS: dict[str, tuple[Function, tuple[str, ...]]] = {
         (
             *("degree-before-size", "degree-ignored", "lowest-degree-chosen"),
             *("order-reversed", "wholly reversed", "original-domains-read"),
-            *("assigned-chosen", "assigned-neighbours-counted", *_FALSY),
+            *("assigned-chosen", "assigned-neighbours-counted", *FALSY),
         ),
     ),
     "order_values": (
@@ -282,6 +246,15 @@ _FAULTS: dict[str, tuple[Function, tuple[str, ...]]] = {
             *("only-equal-values-counted", "neighbours-counted-once"),
             *("assigned-neighbours-counted", "falsy-value-as-unassigned"),
         ),
+    ),
+}
+# More faults of those models. They only help to name a failure, and no case is drawn to catch them.
+_RARE_FAULTS = {
+    "revise": ("uncrossed-pair-emptied",),
+    "select_variable": (*_ON_A_TIE, "degree alone"),
+    "order_values": (
+        *("only-assigned-neighbours-counted", "assigned values"),
+        *("equal values anywhere", "emptied neighbours"),
     ),
 }
 _RANKINGS: dict[str, Function] = {
@@ -299,7 +272,7 @@ _OF_DEGREES = (
 def _faults(step: str, crossword: bool, by_degree: bool) -> list[str]:
     """Only a crossword's `ac3` is given arcs. There no word is falsy, and degree has two senses."""
     harmless = (
-        set(_FALSY) if crossword else {"arcs-ignored", "no-arcs-taken-as-all", "crossing-assumed"}
+        set(FALSY) if crossword else {"arcs-ignored", "no-arcs-taken-as-all", "crossing-assumed"}
     )
     if crossword and step == "select_variable":
         harmless.add("assigned-neighbours-counted")
@@ -327,21 +300,24 @@ def mistakes(
         yield "falsy-value-as-unassigned", _Search("falsy-value-as-unassigned", crossword)
 
 
+def rare_mistakes(step: str) -> Iterator[tuple[str, Function]]:
+    for fault in _RARE_FAULTS.get(step, ()):
+        yield _NAMES.get(fault, fault), partial(_FAULTS[step][0], fault)
+
+
 def wrong_rankings(
     step: str, *given: Any, crossword: bool, by_degree: bool = True
 ) -> Iterator[tuple[tuple[str, ...], Ranking]]:
     """For each fault of a heuristic, and each two, the names of the mistakes and how they rank the
     choices. The ranking is empty where a fault would look past the end of a word."""
-    faults = (
-        [s for s in _faults(step, crossword, by_degree) if s != "values-not-ordered"]
-        if step in _RANKINGS
-        else []
-    )
-    pairs = combinations([fault for fault in faults if fault not in ("degree-ignored", *_FALSY)], 2)
-    readings: list[tuple[str, ...]] = [()] if by_degree else [("degree-ignored",)]
-    if by_degree and crossword and step == "select_variable":
+    if step not in _RANKINGS:
+        return
+    faults = [*_faults(step, crossword, by_degree), *_RARE_FAULTS[step]]
+    faults = [fault for fault in faults if fault != "values-not-ordered"]
+    readings: list[tuple[str, ...]] = [()] if by_degree else [(), ("degree-ignored",)]
+    if crossword and step == "select_variable":
         readings.append(("assigned-neighbours-counted",))
-    for made in (*zip(faults), *pairs):
+    for made in (*zip(faults), *combinations(faults, 2)):
         for reading in readings:
             try:
                 ranking = _RANKINGS[step](made + reading, *given)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from grader.contract.judge import Mistake
-from grader.domains.csp import queue_signs, signs
+from grader.domains.csp import queue_signs, ranking_signs, signs
 
 MISTAKES = (
     Mistake(
@@ -19,6 +19,13 @@ MISTAKES = (
         "The code goes wrong only where a value is 0, which Python treats as false.",
         "Do you test whether there is a value, or whether the value is true?",
         is_shown_by=signs.takes_zero_for_unassigned,
+    ),
+    Mistake(
+        "uncrossed-pair-emptied",
+        "A pair with no constraint loses every value",
+        "When nothing links the two variables, no value finds support, and all are removed.",
+        "If two variables do not constrain each other, which of their values can go together?",
+        is_shown_by=signs.empties_uncrossed_pairs,
     ),
     Mistake(
         "stops-at-first-removal",
@@ -105,88 +112,126 @@ MISTAKES = (
         is_shown_by=queue_signs.queues_backwards,
     ),
     Mistake(
-        "degree-before-size",
-        "Degree counts for more than the values left",
-        "The variable with the most neighbours is chosen, even if another has fewer values.",
-        "Which heuristic decides, and which only breaks ties?",
-        is_shown_by=partial(signs.ranks_as, "degree-before-size"),
+        "wipe-out-not-reported",
+        "An empty domain is not reported",
+        "A domain loses its last value, and the result is true all the same.",
+        "What should be checked after each revision that removes something?",
+        is_shown_by=queue_signs.overlooks_an_empty_domain,
     ),
     Mistake(
-        "degree-ignored",
-        "Ties are not broken by degree",
-        "The variable chosen has the fewest values, but not always the highest degree among those.",
-        "When two domains are the same size, what do you compare next?",
-        is_shown_by=partial(signs.ranks_as, "degree-ignored"),
+        "degree-before-size",
+        "Degree counts for more than the values left",
+        "The number of neighbours decides, even when another variable has fewer values.",
+        "Which heuristic decides, and which only breaks ties?",
+        is_shown_by=partial(ranking_signs.ranks_as, "degree-before-size"),
+    ),
+    Mistake(
+        "degree-among-all-on-a-tie",
+        "A tie opens the choice to every variable",
+        "When domains tie in size, the degree decides among all the variables, even those with "
+        "more values.",
+        "Which variables should still be in the running when you compare degrees?",
+        is_shown_by=partial(ranking_signs.ranks_as, "degree-among-all-on-a-tie"),
     ),
     Mistake(
         "lowest-degree-chosen",
         "A tie goes to the lowest degree",
         "Among the variables with the fewest values, the one with the fewest neighbours is chosen.",
         "One key should be small and the other large. Do both sort in the same direction?",
-        is_shown_by=partial(signs.ranks_as, "lowest-degree-chosen"),
-    ),
-    Mistake(
-        "order-reversed",
-        "The order is reversed",
-        "What should come last comes first.",
-        "What exactly do you count, and is a small count good or bad?",
-        is_shown_by=partial(signs.ranks_as, "order-reversed"),
+        is_shown_by=partial(ranking_signs.ranks_as, "lowest-degree-chosen"),
     ),
     Mistake(
         "original-domains-read",
         "Values that were pruned still count",
         "The answers are right for the problem's first domains, not for the ones that are left.",
         "There are two places from which values can be read. Which one does pruning change?",
-        is_shown_by=partial(signs.ranks_as, "original-domains-read"),
+        is_shown_by=partial(ranking_signs.ranks_as, "original-domains-read"),
     ),
     Mistake(
         "assigned-chosen",
         "An assigned variable can be chosen",
         "The choice is made among all variables, those that have a value included.",
         "Which variables are still candidates?",
-        is_shown_by=partial(signs.ranks_as, "assigned-chosen"),
-    ),
-    Mistake(
-        "assigned-neighbours-counted",
-        "Assigned neighbours are counted",
-        "Neighbours that already have a value add to the count.",
-        "Can this choice still constrain a variable that has been assigned?",
-        is_shown_by=partial(signs.ranks_as, "assigned-neighbours-counted"),
+        is_shown_by=partial(ranking_signs.ranks_as, "assigned-chosen"),
     ),
     Mistake(
         "values-swapped",
         "The two sides of a constraint are mixed up",
         "Each variable's value is tested in the other variable's place.",
         "A constraint need not be symmetric. Which value or index belongs to which variable?",
-        is_shown_by=partial(signs.ranks_as, "values-swapped"),
+        is_shown_by=partial(ranking_signs.ranks_as, "values-swapped"),
     ),
     Mistake(
         "only-equal-values-counted",
         "Only equal values are counted as ruled out",
-        "A value is charged for each neighbour that has the same value, and for nothing else.",
+        "A value is charged where another domain holds that same value, and for nothing else.",
         "Which of a neighbour's values does the constraint itself forbid?",
-        is_shown_by=partial(signs.ranks_as, "only-equal-values-counted"),
+        is_shown_by=partial(ranking_signs.ranks_as, "only-equal-values-counted"),
     ),
     Mistake(
         "neighbours-counted-once",
         "Neighbours are counted, not their values",
-        "A neighbour adds one to the count, however many values it would lose.",
-        "Does the count go on after the first conflict?",
-        is_shown_by=partial(signs.ranks_as, "neighbours-counted-once"),
+        "A neighbour adds at most one to the count, however many values it would lose.",
+        "What should a neighbour that loses three of its four values add?",
+        is_shown_by=partial(ranking_signs.ranks_as, "neighbours-counted-once"),
+    ),
+    Mistake(
+        "only-assigned-neighbours-counted",
+        "Only assigned neighbours are counted",
+        "The count comes from the neighbours that have a value, and leaves out those that do not.",
+        "Whose choices can this value still narrow? Check which neighbours you skip.",
+        is_shown_by=partial(ranking_signs.ranks_as, "only-assigned-neighbours-counted"),
+    ),
+    Mistake(
+        "order-reversed",
+        "The order is reversed",
+        "What should come last comes first.",
+        "What exactly do you count, and is a small count good or bad?",
+        is_shown_by=partial(ranking_signs.ranks_as, "order-reversed"),
+    ),
+    Mistake(
+        "assigned-neighbours-counted",
+        "Assigned neighbours are counted",
+        "Neighbours that already have a value add to the count.",
+        "Can this choice still constrain a variable that has been assigned?",
+        is_shown_by=partial(ranking_signs.ranks_as, "assigned-neighbours-counted"),
     ),
     Mistake(
         "values-not-ordered",
         "The values are not ordered",
         "The domain comes back in an order that has nothing to do with the neighbours.",
         "Is the count used as the key of the sort, and is the sorted list the one returned?",
-        is_shown_by=partial(signs.ranks_as, "values-not-ordered"),
+        is_shown_by=ranking_signs.leaves_values_unordered,
     ),
     Mistake(
         "variables-not-ranked",
         "The first free variable is taken",
         "Your function returns the first variable that has no value yet, whatever its domain.",
         "Which variable is the likeliest to fail soon? Compare how many values each has left.",
-        is_shown_by=partial(signs.ranks_as, "variables-not-ranked"),
+        is_shown_by=ranking_signs.takes_the_first_free,
+    ),
+    Mistake(
+        "domain-sizes-ignored",
+        "The number of values left plays no part",
+        "Your function chooses the same variable, however many values each has left.",
+        "Which variable is the likeliest to fail soon? What do you compare the variables by?",
+        is_shown_by=ranking_signs.ignores_sizes,
+    ),
+    Mistake(
+        "degree-ignored",
+        "Ties are not broken by degree",
+        "When variables tie for the fewest values, the one chosen may have the fewest neighbours.",
+        "When two domains are the same size, what do you compare next? Is it a number?",
+        is_shown_by=ranking_signs.ignores_degree,
+    ),
+    Mistake(
+        "some-ties-unbroken",
+        "Some ties go the wrong way",
+        "The variable chosen has the fewest values, and many ties go the right way. But in some, a "
+        "variable with more neighbours is passed over.",
+        "Do you compare numbers of neighbours, or the sets themselves? Do you compare all that "
+        "tie, even when some other variable has more values or is assigned?",
+        is_shown_by=ranking_signs.breaks_only_some_ties,
     ),
     Mistake(
         "assignment-not-undone",
@@ -198,8 +243,9 @@ MISTAKES = (
     Mistake(
         "domains-not-restored",
         "Domains are not restored on backing up",
-        "Values that were pruned for one choice are still gone when the next is tried.",
-        "What does inference change, and what puts it back? A copy of a dict shares its sets.",
+        "When a choice fails, values that were pruned for it stay gone, and a solution is missed.",
+        "After a failure, does every path put the domains back and go on to the next value? A "
+        "copy of a dict shares its sets.",
         is_shown_by=signs.never_restores_domains,
     ),
     Mistake(
@@ -208,6 +254,21 @@ MISTAKES = (
         "When the search fails below a value, it gives up without trying the next.",
         "What should the loop do when the recursive call finds nothing?",
         is_shown_by=signs.tries_one_value,
+    ),
+    Mistake(
+        "repeats-allowed",
+        "A word can be used twice",
+        "Two variables may be given the same word.",
+        "All the words must differ, whether or not they cross. Where is that checked?",
+        is_shown_by=signs.never_refuses_a_repeat,
+    ),
+    Mistake(
+        "forced-words-unchecked",
+        "Some words get in unchecked",
+        "Your function returns a full assignment that breaks a rule, so some word is placed "
+        "without a full check.",
+        "Which words are placed last, or by inference? Is the assignment tested once they are in?",
+        is_shown_by=signs.places_words_unchecked,
     ),
     Mistake(
         "support-from-every-value",
@@ -232,12 +293,6 @@ MISTAKES = (
         "The two variables are taken to cross",
         "The code fails only when it is given variables that have no square in common.",
         "What does `overlaps` hold for such a pair, and what should be removed then?",
-    ),
-    Mistake(
-        "wipe-out-not-reported",
-        "An empty domain is not reported",
-        "A domain loses its last value, and the result is true all the same.",
-        "What should be checked after each revision that removes something?",
     ),
     Mistake(
         "checks-too-far",
@@ -274,12 +329,6 @@ MISTAKES = (
         "Crossings are not checked",
         "Words that disagree where they cross are accepted.",
         "What must hold for each pair of assigned neighbours?",
-    ),
-    Mistake(
-        "repeats-allowed",
-        "A word can be used twice",
-        "Two variables may be given the same word.",
-        "All the words must differ, whether or not they cross. Where is that checked?",
     ),
     Mistake(
         "partial-assignment-refused",

@@ -180,3 +180,10 @@ def never_queues_again(runs: Runs) -> bool:
 def queues_backwards(runs: Runs) -> bool:
     """An arc is worth another look when its second variable has changed, not when its first has."""
     return _revisits(runs) - {(True, True)} == {"first", (True, False)}
+
+
+def overlooks_an_empty_domain(runs: Runs) -> bool:
+    """It always reports success, even where it has itself left a domain empty."""
+    if _first_failure(runs) is None or not all(each.answer.flag for each in runs):
+        return False
+    return any("flag" in e.reasons and not all(e.answer.domains.values()) for e in runs)

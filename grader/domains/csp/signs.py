@@ -6,13 +6,14 @@ the tests in order of precedence, and each may assume that the earlier ones were
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from grader.domains.csp import tracing
-from grader.domains.csp.convention import HEURISTICS
-from grader.domains.csp.faults import ranking_fault
+from grader.domains.csp.convention import words_of
+from grader.domains.csp.faults import as_assignment
 from grader.domains.csp.judge import StepAssessment
+from grader.domains.csp.ranking_signs import ranks_as
 
 Runs = Sequence[StepAssessment]
 
@@ -44,56 +45,11 @@ def takes_zero_for_unassigned(runs: Runs) -> bool:
         and all(map(_has_a_zero, failed))
         and not all(map(_has_a_zero, runs))
     )
-    return fails_only_with_a_zero or _wrong_heuristic(runs) == "falsy-value-as-unassigned"
+    return fails_only_with_a_zero or ranks_as("falsy-value-as-unassigned", runs)
 
 
 def _has_a_zero(each: StepAssessment) -> bool:
     return any(0 in values for values in each.case.visible["domains"].values())
-
-
-# The two heuristics.
-
-
-def ranks_as(mistake: str, runs: Runs) -> bool:
-    return _wrong_heuristic(runs) == mistake
-
-
-def _wrong_heuristic(runs: Runs) -> str | None:
-    """The mistake by whose ranking every answer is right."""
-    ranked = [
-        each for each in runs if each.step in HEURISTICS and each.case.expected.wrong_rankings
-    ]
-    if not ranked or not _failed(runs):
-        return None
-    step = ranked[0].step
-    if step == "order_values" and all(e.answer.returned in _unordered(e) for e in ranked):
-        return "values-not-ordered"
-    if step == "select_variable" and all(e.answer.returned == _first_free(e) for e in ranked):
-        return "variables-not-ranked"
-
-    def fits(each: StepAssessment, ranking: Mapping[Any, Any]) -> bool:
-        if not ranking:
-            return each.run.error_type == "IndexError"
-        return not ranking_fault(step, each.answer.returned, ranking)
-
-    fitting = set()
-    for form in zip(*(each.case.expected.wrong_rankings for each in ranked), strict=True):
-        names, _ = form[0]
-        if all(map(fits, ranked, (ranking for _, ranking in form))):
-            fitting.add(names)
-    # Whatever breaks a tie wrongly also fits this one.
-    fitting = fitting - {("degree-ignored",)} or fitting
-    simplest = [set(names) for names in fitting if len(names) == min(map(len, fitting))]
-    return min(set.intersection(*simplest), default=None) if simplest else None
-
-
-def _first_free(each: StepAssessment) -> Any:
-    return next(iter(each.case.expected.readings[0]), None)
-
-
-def _unordered(each: StepAssessment) -> list[Any]:
-    """The values as their set gives them, and sorted."""
-    return [each.answer.notes, sorted(each.case.expected.readings[0])]
 
 
 # `revise`.
@@ -115,6 +71,18 @@ def _removals(runs: Runs) -> list[_Removal]:
         for x, left in each.answer.domains.items()
         if x == each.case.visible["x"]
     ]
+
+
+def empties_uncrossed_pairs(runs: Runs) -> bool:
+    """Wherever x and y share no constraint, x loses every value. Elsewhere it can keep some."""
+    if "removed" not in _reasons(runs, "revise"):
+        return False
+    emptied: dict[bool, set[bool]] = {False: set(), True: set()}
+    for each in runs:
+        problem = each.case.visible
+        crosses = problem["y"] in each.convention.network(problem).neighbors(problem["x"])
+        emptied[crosses].add(each.answer.domains.get(problem["x"]) == frozenset())
+    return emptied[False] == {True} and False in emptied[True]
 
 
 def stops_at_first_removal(runs: Runs) -> bool:
@@ -179,3 +147,36 @@ def tries_one_value(runs: Runs) -> bool:
     solves_some = any(each.answer.returned and not each.failed for each in runs)
     never_retries = _any_noted(tracing.WENT_DEEPER, runs) and not _any_noted(tracing.RETRIED, runs)
     return _only_misses_solutions(runs) and solves_some and never_retries
+
+
+def _full_but_invalid(runs: Runs) -> list[dict[str, str]]:
+    """The invalid solutions of crosswords, provided that each gives every variable a word."""
+    found = []
+    for each in runs:
+        if each.convention.all_different and "invalid" in each.reasons:
+            domains, solution = each.case.visible["domains"], as_assignment(each.answer.returned)
+            words = words_of(each.case.visible)
+            if not solution or any(solution.get(x) not in words for x in domains):
+                return []
+            found.append(solution)
+    return found
+
+
+def _has_too_few_words(each: StepAssessment) -> bool:
+    """So few that even a search which checks only its free choices finds no solution."""
+    domains = each.case.visible["domains"]
+    has_a_choice = all(len(words) > 1 for words in domains.values())
+    return has_a_choice and len(words_of(each.case.visible)) + 2 <= len(domains)
+
+
+def never_refuses_a_repeat(runs: Runs) -> bool:
+    solutions = _full_but_invalid(runs)
+    if not solutions or any(len(set(each.values())) == len(each) for each in solutions):
+        return False
+    scarce = list(filter(_has_too_few_words, runs))
+    return bool(scarce) and all("invalid" in each.reasons for each in scarce)
+
+
+def places_words_unchecked(runs: Runs) -> bool:
+    """A crossword's `backtrack` has `consistent` to call, which would have refused these."""
+    return bool(_full_but_invalid(runs))

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from grader.core.dice import Dice
-from grader.domains.csp.authoring import problems
+from grader.domains.csp.authoring import contrasts, problems
 from grader.domains.csp.authoring.promises import agreeing, arguments_about
 from grader.domains.csp.authoring.steps import Steps, add_arguments
 from grader.domains.csp.convention import (
@@ -20,6 +20,7 @@ from grader.domains.csp.convention import (
     slots,
     words_of,
 )
+from grader.domains.csp.ranking_signs import ENOUGH
 from grader.domains.csp.settings import ColouringSettings, CrosswordSettings, CspSettings
 from grader.domains.csp.worlds.csp import CSP
 from reference import csp as reference
@@ -67,6 +68,16 @@ class Crosswords(Steps):
             return {"many words": partial(stairs, length)}
         most = problems.MOST_VALUES if step in HEURISTICS else problems.MOST_PAIRED_VALUES
         return {"big domains": partial(self._with_long_words, most if large else 20)}
+
+    def _contrasts(self, dice: Dice) -> Iterator[Problem]:
+        yield from super()._contrasts(dice)
+        if self._step == "backtrack":
+            yield from contrasts.too_few_words()
+
+    def _varied(self, dice: Dice) -> Iterator[Problem]:
+        if self._step != "order_values":
+            return super()._varied(dice)
+        return contrasts.with_words_in_common(self._convention, dice)
 
     def _with_long_words(self, most: int, dice: Dice) -> Problem:
         step = self._step
@@ -208,6 +219,11 @@ class Constraints(Steps):
         if self._step in ("ac3", *HEURISTICS):
             families["many neighbours"] = partial(problems.star, variables)
         return {name: partial(self._with_arguments, each) for name, each in families.items()}
+
+    def _contrasts(self, dice: Dice) -> Iterator[Problem]:
+        yield from super()._contrasts(dice)
+        if self._step == "select_variable":
+            yield from (contrasts.with_a_settled_hub(dice) for _ in range(2 * ENOUGH))
 
     def _with_arguments(self, family: Callable[[Dice], Problem], dice: Dice) -> Problem:
         """The step is about the first constraint."""

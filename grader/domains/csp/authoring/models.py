@@ -50,9 +50,10 @@ class StepModels(Models[StepSettings]):
 
     def wrong(self) -> Sequence[Model]:
         points = self.task.points
+        common = list(models.mistakes(self._step, **self.rules))
         found = [
-            Model(name, partial(self._run, step, distinct), not distinct)
-            for name, step in models.mistakes(self._step, **self.rules)
+            Model(name, partial(self._run, step, distinct), (name, step) in common and not distinct)
+            for name, step in (*common, *models.rare_mistakes(self._step))
             for distinct in self.readings
             if points.keys() & ({"flag"} if name in _FLAG_MISTAKES else {"domains", "answer"})
         ]

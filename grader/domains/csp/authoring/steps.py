@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from inspect import getsource
-from itertools import count, islice
+from itertools import count, cycle, islice, takewhile
 from math import ceil
 from typing import Any, ClassVar
 
@@ -17,7 +17,7 @@ from grader.core.case import Case, Lookup
 from grader.core.dice import Dice
 from grader.core.tasks import Call, Task
 from grader.core.text import listing
-from grader.domains.csp.authoring import problems
+from grader.domains.csp.authoring import contrasts, problems
 from grader.domains.csp.authoring.models import StepModels
 from grader.domains.csp.authoring.promises import (
     RULES,
@@ -38,11 +38,13 @@ from grader.domains.csp.convention import (
 from grader.domains.csp.faults import LARGE
 from grader.domains.csp.judge import Expected, StepAssessment, StepJudge
 from grader.domains.csp.mistakes import MISTAKES
+from grader.domains.csp.ranking_signs import forces_a_failure
 from grader.domains.csp.settings import StepSettings
 from grader.domains.csp.signs import WITH_A_TWIN
 from reference import csp as reference
 from reference.csp_definitions import DEFINITIONS
 from reference.mistakes import csp as wrong
+from reference.mistakes.csp_rankings import value_ranking, variable_ranking
 
 _PUBLIC_PER_FAMILY, _PROBES_PER_FAMILY = 1, 11
 _TRIES = 20
@@ -175,8 +177,7 @@ class Steps(Kind[StepSettings]):
         networks = [
             self._convention.network(problem, distinct=each) for each in self._models.readings
         ]
-        given = [{x: set(values) for x, values in problem["domains"].items()}]
-        given += [problem[key] for key in ("assignment", "x", "y") if key in problem]
+        given = _given(problem)
         readings: list[Any]
         if step == "backtrack":
             solution = reference.backtrack(networks[0], *given, all_different=crossword)
@@ -184,11 +185,9 @@ class Steps(Kind[StepSettings]):
         elif step == "select_variable":
             variants = ["", "assigned-neighbours-counted"] if crossword else [""]
             variants = variants if self._by_degree else ["degree-ignored"]
-            readings = [
-                wrong.variable_ranking([variant], networks[0], *given) for variant in variants
-            ]
+            readings = [variable_ranking([variant], networks[0], *given) for variant in variants]
         elif step == "order_values":
-            readings = [wrong.value_ranking((), csp, *given) for csp in networks]
+            readings = [value_ranking((), csp, *given) for csp in networks]
         else:
             readings = [_defined(step, csp, problem.get("arcs"), *given) for csp in networks]
         wrong_rankings = [
@@ -201,8 +200,9 @@ class Steps(Kind[StepSettings]):
     def probes(self, public_cases: Sequence[Case]) -> Sequence[Case]:
         """More than the public cases, as mistakes must also be told apart."""
         exposures = 16 if self._step == "backtrack" else 4
-        probes = []
-        for case in self._covering(public_dice(self.task), _PROBES_PER_FAMILY, exposures):
+        dice, probes = public_dice(self.task), []
+        further = (self._if_fair("example", each) for each in self._contrasts(dice.split("more")))
+        for case in (*self._covering(dice, _PROBES_PER_FAMILY, exposures), *filter(None, further)):
             problem = case.visible | {"watch": True}
             if self._step == "backtrack" and len(problem["domains"]) > _LARGEST_SEARCH_PROBED:
                 continue
@@ -210,6 +210,37 @@ class Steps(Kind[StepSettings]):
                 probes.append(self._case("example", twin))
             probes.append(self._case(WITH_A_TWIN if twin else "example", problem))
         return probes
+
+    def _contrasts(self, dice: Dice) -> Iterator[Problem]:
+        """Problems that only serve to tell mistakes apart."""
+        if self._step == "select_variable":
+            yield from contrasts.in_several_sizes(self._convention, self._varied(dice), dice)
+        if self._step in HEURISTICS:
+            yield from contrasts.forcing_each(self._varied(dice), self._forced_to_fail)
+
+    def _varied(self, dice: Dice) -> Iterator[Problem]:
+        """Endless problems for a heuristic, with domains of other sizes than the graded ones."""
+        for family in cycle(self._families().values()):
+            problem = family(dice)
+            if all(problem["domains"].values()):
+                yield contrasts.resized(problem, dice)
+                yield contrasts.tied(problem)
+
+    def _forced_to_fail(self, problem: Problem) -> list[bool]:
+        """For each single fault of a heuristic, whether it must fail the problem."""
+        if (case := self._if_fair("example", problem)) is None:
+            return []
+        csp, given = self._convention.network(problem), _given(problem)
+        rankings = wrong.wrong_rankings(self._step, csp, *given, **self._models.rules)
+        singles = takewhile(lambda form: len(form[0]) == 1, rankings)
+        readings = case.expected.readings
+        return [forces_a_failure(self._step, readings, ranking) for _, ranking in singles]
+
+
+def _given(problem: Problem) -> list[Any]:
+    """The domains, and then the step's other arguments."""
+    domains = {x: set(values) for x, values in problem["domains"].items()}
+    return [domains, *(problem[key] for key in ("assignment", "x", "y") if key in problem)]
 
 
 def add_arguments(convention: StepConvention, problem: Problem, dice: Dice) -> None:
