@@ -15,6 +15,7 @@ class _Node(NamedTuple):
     path: Path
     g: float
     priority: float
+    ancestors: tuple[State, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,9 @@ class _Run:
             g = base + (1 if "steps-for-cost" in mistakes else cost)
             priority = self.priority(g, state, node.state)
             path = [*node.path, state if "states-for-actions" in mistakes else action]
-            child = _Node(state, node.path if "one-path-for-all" in mistakes else path, g, priority)
+            if "one-path-for-all" in mistakes:
+                path = node.path
+            child = _Node(state, path, g, priority, (*node.ancestors, node.state))
             if self.admits(child):
                 if "one-path-for-all" in mistakes:
                     node.path.append(action)
@@ -126,6 +129,8 @@ class _Run:
             return True
         return {
             "met": False,
+            "own path": child.state not in child.ancestors,
+            "own path after the start": child.state not in child.ancestors[1:],
             "cheaper": child.g < kept.g,
             "stale": child.g < kept.g,
             "dearer": is_open and child.g > kept.g,
@@ -197,6 +202,9 @@ def _forms(algorithm: str) -> dict[str, list[dict[str, Any]]]:
     forms = switches("path-reversed", "states-for-actions", "one-path-for-all", "empty-for-no-path")
     forms["states-for-actions"] += [{"mistakes": ["states-for-actions", "start-in-the-path"]}]
     forms["no-closed-set"] = [{"closing": "none"}]
+    forms["only-own-path-remembered"] = [
+        {"closing": way} for way in ("own path", "own path after the start")
+    ]
     forms["not-checked-when-taken"] = [{"closing": "unchecked"}]
     if algorithm in _BLIND:
         forms["path-keeps-dead-ends"] = [{"mistakes": ["path-keeps-dead-ends"], "early": False}]

@@ -44,6 +44,8 @@ _SHOWN_BY = {
         "h-subtracted",
     ),
 }
+# Mistakes that only help to name a failure. No case is made to catch them.
+_RARE = ("only-own-path-remembered",)
 
 
 class GraphSearch(Kind[SearchSettings]):
@@ -243,7 +245,7 @@ class SearchModels(Models[SearchSettings]):
             harmless |= dict.fromkeys(OF_ACTIONS, True)
         unseen = [n for c, names in _SHOWN_BY.items() if c not in self.task.points for n in names]
         forms = (form for form in mistakes(settings.algorithm) if not harmless.get(form[0]))
-        return forms_of(forms, self._run, unseen)
+        return forms_of(forms, self._run, [*unseen, *_RARE])
 
     def combined(self, first: Model, second: Model) -> Callable[[Case], Run]:
         return partial(self._run, both_changes(first, second))

@@ -96,6 +96,13 @@ MISTAKES = (
         "What do you record about a state, and would two paths to it leave the same record?",
     ),
     Mistake(
+        "only-own-path-remembered",
+        "Only the current path is remembered",
+        "Your search avoids the states on the path that it is following. A state that another "
+        "path has reached is expanded all over again.",
+        "Does each path have its own record of where it has been, or do they all share one?",
+    ),
+    Mistake(
         "not-checked-when-taken",
         "A state that waits twice is expanded twice",
         "You keep expanded states from joining the frontier. But a state can join it twice "
