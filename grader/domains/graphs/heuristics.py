@@ -26,6 +26,7 @@ from grader.domains.graphs.conventions.heuristics import (
     UNREACHED,
     HeuristicConvention,
 )
+from grader.domains.graphs.tours import is_a_greedy_tour
 from grader.sandbox.session import OUT_OF_TIME
 
 # A heuristic whose mean is no more than this is trivial.
@@ -392,6 +393,7 @@ MISTAKES = (
         "A greedy tour is taken for the best one",
         "You add up a tour that always goes to the nearest target. Another order can be shorter.",
         "One tour's length is a bound on the best from above. What would bound it from below?",
+        is_a_greedy_tour,
     ),
     Mistake(
         "distances-added",
