@@ -108,6 +108,13 @@ MISTAKES = (
         is_shown_by=signs.returns_a_deep_move,
     ),
     Mistake(
+        "depth-fixed",
+        "The search has a depth of its own",
+        "Your search always looks the same distance ahead, whatever depth it is given.",
+        "Follow the depth that you are given. Does it reach the test that stops the recursion?",
+        is_shown_by=signs.has_a_fixed_depth,
+    ),
+    Mistake(
         "never-prunes",
         "Nothing is pruned",
         "Your answers are right, but every leaf is read, as in plain minimax.",
@@ -305,7 +312,7 @@ MISTAKES = (
     Mistake(
         "depth-ignored",
         "The depth limit is ignored",
-        "Your search goes on to the end of the game.",
+        "Your search goes past the limit, to the end of each small game that it was tried on.",
         "Does the depth change on the way down, and is it tested in every recursive function?",
     ),
     # Chance.

@@ -5,7 +5,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from math import inf
 from typing import Any
 
@@ -160,6 +161,21 @@ def returns_a_deep_move(searches: Searches) -> bool:
     return any(each.answer.move in moves for each in suspect for moves in each.tree.moves[1:])
 
 
+def has_a_fixed_depth(searches: Searches) -> bool:
+    """Under several depth limits, it stops at the same distance from the root."""
+    distances, limits, goes_too_far = set(), set(), False
+    for each in _answered(searches):
+        tree, unit = each.tree, each.tree.agents or 1
+        if not tree.depth:
+            return False
+        goes_too_far |= any(tree.plies[node] > tree.depth for node in each.reads)
+        if stops := {tree.plies[node] / unit for node in each.reads if tree.moves[node]}:
+            distances |= stops
+            limits.add(tree.depth / unit)
+    # A depth that falls too fast can stop at one distance under two limits, but never too far.
+    return len(distances) == 1 and 0 not in distances and len(limits) >= (2 if goes_too_far else 3)
+
+
 def never_prunes(searches: Searches) -> bool:
     """Several causes end in this one behaviour, and its lesson covers them all."""
     whole = _well_formed(searches)
@@ -167,6 +183,41 @@ def never_prunes(searches: Searches) -> bool:
         return False
     is_judged = "pruning" in whole[0].task.points or all(e.answer.pruned == 0 for e in whole)
     return is_judged and not any(each.unknown_leaves for each in whole)
+
+
+def refined(names: Sequence[str], traced: Callable[[], Searches]) -> Sequence[str]:
+    """Two names have look-alikes, which only the student's own α and β tell apart."""
+    if list(names) == ["never-prunes"] and _is_negamax_with_one_window(traced()):
+        return ["negamax-window-not-flipped"]
+    if list(names) == ["bad-initial-window"] and any(map(_starts_with_a_full_window, traced())):
+        return []
+    return names
+
+
+def _windows(search: Search) -> list[tuple[str, float, float]]:
+    """The student's α and β at each "call" and each "return"."""
+    clues = (clue for clue in search.run.clues if len(clue.variables) == 2)
+    return [(clue.kind, clue.variables[0][1], clue.variables[1][1]) for clue in clues]
+
+
+def _is_negamax_with_one_window(searches: Searches) -> bool:
+    """Only in negamax does α hold a negated value. It changes from call to call, yet β never moves,
+    as it would if α were turned to the other player's point of view."""
+
+    def negates(search: Search) -> bool:
+        values = {search.tree.values[node] for node in search.reads}
+        return any(alpha not in values and -alpha in values for _, alpha, _ in _windows(search))
+
+    windows = [window for search in searches for window in _windows(search)]
+    handed_down = {abs(alpha) for kind, alpha, _ in windows if kind == "call"}
+    betas = {beta for _, _, beta in windows}
+    return len(handed_down) > 1 and len(betas) == 1 and any(map(negates, searches))
+
+
+def _starts_with_a_full_window(search: Search) -> bool:
+    """All the way down to the first leaf."""
+    descent = list(takewhile(lambda window: window[0] == "call", _windows(search)))
+    return len(descent) > 1 and set(descent) == {("call", -inf, inf)}
 
 
 def ruled_out(search: Search) -> set[str]:
