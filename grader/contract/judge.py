@@ -252,6 +252,11 @@ class Judge(Generic[C]):
                 return mistake.name
         return None
 
+    def refined(self, names: Sequence[str], traced: Callable[[], Sequence[Any]]) -> Sequence[str]:
+        """The names that behaviour gave, unless the `clues` of a few failing runs show another
+        cause, or none. `traced` makes those runs, and gives their assessments."""
+        return names
+
     @property
     def lessons(self) -> dict[str, Lesson]:
         return {mistake.name: mistake.lesson for mistake in self.mistakes}

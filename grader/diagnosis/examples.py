@@ -215,7 +215,12 @@ class Explainer:
         if (alone := self._repeat(witness.failure)) is None:
             return None
         example = self._traced(self._shrunk(alone, witness.shows_mistake) or alone)
+        names = self._judge.refined(names, self._some_failures_traced)
         return example._replace(names=names, is_masked=witness.is_masked)
+
+    def _some_failures_traced(self) -> list[AnyAssessment]:
+        failing = [e.case for e in self._diagnosis.assessments if e.run.returned and e.failed]
+        return self._assess(failing[:: ceil(len(failing) / _CASES_TRIED_AFRESH) or 1], traced=True)
 
     def _shrunk(
         self,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from math import isfinite, pi
@@ -185,6 +185,9 @@ class TreeJudge(Judge[TreeConvention]):
         judge = copy(self)
         judge.style = proof.players_that_sort(searches)
         return judge
+
+    def refined(self, names: Sequence[str], traced: Callable[[], Sequence[Any]]) -> Sequence[str]:
+        return signs.refined(names, traced)
 
     def describe(self, case: TreeCase) -> dict[str, Any]:
         tree = case.expected.tree
