@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from types import MappingProxyType
@@ -97,9 +97,10 @@ class Assessment(ABC, Generic[C, K]):
         """For a run that returned: hashable plain data, equal for runs that share a mistake."""
         return dict.fromkeys(self.task.points, (repr(self.run.answer),))
 
-    def ruled_out(self) -> Collection[str]:
-        """Of mistakes that behave alike, those that the run's `recording` speaks against."""
-        return ()
+    def refined(self, names: Sequence[str], others: Callable[[], Sequence[Any]]) -> Sequence[str]:
+        """For a traced example: the names that behaviour gave, as its `recording` narrows or
+        corrects them. `others` traces a few more failures, and gives their assessments."""
+        return names
 
     @property
     def verdict(self) -> Verdict:
@@ -251,11 +252,6 @@ class Judge(Generic[C]):
             if mistake.is_shown_by and mistake.is_shown_by(assessments):
                 return mistake.name
         return None
-
-    def refined(self, names: Sequence[str], traced: Callable[[], Sequence[Any]]) -> Sequence[str]:
-        """The names that behaviour gave, unless the `clues` of a few failing runs show another
-        cause, or none. `traced` makes those runs, and gives their assessments."""
-        return names
 
     @property
     def lessons(self) -> dict[str, Lesson]:

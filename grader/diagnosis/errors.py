@@ -94,7 +94,7 @@ def _unfinished(assessment: AnyAssessment, problems: Sequence[LoadProblem]) -> F
 
 def left_undefined(run: Run, problems: Sequence[LoadProblem]) -> list[tuple[LoadProblem, str]]:
     """Each skipped statement that would have defined the name that a run lacked, and the name."""
-    if run.error_type not in ("NameError", "AttributeError", "ImportError"):
+    if not run.error_line.startswith(("NameError", "AttributeError: module", "ImportError")):
         return []
     return [
         (each, bound)

@@ -215,7 +215,7 @@ class Explainer:
         if (alone := self._repeat(witness.failure)) is None:
             return None
         example = self._traced(self._shrunk(alone, witness.shows_mistake) or alone)
-        names = self._judge.refined(names, self._some_failures_traced)
+        names = names and example.failure.assessment.refined(names, self._some_failures_traced)
         return example._replace(names=names, is_masked=witness.is_masked)
 
     def _some_failures_traced(self) -> list[AnyAssessment]:

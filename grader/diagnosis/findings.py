@@ -91,9 +91,7 @@ def _name_and_lesson(example: Example, code: Listing) -> tuple[str | None, Lesso
     only_returned = run.returned and not run.output
     if mistake and (only_returned or not example.names):
         return mistake.name, mistake.lesson
-    ruled_out = assessment.ruled_out() if example.names else ()
-    possible = [name for name in example.names if name not in ruled_out]
-    names, lessons = possible or example.names, assessment.judge.lessons
+    names, lessons = example.names, assessment.judge.lessons
     lesson = _joint_lesson([lessons[name] for name in names if name in lessons])
     return names[0] if len(names) == 1 else None, lesson
 

@@ -53,8 +53,8 @@ class Evidence:
     def finding(self, criterion: str) -> Finding:
         about = [f"`{self.problem[key]}`" for key in "xy" if key in self.problem]
         call = f"`{self.convention.task.subject}`" + (f" on {listing(about)}" if about else "")
-        if "arcs" in self.problem:
-            call += f", starting from {plural(len(self.problem['arcs']), 'arc')},"
+        if (arcs := self.problem.get("arcs")) is not None:
+            call += f", given {plural(len(arcs), 'arc') if arcs else 'an empty list of arcs'},"
         returned = self.answer.returned
         if criterion == "domains":
             how, x, a = min(misplaced(self.answer, self.right[1]), key=self._is_indirect)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge
 from grader.core.case import Case
-from grader.core.recording import Stop
+from grader.core.recording import CHANGE, Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, RareFaults, Verdict, mark_for
 from grader.core.text import shown
@@ -105,7 +105,13 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
             for _, x, a in kept[:1]:
                 did = f"{stops[-1].did}, with `{shown(a)}` still in the domain of `{x}`"
                 stops = [*stops[:-1], stops[-1]._replace(did=did)]
-        return recording.in_order([*stops, *tracing.removals(recording, needed)])
+        stops = recording.in_order([*stops, *tracing.removals(recording, needed)])
+        if self.step != "ac3" or not self.run.returned:
+            return stops
+        return [
+            tracing.seen_from_outside_revise(each) if each.moment.kind == CHANGE else each
+            for each in stops
+        ]
 
     def snippet(self, criterion: str) -> Source:
         source = self.convention.call_source(self.case)

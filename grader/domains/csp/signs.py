@@ -178,5 +178,6 @@ def never_refuses_a_repeat(runs: Runs) -> bool:
 
 
 def places_words_unchecked(runs: Runs) -> bool:
-    """A crossword's `backtrack` has `consistent` to call, which would have refused these."""
-    return bool(_full_but_invalid(runs))
+    """It checks the words that it chooses freely, and still returns some invalid solutions."""
+    scarce = list(filter(_has_too_few_words, runs))
+    return bool(_full_but_invalid(runs) and scarce) and not _failed(scarce)

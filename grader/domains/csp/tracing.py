@@ -136,3 +136,13 @@ def removals(recording: Recording, needed: Mapping[str, Collection[Any]]) -> Ite
             values = listing([f"`{as_code(a, 30)}`" for y, a in shown if y == x][:6])
             did = f"{'wrongly ' if wrong else ''}removed {values} from the domain of `{x}`"
             yield Stop(change, did, bool(wrong))
+
+
+def seen_from_outside_revise(stop: Stop) -> Stop:
+    """`revise` is graded by itself, so the line that matters is the one that called it."""
+    functions = [call.function for call in stop.moment.stack]
+    depth = next((at for at, name in enumerate(functions) if "revise" in name), 0)
+    if not depth:
+        return stop
+    did = f"called `{functions[depth]}`, and so {stop.did}"
+    return stop._replace(moment=stop.moment._replace(stack=stop.moment.stack[:depth]), did=did)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from math import isfinite, pi
@@ -15,7 +15,7 @@ from grader.core.case import Run
 from grader.core.recording import Stop
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, EveryCase, Mark, PartCredit, RareFaults, Verdict, mark_for
-from grader.domains.trees import evidence, proof, signs, snippets
+from grader.domains.trees import evidence, proof, snippets, window_signs
 from grader.domains.trees.conventions.base import TreeConvention
 from grader.domains.trees.picture import draw
 from grader.domains.trees.proof import Knowledge
@@ -64,8 +64,8 @@ class TreeAssessment(Search):
         value = _without_noise(answer.value, tree.tolerance)
         return {"value": value, "move": move, "pruning": read, "count": answer.pruned}
 
-    def ruled_out(self) -> Collection[str]:
-        return signs.ruled_out(self)
+    def refined(self, names: Sequence[str], others: Callable[[], Sequence[Any]]) -> Sequence[str]:
+        return window_signs.refined(self, names, others)
 
     def _marks(self) -> Verdict:
         criteria = self.task.points
@@ -185,9 +185,6 @@ class TreeJudge(Judge[TreeConvention]):
         judge = copy(self)
         judge.style = proof.players_that_sort(searches)
         return judge
-
-    def refined(self, names: Sequence[str], traced: Callable[[], Sequence[Any]]) -> Sequence[str]:
-        return signs.refined(names, traced)
 
     def describe(self, case: TreeCase) -> dict[str, Any]:
         tree = case.expected.tree

@@ -5,15 +5,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
-from math import inf
+from collections.abc import Sequence
 from typing import Any
 
-from grader.core.recording import CALL, RETURN, Value
 from grader.core.text import shown
 from grader.domains.trees import proof
-from grader.domains.trees.search import Search, bounds_among
+from grader.domains.trees.search import Search
 
 Searches = Sequence[Search]
 
@@ -183,82 +180,3 @@ def never_prunes(searches: Searches) -> bool:
         return False
     is_judged = "pruning" in whole[0].task.points or all(e.answer.pruned == 0 for e in whole)
     return is_judged and not any(each.unknown_leaves for each in whole)
-
-
-def refined(names: Sequence[str], traced: Callable[[], Searches]) -> Sequence[str]:
-    """Two names have look-alikes, which only the student's own α and β tell apart."""
-    if list(names) == ["never-prunes"] and _is_negamax_with_one_window(traced()):
-        return ["negamax-window-not-flipped"]
-    if list(names) == ["bad-initial-window"] and any(map(_starts_with_a_full_window, traced())):
-        return []
-    return names
-
-
-def _windows(search: Search) -> list[tuple[str, float, float]]:
-    """The student's α and β at each "call" and each "return"."""
-    clues = (clue for clue in search.run.clues if len(clue.variables) == 2)
-    return [(clue.kind, clue.variables[0][1], clue.variables[1][1]) for clue in clues]
-
-
-def _is_negamax_with_one_window(searches: Searches) -> bool:
-    """Only in negamax does α hold a negated value. It changes from call to call, yet β never moves,
-    as it would if α were turned to the other player's point of view."""
-
-    def negates(search: Search) -> bool:
-        values = {search.tree.values[node] for node in search.reads}
-        return any(alpha not in values and -alpha in values for _, alpha, _ in _windows(search))
-
-    windows = [window for search in searches for window in _windows(search)]
-    handed_down = {abs(alpha) for kind, alpha, _ in windows if kind == "call"}
-    betas = {beta for _, _, beta in windows}
-    return len(handed_down) > 1 and len(betas) == 1 and any(map(negates, searches))
-
-
-def _starts_with_a_full_window(search: Search) -> bool:
-    """All the way down to the first leaf."""
-    descent = list(takewhile(lambda window: window[0] == "call", _windows(search)))
-    return len(descent) > 1 and set(descent) == {("call", -inf, inf)}
-
-
-def ruled_out(search: Search) -> set[str]:
-    """Several mistakes make a node stop at its first child. What tells them apart is where the
-    student's own α and β first closed the window: as one of their calls began, or as it ended."""
-    seen = list(_bounds_seen(search))
-    if not seen:
-        return set()
-    early_exits = {"return-inside-loop", "cut-against-own-bound"}
-    turned_round = {"bounds-swapped", "negamax-window-not-flipped"}
-    from_other_bound = {"bound-from-other-bound"}
-
-    bounds = [(alpha, beta) for _, _, (alpha, beta) in seen]
-    # α and β come from different leaves, so they can rightly be equal only if two leaves are.
-    values = [abs(search.tree.values[node]) for node in search.reads]
-    has_ties = len(set(values)) < len(values)
-    closed = [a == inf or b == -inf or (a == b and not has_ties) for a, b in bounds]
-    if not any(closed):
-        ever_equal = any(alpha == beta for alpha, beta in bounds)
-        possible = early_exits | from_other_bound if ever_equal else early_exits
-    elif seen[closed.index(True)][0] == RETURN:
-        possible = from_other_bound
-    else:
-        has_one_function = len({function for _, function, _ in seen}) == 1
-        possible = turned_round if has_one_function else {"bounds-swapped"}
-    impossible = (early_exits | turned_round | from_other_bound) - possible
-    if bounds[0] == (-inf, inf):
-        impossible.add("bad-initial-window")
-    return impossible
-
-
-def _bounds_seen(search: Search) -> Iterator[tuple[str, str, list[float]]]:
-    """As each call that takes α and β began and ended: which it was, its function, and the two."""
-    starts: dict[int, Value] = {}
-    for moment in search.run.recording.moments:
-        held: dict[str, Value] = {}
-        if moment.kind == CALL:
-            starts[moment.call] = moment.subject
-            held = moment.subject.entries
-        elif moment.kind == RETURN and moment.stack and moment.call in starts:
-            parameters = starts[moment.call].entries
-            held = {name: each for name, each in moment.stack[-1].variables if name in parameters}
-        if bounds := bounds_among(held):
-            yield moment.kind, starts[moment.call].label, list(bounds.values())
