@@ -11,7 +11,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case, Run
-from grader.core.recording import CALL, LOOP, RAISE, Stop
+from grader.core.recording import CALL, LOOP, RAISE, Stop, Traced
 from grader.core.results import CriterionScore, Finding, Lesson, Picture
 from grader.core.scoring import PASS, EveryCase, Verdict
 
@@ -202,8 +202,8 @@ class Judge(Generic[C]):
         """A run for each case. A judge that stops once it is sure leaves the rest `SKIPPED`."""
         return run(cases)
 
-    def is_named_by_tracing(self, case: Case) -> bool:
-        """Whether some mistake's `is_shown_by` reads the `recording` of this diagnostic case."""
+    def tracing_for(self, case: Case) -> Traced:
+        """How to trace a diagnostic case, if some mistake's `is_shown_by` reads its `recording`."""
         return False
 
     def fitted(self, cases: Sequence[Case], runs: Sequence[Run]) -> Judge[C]:

@@ -11,6 +11,10 @@ from typing import NamedTuple
 
 from grader.core.text import as_code, clip
 
+# Whether a run is traced. A word asks for an outline: only the calls of the functions that have it
+# in their names, and the functions that call themselves.
+Traced = bool | str
+
 QUESTION = "question"  # the code asked the case's oracle
 MOVE = "move"  # it made its first move from a position; see `World.opened`
 CALL = "call"  # it called one of its own functions, or a stand-in

@@ -88,7 +88,7 @@ class Explainer:
             costs = self._losses.criteria_of([cause])
             if self._judge.repeats and len(examples) == 1 and self._is_one_mistake:
                 costs = self._lost
-            shown = example._replace(costs=costs)
+            shown = example._replace(costs=costs, needs_stand_ins=self._needs_stand_ins(example))
             fault = fault_shown_by(shown, self._attempt, self._code, self._faults)
             # One mistake often raises in several places, so one unnamed exception is enough.
             is_new = fault.lesson or not any(each.finding.error for _, each in faults.values())
@@ -103,6 +103,16 @@ class Explainer:
         left = self._losses.criteria_left_by(each.failure for each in examples)
         if faults and left and self._judge.repeats and not self._is_one_mistake:
             yield findings.without_an_example(left)
+
+    def _needs_stand_ins(self, example: Example) -> bool:
+        """Whether it goes otherwise with the student's own functions, which a snippet would use."""
+        run = example.failure.run
+        if not self._attempt.consulted or run.died:
+            return False
+        if not self._session.load(self._part.task).attempted:
+            return True
+        own = self._session.run([*example.earlier, example.failure.case], one_family=True)[-1]
+        return (own.answer, own.error_line) != (run.answer, run.error_line) or own.died
 
     @property
     def _is_one_mistake(self) -> bool:
@@ -201,8 +211,8 @@ class Explainer:
         """On a freshly imported file, as a snippet will meet it."""
         if not self._session.load(self._part.task, self._attempt.stand_ins).attempted:
             return [Run(Outcome.SKIPPED)] * len(cases)
-        traced = traced or any(map(self._judge.is_named_by_tracing, cases))
-        return self._session.run(cases, one_family=True, traced=traced)
+        outline = next(filter(None, map(self._judge.tracing_for, cases)), False)
+        return self._session.run(cases, one_family=True, traced=traced or outline)
 
     def _assess(self, cases: Sequence[Case], *, traced: bool = False) -> list[AnyAssessment]:
         return self._judge.assess_all(cases, self._run(cases, traced=traced))
@@ -234,7 +244,7 @@ class Explainer:
         def run(case: Case) -> Run:
             if self._leaks_state:
                 return self._run([case])[0]
-            traced = shows_mistake is not None and self._judge.is_named_by_tracing(case)
+            traced = shows_mistake is not None and self._judge.tracing_for(case)
             return self._session.run([case], traced=traced)[0]
 
         smaller = shrink(self._diagnostics.shrinker, failure, run, shows_mistake)

@@ -55,6 +55,7 @@ class Example(NamedTuple):
     earlier          the calls that must come first for it to fail
     is_within_limit  it is slow, but only hidden cases break the time limit
     costs            the criteria on which failures like it lost points
+    needs_stand_ins  it goes otherwise with the student's own faulty functions
     """
 
     failure: Failure
@@ -63,6 +64,7 @@ class Example(NamedTuple):
     earlier: Mapping[Case, Run] = {}
     is_within_limit: bool = False
     costs: Sequence[str] = ()
+    needs_stand_ins: bool = False
 
 
 def fault_shown_by(example: Example, attempt: Attempt, code: Listing, faults: list[str]) -> Fault:
@@ -136,7 +138,7 @@ def _finding(
             finding = replace(finding, picture=assessment.picture())
         with logged_in(faults):
             finding = _in_their_code(finding, name, assessment, loaded, code)
-    if not example.is_within_limit:
+    if not (example.is_within_limit or example.needs_stand_ins):
         with logged_in(faults):
             script = snippet(failure, list(example.earlier), program, loaded)
             needed = files_needed(script, assessment.convention, program)
@@ -219,7 +221,9 @@ def _remarks(example: Example, attempt: Attempt) -> Iterator[str]:
     if any(CONSTANT in verdict.marks.values() for verdict in attempt.verdicts):
         yield SAME_ANSWER.problem
     if names := attempt.replaced_functions:
-        yield f"This is with a right {names} in place of yours. The snippet uses your own."
+        yield f"This is with a right {names} in place of yours."
+        if example.needs_stand_ins:
+            yield "Fix that first: until then, this case goes differently on your machine."
 
 
 def _other_losses(example: Example) -> Iterator[str]:

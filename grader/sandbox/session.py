@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from grader.core.case import Case, Oracle, Outcome, Referee, Run, Trace
 from grader.core.errors import GraderFault
 from grader.core.program import Program
+from grader.core.recording import Traced
 from grader.core.tasks import Task
 from grader.sandbox import messages, scratch
 from grader.sandbox.answering import Answerer, Died
@@ -80,7 +81,8 @@ class Session:
         self._loaded: tuple[Task[Any], Sequence[StandIn]] | None = None
         self._timed_out: set[tuple[str, int]] = set()
         self._subjects_met: set[int] = set()
-        self._interrupted_calls, self._traces_calls = 0, False
+        self._interrupted_calls = 0
+        self._traces_calls: Traced = False
         self.consulted: set[str] = set()
         self.disk_was_full = False
 
@@ -136,7 +138,7 @@ class Session:
         return Loaded(unreadable=problem, problems=tuple(self._skipped.values()))
 
     def run(
-        self, cases: Sequence[Case], *, one_family: bool = False, traced: bool = False
+        self, cases: Sequence[Case], *, one_family: bool = False, traced: Traced = False
     ) -> list[Run]:
         """Run the loaded task. A case that kills the child ends its family, or with
         `one_family` the whole batch. A run is `traced` in order to explain it,
@@ -184,7 +186,7 @@ class Session:
         return run
 
     def _run_all(
-        self, cases: Sequence[Case], runs: dict[int, Run], one_family: bool, traced: bool
+        self, cases: Sequence[Case], runs: dict[int, Run], one_family: bool, traced: Traced
     ) -> None:
         assert self._loaded is not None
         task, stand_ins = self._loaded
@@ -230,7 +232,7 @@ class Session:
         return batch
 
     def _run_batch(
-        self, cases: dict[int, Case], seconds: float, runs: dict[int, Run], traced: bool
+        self, cases: dict[int, Case], seconds: float, runs: dict[int, Run], traced: Traced
     ) -> None:
         assert self._child is not None and self._loaded is not None
         limits = self._loaded[0].limits
@@ -313,10 +315,10 @@ def _run_from(case: Case, message: bytes, trace: Trace) -> Run:
     return case.remembered("runs", fingerprint, read, len(message)) if fingerprint else read()
 
 
-def _encoded(case: Case, traced: bool) -> bytes:
+def _encoded(case: Case, traced: Traced) -> bytes:
     """The case's visible part and disclosed answers, encoded once for the whole class. A traced
     run is given no answers beforehand, so that we see all of its questions even if it dies."""
-    key = "visible", traced
+    key = "visible", bool(traced)
     if key not in case.memo:
         questions = () if traced else case.disclosed
         assert not isinstance(case.oracle, Referee)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Source
 from grader.contract.judge import Assessment, Behaviour, Doubt, Judge
 from grader.core.case import Case
-from grader.core.recording import CHANGE, Stop
+from grader.core.recording import CHANGE, Stop, Traced
 from grader.core.results import Finding, Picture
 from grader.core.scoring import PASS, Mark, RareFaults, Verdict, mark_for
 from grader.core.text import shown
@@ -41,7 +41,7 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
     @cached_property
     def answer(self) -> Answer:
         answer = read_answer(self.run.answer)
-        if self.run.returned and self.judge.is_named_by_tracing(self.case):
+        if self.run.returned and self.judge.tracing_for(self.case):
             names = self.case.visible["domains"]
             return answer._replace(notes=tracing.notes_on(self.step, self.run.recording, names))
         return answer
@@ -133,7 +133,8 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
             if "kept" not in self._faults[0].values():
                 notes = []
         elif self.step in YES_OR_NO:
-            result, notes = answer.flag, []
+            # An object, such as a generator, is true for another reason than any model's.
+            result, notes = (answer.flag, answer.flag and isinstance(result[1], dict)), []
         elif self.step == "order_values":
             notes = []  # They are a set's order, which differs between a model and the child.
         return dict.fromkeys(self.task.points, repr((result, notes)))
@@ -145,9 +146,9 @@ class StepJudge(Judge[StepConvention]):
     def describe(self, case: StepCase) -> dict[str, Any]:
         return {key: value for key, value in case.visible.items() if key != "watch"}
 
-    def is_named_by_tracing(self, case: StepCase) -> bool:
-        is_watched: bool = case.visible.get("watch", False)
-        return is_watched and self.convention.settings.step in ("ac3", "backtrack")
+    def tracing_for(self, case: StepCase) -> Traced:
+        outlines = {"ac3": "revise", "backtrack": "backtrack"} if case.visible.get("watch") else {}
+        return outlines.get(self.convention.settings.step, False)
 
     def is_constant(self, assessments: Sequence[StepAssessment]) -> bool:
         """A step that prunes must also have left every domain as it was."""

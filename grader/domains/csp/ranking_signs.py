@@ -8,6 +8,7 @@ evidence: answers that its mistake forces. As in `signs`, the order in `mistakes
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import permutations, product
 from typing import Any
 
@@ -63,13 +64,20 @@ def _explains(runs: Runs, rankings: Sequence[Ranking]) -> bool:
 
 def ranks_as(mistake: str, runs: Runs) -> bool:
     """Whether the mistake is in each of the simplest wrong rankings that explain every answer."""
-    ranked, fitting = _ranked(runs, *HEURISTICS), []
+    simplest = _simplest_fitting(tuple(_ranked(runs, *HEURISTICS)))
+    return bool(simplest) and all(mistake in names for names in simplest)
+
+
+# Each mistake asks in turn.
+@lru_cache(maxsize=1)
+def _simplest_fitting(ranked: Runs) -> list[tuple[str, ...]]:
+    fitting = []
     for form in zip(*(each.case.expected.wrong_rankings for each in ranked), strict=True):
         names, _ = form[0]
         if _explains(ranked, [ranking for _, ranking in form]):
             fitting.append(names)
     fewest = min(map(len, fitting), default=0)
-    return bool(fitting) and all(mistake in names for names in fitting if len(names) == fewest)
+    return [names for names in fitting if len(names) == fewest]
 
 
 # `order_values`.

@@ -16,6 +16,7 @@ from typing import Any
 
 from grader.core.errors import ScriptError
 from grader.core.program import module_name
+from grader.core.recording import Traced
 from grader.sandbox.child import clock, surroundings, wire
 from grader.sandbox.child.asking import Connection, Disclosed
 from grader.sandbox.child.cpu_timer import CpuTimer
@@ -152,7 +153,7 @@ class Child:
             return named
         return world.adapt(getattr(named(), caller.method) if caller.method else named)
 
-    def _run(self, cases: list[bytes], seconds: float, traced: bool) -> None:
+    def _run(self, cases: list[bytes], seconds: float, traced: Traced) -> None:
         caller, decoded = self._callers[self._task], map(marshal.loads, cases)
         if isinstance(caller, BatchCaller):
             caller.run_batch(self._batch([visible for visible, _ in decoded], seconds, traced))
@@ -162,7 +163,7 @@ class Child:
             seed()
             self._run_case(visible, disclosed, callee, seconds, traced)
 
-    def _call(self, visible: Any, seconds: float, traced: bool, first_seed: int | None) -> None:
+    def _call(self, visible: Any, seconds: float, traced: Traced, first_seed: int | None) -> None:
         """One of a referee's calls, of which only the first has a seed. That one also does what
         would otherwise take time in a later call."""
         if first_seed is not None:
@@ -174,7 +175,7 @@ class Child:
         callee = partial(self._callee, self._callers[self._task])
         self._run_case(visible, {}, callee, seconds, traced)
 
-    def _batch(self, visibles: list[Any], seconds: float, traced: bool) -> Batch:
+    def _batch(self, visibles: list[Any], seconds: float, traced: Traced) -> Batch:
         pending = iter(visibles)
 
         def prepare() -> None:
@@ -197,7 +198,7 @@ class Child:
         disclosed: Disclosed,
         callee: Callable[[World], object],
         seconds: float,
-        traced: bool,
+        traced: Traced,
     ) -> None:
         caller, adapter, streams = self._callers[self._task], self._adapter, self._streams
         adapt = adapter.adapt if adapter else unadapted
@@ -213,7 +214,7 @@ class Child:
         message: dict[str, object] = {}
         try:
             if traced:
-                self._call_traced(caller, callee, world, message)
+                self._call_traced(caller, callee, world, traced, message)
             else:
                 message["answer"] = plain(caller.call(callee(world), world))
         except MemoryError:
@@ -240,11 +241,13 @@ class Child:
         caller: Caller,
         callee: Callable[[World], object],
         world: World,
+        traced: Traced,
         message: dict[str, object],
     ) -> None:
         sampler = StackSampler(self._folder, self._streams.end, self._worker.send_sample)
         files = {os.path.join(self._folder, *name.split("/")) for name in self._own}
-        tracer = Tracer(self._folder, files, world.module, caller.method or self._name)
+        only = traced if isinstance(traced, str) else ""
+        tracer = Tracer(self._folder, files, world.module, caller.method or self._name, only)
         world = tracer.around(world)
         try:
             with sampler, tracer:

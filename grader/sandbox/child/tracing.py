@@ -41,11 +41,13 @@ class Tracer:
     """While it is entered, it follows the student's `files`, which lie in `folder`.
 
     graded  the name of the function that the task is about
+    only    for an outline, its word; see `Traced`
     """
 
     def __init__(
-        self, folder: str, files: Collection[str], module: ModuleType, graded: str
+        self, folder: str, files: Collection[str], module: ModuleType, graded: str, only: str
     ) -> None:
+        self._only = only
         self._folder, self._files, self._module = folder, files, module
         self._graded, self._made = folded_name(graded), MadeCall()
         self._writer, self._counts = ValueWriter(), Counter[object]()
@@ -121,8 +123,14 @@ class Tracer:
         elif self._is_own(frame) or _is_stand_in(frame):
             self._numbers[id(frame)] = next(self._serials)
             self._latest_lines.pop(id(frame), None)
-            return self._on_event(frame, event, value)
+            if not self._is_skimmed(frame) or self._only in frame.f_code.co_name:
+                frame.f_trace_lines = not self._is_skimmed(frame)
+                return self._on_event(frame, event, value)
         return None
+
+    def _is_skimmed(self, frame: FrameType) -> bool:
+        code = frame.f_code
+        return bool(self._only) and code.co_name not in code.co_names + code.co_freevars
 
     def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
         # An error here must not reach the student's code, even one for want of stack.
@@ -141,13 +149,18 @@ class Tracer:
         if len(self._lines) >= _MOST_LINES:
             self._is_whole = frame.f_trace_lines = False
         elif self._is_own(frame) and not _is_inline(frame):
-            self._note_change(frame)
             file, line, _ = place_of(frame, frame.f_lineno, self._folder)
-            has_jumped_back = line <= self._latest_lines.get(id(frame), 0)
-            if has_jumped_back and _LOOP.match(linecache.getline(frame.f_code.co_filename, line)):
-                self._keep(recording.LOOP, _UNKNOWN, walk_stack(frame))
+            if not self._only:
+                self._note_change(frame)
+                self._note_pass(frame)
             self._latest_lines[id(frame)] = line
             self._lines.append((self._numbers[id(frame)], file, line))
+
+    def _note_pass(self, frame: FrameType) -> None:
+        line = frame.f_lineno
+        has_jumped_back = line <= self._latest_lines.get(id(frame), 0)
+        if has_jumped_back and _LOOP.match(linecache.getline(frame.f_code.co_filename, line)):
+            self._keep(recording.LOOP, _UNKNOWN, walk_stack(frame))
 
     def _on_start(self, frame: FrameType) -> None:
         code, caller = frame.f_code, frame.f_back
@@ -240,6 +253,8 @@ class Tracer:
             return
         self._counts[kind, function] += 1
         with_variables = is_last or not (is_repeat or self._writer.parts_written > _MOST_PARTS)
+        if self._only:
+            with_variables &= about is not None and not self._is_skimmed(about)
         stack = self._stack(frames, _CALLS_WITH_VARIABLES if with_variables else 0)
         call = self._numbers.get(id(about), 0) if about or not stack else stack[-1].number
         self._moments.append(Moment(kind, subject, stack, call, len(self._lines)))
@@ -263,7 +278,7 @@ class Tracer:
             place = place_of(frame, inline[0][1], self._folder)
             calls.append(CallState(self._numbers.get(id(frame), 0), *place, written))
             inline = []
-            if len(calls) == _CALLS_KEPT:
+            if len(calls) == (2 if self._only else _CALLS_KEPT):
                 break
         return tuple(reversed(calls))
 

@@ -22,7 +22,7 @@ from grader.sandbox.child.world import Ask, World
 STOPPED = {"set": ["stopped"]}
 # Asked only so that the grader knows that a stand-in was used.
 STAND_IN = "used"
-PROJECT_FILES = ("search.py", "searchAgents.py", *SUPPORT)
+PROJECT_FILES = ("search.py", "searchAgents.py", "pacman.py", *SUPPORT)
 _MOST_NUMBERS = 20
 _USE_A_DICT = (
     "those would be charged to the student. For a function that takes a graph, remove the adapter "
