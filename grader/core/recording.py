@@ -26,7 +26,7 @@ RAISE = "raise"
 # The labels of a dict's entry and of an object's attribute, each of which has two parts.
 ENTRY, ATTRIBUTE = ":", "="
 _BRACKETS = {"list": "[]", "tuple": "()", "set": "{}", "dict": "{}"}
-_FALSE = frozenset(("None", "False", "0", "0.0", "''", "[]", "()", "{}", "set()"))
+_FALSE = frozenset(("", "None", "False", "0", "0.0", "''", "[]", "()", "{}", "set()"))
 
 
 class Value(NamedTuple):

@@ -102,7 +102,7 @@ def test_a_long_run_is_cut_short_and_still_has_its_ending():
         seconds=20,
     )
     assert run.answer == 50_000 and not run.recording.is_whole
-    assert len(run.recording.moments) < 500 and len(run.recording.lines) <= 10_000
+    assert len(run.recording.moments) < 1000 and len(run.recording.lines) <= 10_000
     assert run.recording.ending.stack[-1].line == 6
     assert variables_at(run.recording.ending)["n"] == "50000"
 

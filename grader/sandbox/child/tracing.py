@@ -28,7 +28,7 @@ from grader.sandbox.child.world import STAND_IN, World
 
 _MOST_EVENTS, _MOST_LINES, _MOST_PARTS = 30_000, 10_000, 40_000
 # Of one kind of moment in one function: how many are kept, and how many of those have variables.
-_MOST_MOMENTS, _MOST_WITH_VARIABLES = 200, 24
+_MOST_MOMENTS, _MOST_WITH_VARIABLES = 400, 24
 _MOST_IN_ALL = 1500
 _CALLS_KEPT, _CALLS_WITH_VARIABLES, _MOST_VARIABLES = 6, 3, 24
 _MOST_CLUES, _MOST_ATTRIBUTES, _LONGEST_TEXT = 5, 80, 300
@@ -121,8 +121,9 @@ class Tracer:
         if self._events > _MOST_EVENTS:
             sys.settrace(None)
         elif self._is_own(frame) or _is_stand_in(frame):
-            self._numbers[id(frame)] = next(self._serials)
-            self._latest_lines.pop(id(frame), None)
+            if not _is_resumed(frame) or id(frame) not in self._numbers:
+                self._numbers[id(frame)] = next(self._serials)
+                self._latest_lines.pop(id(frame), None)
             if not self._is_skimmed(frame) or self._only in frame.f_code.co_name:
                 frame.f_trace_lines = not self._is_skimmed(frame)
                 return self._on_event(frame, event, value)
@@ -137,7 +138,7 @@ class Tracer:
         with contextlib.suppress(Exception):
             if event == "line":
                 self._on_line(frame)
-            elif _is_function(frame) and event == "call":
+            elif _is_function(frame) and event == "call" and not _is_resumed(frame):
                 self._on_start(frame)
             elif _is_function(frame) and event == "return" and clues.is_returning(frame):
                 self._on_return(frame, value)
@@ -191,12 +192,12 @@ class Tracer:
         self._note_change(frame)
         is_outermost = frame is self._outermost
         if is_outermost or self._has_room(recording.RETURN, frame.f_code.co_name):
-            returned = self._writer.write(value)
+            returned = _UNKNOWN if _is_generator(frame) else self._writer.write(value)
             is_last = is_outermost and self._made.number == 1
             self._keep(recording.RETURN, returned, walk_stack(frame), frame, is_last=is_last)
             if is_outermost:
                 self._outermost, self._made = None, self._made._replace(returned=returned.text(280))
-        if value is None and self._is_own(frame):
+        if value is None and self._is_own(frame) and not _is_generator(frame):
             self._fell_off = clues.missing_return(frame) or self._fell_off
 
     def _note_change(self, frame: FrameType) -> None:
@@ -295,7 +296,16 @@ def _is_inline(frame: FrameType) -> bool:
 
 
 def _is_function(frame: FrameType) -> bool:
-    return not (frame.f_code.co_name.startswith("<") or frame.f_code.co_flags & _GENERATOR)
+    return not frame.f_code.co_name.startswith("<")
+
+
+def _is_generator(frame: FrameType) -> bool:
+    return bool(frame.f_code.co_flags & _GENERATOR)
+
+
+def _is_resumed(frame: FrameType) -> bool:
+    """For a frame that is being entered."""
+    return _is_generator(frame) and frame.f_lineno != frame.f_code.co_firstlineno
 
 
 def _is_stand_in(frame: FrameType) -> bool:
