@@ -16,7 +16,7 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from grader.core.errors import InputError
-from grader.core.results import Result, SourceLine
+from grader.core.results import Fault, Result, SourceLine
 from grader.core.text import number, printable
 from grader.course.decisions.ledger import line_of
 from grader.course.store.folder import Uploads
@@ -86,9 +86,9 @@ def _failures(file: File, result: Result) -> Iterator[tuple[SourceLine, str]]:
         if task.passed:
             continue
         lost = f"`{task.name}` earned {number(task.score)} of {number(task.max_score)}"
-        for finding in (each.finding for each in task.faults if each.finding.traceback):
-            step = f" {finding.walkthrough.opening.text}" if finding.walkthrough else ""
-            yield finding.traceback[-1], f"{lost}: {finding.error or finding.problem + step}"
+        for fault in task.faults:
+            if fault.finding.traceback:
+                yield fault.finding.traceback[-1], f"{lost}: {_in_brief(fault)}"
         if task.finding and task.finding.traceback:
             continue
         if found := list(re.finditer(rf"(?m)^[ \t]*def {re.escape(task.name)}\b", file.text)):
@@ -96,6 +96,14 @@ def _failures(file: File, result: Result) -> Iterator[tuple[SourceLine, str]]:
             problem = task.finding.problem if task.finding else ""
             why = task.lesson.title if task.lesson else problem
             yield SourceLine(file.name, line, "", ""), f"{lost}: {why or task.state}"
+
+
+def _in_brief(fault: Fault) -> str:
+    finding = fault.finding
+    if finding.error or finding.walkthrough is None:
+        return finding.error or finding.problem
+    why = f"Best guess: {fault.lesson.title}" if fault.lesson else finding.problem
+    return f"{finding.walkthrough.opening.text} {why}"
 
 
 def commented_line(

@@ -49,6 +49,8 @@ function enableWalking(walk) {
   });
   for (const button of buttons) button.addEventListener("click", () => move(button.dataset.move));
   show(opening);
+  // At the desk it starts in a hidden tab, where it cannot be scrolled.
+  new ResizeObserver(() => show(at)).observe(listing);
 }
 
 document.querySelectorAll(".walk").forEach(enableWalking);
