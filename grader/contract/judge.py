@@ -66,16 +66,14 @@ class Assessment(ABC, Generic[C, K]):
         """For a traced run: where a page stops in the student's code. By default that is at each
         call and each pass of a loop, and only the end is known to be wrong."""
         recording = self.run.recording
-        if (ending := recording.ending) is None:
-            return []
-        last = Stop.at(ending)._replace(wrong=True)
-        if self.run.made.number == 1:
-            moments = (each for each in recording.of_kind(CALL, LOOP) if each.stack[-1].variables)
-            return recording.in_order([*map(Stop.at, moments), last])
-        if ending.kind == RAISE:
-            return [last]
-        # Of several calls from outside, any may be the wrong one.
-        return [Stop.at(end) for end in recording.outermost_returns() if end.stack[-1].variables]
+        ending, is_one_call = recording.ending, self.run.made.number == 1
+        passes = [each for each in recording.of_kind(CALL, LOOP) if each.stack[-1].variables]
+        if ending and (is_one_call or ending.kind == RAISE):
+            earlier = map(Stop.at, passes if is_one_call else ())
+            return recording.in_order([*earlier, Stop.at(ending)._replace(wrong=True)])
+        # Of several calls from outside, any may be the wrong one. A script has no such call.
+        returns = [end for end in recording.outermost_returns() if end.stack[-1].variables]
+        return list(map(Stop.at, returns or passes))
 
     def about(self, criterion: str) -> Assessment[Any, Any]:
         """The assessment to explain this criterion with. See `has_separate_faults`."""

@@ -16,7 +16,8 @@ from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from grader.core.errors import InputError
-from grader.core.results import Fault, Result, SourceLine
+from grader.core.lines import SourceLine
+from grader.core.results import Fault, Result
 from grader.core.text import number, printable
 from grader.course.decisions.ledger import line_of
 from grader.course.store.folder import Uploads

@@ -33,8 +33,8 @@ def about_the_crash(run: Run, listing: Listing, modules: Collection[str]) -> lis
     own = [frame for frame in run.frames if frame[0] in listing.program.origins]
     if not own or run.error_type in ("", "RecursionError"):
         return []
-    raised = run.recording.of_kind(RAISE)
-    call = raised[-1].stack[-1] if raised else CallState(0, *own[-1], ())
+    seen = (each.stack[-1] for each in run.recording.of_kind(RAISE))
+    call = next((each for each in seen if each.file == own[-1][0]), CallState(0, *own[-1], ()))
     crash = _Crash(run, listing, call)
     if found := _UNDEFINED.match(run.error_line):
         return list(crash.undefined(found[1], modules))

@@ -8,7 +8,8 @@ from dataclasses import replace
 from grader.contract.course_tests import CourseTestsJudge
 from grader.contract.judge import AnyAssessment
 from grader.core.case import Frame, Outcome, Run
-from grader.core.results import Finding, SourceLine
+from grader.core.lines import SourceLine
+from grader.core.results import Finding
 from grader.core.text import number
 from grader.diagnosis.listing import Listing
 from grader.diagnosis.python_mistakes import raised_in_the_grader

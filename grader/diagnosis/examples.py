@@ -18,6 +18,7 @@ from grader.contract.judge import AnyAssessment
 from grader.contract.suite import Attempt
 from grader.core.case import Case, Outcome, Run
 from grader.core.program import Program
+from grader.core.recording import Recording
 from grader.core.results import Fault, TaskResult
 from grader.diagnosis import findings
 from grader.diagnosis.findings import Example, fault_shown_by
@@ -111,8 +112,13 @@ class Explainer:
             return False
         if not self._session.load(self._part.task).attempted:
             return True
-        own = self._session.run([*example.earlier, example.failure.case], one_family=True)[-1]
-        return (own.answer, own.error_line) != (run.answer, run.error_line) or own.died
+        case = example.failure.case
+        own = self._session.run([*example.earlier, case], one_family=True)[-1]
+        with_theirs, with_ours = (
+            (self._judge.assess(case, each).observed, each.error_line)
+            for each in (own, run._replace(recording=Recording(), fingerprint=None))
+        )
+        return with_theirs != with_ours
 
     @property
     def _is_one_mistake(self) -> bool:
@@ -260,11 +266,8 @@ class Explainer:
         if part is not case and run.ending == failure.run.ending:
             run = failure.run._replace(recording=run.recording, made=run.made, clues=run.clues)
         again = failure_of(self._judge.assess(case, run), criterion)
-        if (
-            again is None
-            or run.ending != failure.run.ending
-            or cause_of(again) != cause_of(failure)
-        ):
+        is_same_ending = run.ending == failure.run.ending
+        if not (again and is_same_ending and cause_of(again) == cause_of(failure)):
             again = failure
         return Example(Failure(again.assessment.about(criterion), criterion))
 

@@ -177,7 +177,9 @@ def _in_their_code(
         modules = [file.removesuffix(".py") for file in assessment.convention.snippet_files]
         facts = about_the_crash(run, code, modules)
         finding = replace(finding, evidence=(*finding.evidence, *facts))
-    if not (stops := assessment.stops()):
+    own = code.program.origins
+    stops = [s for s in assessment.stops() if all(call.file in own for call in s.moment.stack)]
+    if not stops:
         return finding
     if name == python_mistakes.PRINTING:
         stops = [_at_the_print(stop, code) for stop in stops]

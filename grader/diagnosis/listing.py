@@ -14,8 +14,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from grader.core.lines import SourceLine
 from grader.core.program import Program
-from grader.core.results import SourceLine
 from grader.core.text import printable
 from grader.sandbox.child import scanner
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from grader.core.lines import CodeStep, OpenCall, SourceLine, Walkthrough
 from grader.core.recording import CallState, Recording, Stop, Value
-from grader.core.results import CodeStep, OpenCall, SourceLine, Walkthrough
 from grader.diagnosis.listing import Listing
 
 _STEPS_BEFORE, _STEPS_AFTER = 20, 9

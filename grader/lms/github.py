@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.contract.suite import Suite
-from grader.core.results import Result, SourceLine, TaskResult, for_student
+from grader.core.lines import SourceLine
+from grader.core.results import Result, TaskResult, for_student
 from grader.core.tasks import About, Task
 from grader.core.text import clip, number, printable
 from grader.lms import hosted

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from grader.core.results import Comment, CriterionScore, Entry, MatchScore, SourceLine
+from grader.core.lines import SourceLine
+from grader.core.results import Comment, CriterionScore, Entry, MatchScore
 from grader.core.text import listing, number, percent, plural
 
 _AWAITED = {

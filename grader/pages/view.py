@@ -8,6 +8,7 @@ from __future__ import annotations
 from itertools import groupby
 from typing import NamedTuple
 
+from grader.core.lines import SourceLine
 from grader.core.results import (
     Finding,
     Lesson,
@@ -15,7 +16,6 @@ from grader.core.results import (
     Note,
     Picture,
     Result,
-    SourceLine,
     TaskResult,
     for_student,
 )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from grader.core.results import CodeStep, SourceLine, Walkthrough
+from grader.core.lines import CodeStep, SourceLine, Walkthrough
 from grader.pages.phrases import place
 
 # What fits on the first screen of a page, in walk.css. A longer line takes more than one row.

@@ -6,7 +6,8 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.core.case import Outcome, Run
-from grader.core.results import Adjustment, Count, Note, Picture, Result, SourceLine, Student
+from grader.core.lines import SourceLine
+from grader.core.results import Adjustment, Count, Note, Picture, Result, Student
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.worlds.notation import from_notation
 from grader.figures.pictures import TOO_LARGE, UNDRAWABLE

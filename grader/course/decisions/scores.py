@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from grader.core.lines import SourceLine
 from grader.core.results import (
     Adjustment,
     Comment,
@@ -15,7 +16,6 @@ from grader.core.results import (
     ManualMark,
     Marking,
     Result,
-    SourceLine,
     Student,
 )
 from grader.core.text import number

@@ -34,8 +34,8 @@ def _revisions(recording: Recording, names: Collection[str]) -> Iterator[list[An
         given = (_name(value.label) for value in start.subject.entries.values())
         arc = [name for name in given if name in names]
         if "revise" in start.subject.label and len(arc) == 2:
-            flag = end.subject.parts[0] if end.subject.label == "tuple" else end.subject
-            yield [*arc, flag.is_true]
+            parts = end.subject.parts if end.subject.label == "tuple" else ()
+            yield [*arc, (parts[0] if parts else end.subject).is_true]
 
 
 def _signs(recording: Recording, names: Collection[str]) -> Iterator[str]:
@@ -56,7 +56,7 @@ def _signs(recording: Recording, names: Collection[str]) -> Iterator[str]:
         own = [each for each in descents if each.stack[-1].number == end.call]
         if len(own) == 1 and _gave_up_at_once(recording, own[0]):
             continue
-        if start in descents:
+        if start in descents and len(end.stack) > 1:
             before, after = start.stack[-1].variables, end.stack[-2].variables
             for was, now in _same_tables(dict(before), dict(after), names):
                 if len(now) > len(was):
