@@ -83,7 +83,7 @@ class _Crash:
 
     def _origin(self, name: str, value: Value) -> str:
         recording, call = self._recording, self._call
-        if not recording.is_whole:
+        if not recording.is_whole or name in self._statement.comprehension_variables():
             return ""
         ran = [(at, line) for at, (n, _, line) in enumerate(recording.lines) if n == call.number]
         while ran and ran[-1][1] in self._statement.lines:

@@ -54,9 +54,13 @@ class Statement(NamedTuple):
         return []
 
     def assigns(self, name: str) -> bool:
-        """`name` may be `self.name`."""
+        """For the lines after it. `name` may be `self.name`."""
         stored = (n for n in self.nodes() if isinstance(getattr(n, "ctx", None), ast.Store))
-        return name in map(name_of, stored)
+        return name in map(name_of, stored) and name not in self.comprehension_variables()
+
+    def comprehension_variables(self) -> set[str]:
+        targets = (node.target for node in self.nodes() if isinstance(node, ast.comprehension))
+        return {name_of(node) for target in targets for node in ast.walk(target)}
 
 
 def name_of(node: ast.AST) -> str:

@@ -48,6 +48,14 @@ def test_what_is_said(old, new, words):
     assert words in evidence and task.diagnosis != "python-2"
 
 
+def test_a_comprehensions_variable_is_not_traced_to_an_earlier_namesake():
+    lines = "    k = 1\n    row = [k for k in (2, 3)]\n"
+    _, inside = said(RIGHT_SEARCH.replace(LOOP, f"{lines}    max(row[k] for k in row)\n{LOOP}"))
+    assert "`k` is `2`." in inside and "`k` is `2`. It was" not in inside
+    _, after = said(RIGHT_SEARCH.replace(LOOP, f"{lines}    row[k + 1]\n{LOOP}"))
+    assert "`k` is `1`. It was set on line 9" in after
+
+
 def test_a_view_used_as_a_list_is_not_called_python_2():
     task, _ = said(RIGHT_SEARCH.replace(LOOP, f"    {{1: 2}}.keys().reverse()\n{LOOP}"))
     assert task.diagnosis == "not-a-list" and "Python 2" not in repr(task.lesson)
