@@ -5,6 +5,7 @@ All of it is the child's word, so it explains a failure and never decides one.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -153,14 +154,18 @@ class Recording(NamedTuple):
         return ends[-1] if ends else None
 
     def _only_hands_on(self, outer: Moment, inner: Moment) -> bool:
-        """Whether a call had no loop, and returned what it got from one that did more."""
-        if outer.kind != RETURN or outer.call not in (each.number for each in inner.stack[:-1]):
+        """Whether a call had no loop, and returned what it got from a function that did more."""
+        callers = {each.number for each in inner.stack[:-1]}
+        is_another = inner.stack[-1].function != outer.stack[-1].function
+        if outer.kind != RETURN or outer.call not in callers or not is_another:
             return False
-        own = sum(call == outer.call for call, _, _ in self.lines)
+        own = Counter(line for call, _, line in self.lines if call == outer.call)
         since = sum(call >= inner.call for call, _, _ in self.lines)
-        has_loop = any(each.call == outer.call for each in self.of_kind(LOOP))
+        # Only the first passes are noted. A statement of several lines begins twice.
+        has_looped = any(each.call == outer.call for each in self.of_kind(LOOP))
+        has_looped |= max(own.values(), default=0) > 2
         is_result = outer.subject in (inner.subject, *inner.subject.parts)
-        return is_result and not has_loop and since > own
+        return is_result and not has_looped and since > own.total()
 
 
 class Stop(NamedTuple):
