@@ -23,7 +23,7 @@ from grader.core.results import Fault, TaskResult
 from grader.diagnosis import findings
 from grader.diagnosis.findings import Example, fault_shown_by
 from grader.diagnosis.listing import Listing
-from grader.diagnosis.losses import Losses, cause_of, failure_by
+from grader.diagnosis.losses import Losses, cause_of, causes_told_by, failure_by
 from grader.diagnosis.naming import Diagnosis, Witness, WitnessSearch
 from grader.diagnosis.shrinking import Failure, failure_of, first_failure, gives_away, shrink
 from grader.sandbox.session import Session
@@ -81,29 +81,28 @@ class Explainer:
             return replace(result, finding=findings.NO_EXAMPLE)
         return replace(result, **vars(faults[0]), other_faults=tuple(faults[1:]))
 
-    def _faults_shown(self, examples: Sequence[Example]) -> Iterator[Fault]:
+    def _faults_shown(self, examples: Sequence[Example]) -> list[Fault]:
         """The costliest first, and among equals those with a name."""
-        faults: dict[object, tuple[str, Fault]] = {}
+        found: dict[object, tuple[float, Fault]] = {}
         for example in examples:
-            cause = cause_of(example.failure)
-            costs = self._losses.criteria_of([cause])
-            if self._judge.repeats and len(examples) == 1 and self._is_one_mistake:
-                costs = self._lost
-            shown = example._replace(costs=costs, needs_stand_ins=self._needs_stand_ins(example))
+            causes = [cause_of(example.failure), *example.further_causes]
+            shown = example._replace(
+                costs=self._losses.criteria_of(causes),
+                needs_stand_ins=self._needs_stand_ins(example),
+            )
             fault = fault_shown_by(shown, self._attempt, self._code, self._faults)
             # One mistake often raises in several places, so one unnamed exception is enough.
-            is_new = fault.lesson or not any(each.finding.error for _, each in faults.values())
+            is_new = fault.lesson or not any(each.finding.error for _, each in found.values())
             if is_new or not fault.finding.error:
-                faults.setdefault(fault.diagnosis or len(faults), (cause, fault))
-
-        def order(each: tuple[str, Fault]) -> tuple[float, bool, bool]:
-            cause, fault = each
-            return -self._losses.cost_of(cause), not fault.diagnosis, not fault.lesson
-
-        yield from (fault for _, fault in sorted(faults.values(), key=order))
-        left = self._losses.criteria_left_by(each.failure for each in examples)
-        if faults and left and self._judge.repeats and not self._is_one_mistake:
-            yield findings.without_an_example(left)
+                cost = sum(map(self._losses.cost_of, causes))
+                found.setdefault(fault.diagnosis or len(found), (cost, fault))
+        ranked = sorted(found.values(), key=lambda e: (-e[0], not e[1].diagnosis, not e[1].lesson))
+        faults = [fault for _, fault in ranked]
+        left = self._losses.criteria_left_by(_told(examples))
+        has_hung = any(each.failure.run.died for each in examples)
+        if faults and left and self._judge.repeats and not has_hung:
+            faults[-1] = findings.with_losses_not_shown(faults[-1], left)
+        return faults
 
     def _needs_stand_ins(self, example: Example) -> bool:
         """Whether it goes otherwise with the student's own functions, which a snippet would use."""
@@ -120,27 +119,38 @@ class Explainer:
         )
         return with_theirs != with_ours
 
-    @property
-    def _is_one_mistake(self) -> bool:
-        """Whether one known mistake accounts for every failure, in whatever way it shows."""
-        return self._diagnosis.is_complete and bool(self._diagnosis.suspects[0].rows)
-
     def _examples(self) -> list[Example]:
         if not self._judge.repeats:
             return list(islice(self._graded_examples(), _MOST_FAULTS))
         examples = list(islice(self._diagnostic_examples(), _MOST_FAULTS))
         if not examples and (example := self._example_from_other_cases()):
             examples.append(example)
-        if not examples or self._is_one_mistake or self._leaks_state:
+        if not examples or self._leaks_state:
             return examples
-        shown = [each.failure for each in examples]
-        for cause in islice(self._losses.causes_left_by(shown), _MOST_FAULTS):
+        examples = self._with_further_causes(examples)
+        told = _told(examples)
+        for cause in islice(self._losses.causes_left_by(told), _MOST_FAULTS):
             failures = (failure_by(cause, each) for each in self._cases_to_show())
             failure = next(filter(None, failures), None)
             if failure and not failure.run.died and (example := self._example(Witness(failure))):
                 examples.append(example)
-                shown.append(example.failure)
+                told |= {cause: failure.criterion} | causes_told_by(example.failure)
         return examples
+
+    def _with_further_causes(self, examples: Sequence[Example]) -> list[Example]:
+        """A named mistake also explains each cause that shows only on cases which its model fails.
+        If it accounts for every failure, that is all of them."""
+        diagnosis, result = self._diagnosis, []
+        left = [cause for cause in self._losses.causes if cause not in _told(examples)]
+        for example in examples:
+            own = diagnosis.failed_by_a_model_of(example.names) if left else []
+            others = [each for each in diagnosis.assessments if each not in own]
+            further = [c for c in left if failure_by(c, own) and not failure_by(c, others)]
+            if own and diagnosis.is_complete:
+                further = left
+            left = [cause for cause in left if cause not in further]
+            result.append(example._replace(further_causes=further))
+        return result
 
     def _cases_to_show(self) -> Iterator[Sequence[AnyAssessment]]:
         """Each lot is run only when those before it have not been enough."""
@@ -324,3 +334,12 @@ class Explainer:
         if failure is None or not (smaller := self._shrunk(failure, restart=True)):
             return None
         return None if gives_away(self._part, smaller.case, failure.case) else smaller
+
+
+def _told(examples: Sequence[Example]) -> dict[str, str]:
+    """The causes that these explain, each with a criterion that an example shows."""
+    told: dict[str, str] = {}
+    for example in examples:
+        told |= dict.fromkeys(example.further_causes, example.failure.criterion)
+        told |= causes_told_by(example.failure)
+    return told

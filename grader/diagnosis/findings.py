@@ -15,7 +15,7 @@ from grader.core.program import Program
 from grader.core.recording import QUESTION, Stop
 from grader.core.results import Fault, Finding, Lesson
 from grader.core.scoring import CONSTANT
-from grader.core.text import as_code, listing
+from grader.core.text import as_code, listing, listing_of_first
 from grader.diagnosis import errors, python_mistakes
 from grader.diagnosis.crashes import about_the_crash
 from grader.diagnosis.listing import Listing
@@ -45,7 +45,7 @@ SAME_ANSWER = Finding(
     "The function gives the same answer whatever it is asked, which earns nothing."
 )
 
-_MOST_CANDIDATES = 4
+_MOST_CANDIDATES, _MOST_CRITERIA_LISTED = 4, 6
 
 
 class Example(NamedTuple):
@@ -54,6 +54,7 @@ class Example(NamedTuple):
     is_masked        see `Witness`
     earlier          the calls that must come first for it to fail
     is_within_limit  it is slow, but only hidden cases break the time limit
+    further_causes   other ways of failing that its mistake explains; see `losses`
     costs            the criteria on which failures like it lost points
     needs_stand_ins  it goes otherwise with the student's own faulty functions
     """
@@ -63,6 +64,7 @@ class Example(NamedTuple):
     is_masked: bool = False
     earlier: Mapping[Case, Run] = {}
     is_within_limit: bool = False
+    further_causes: Sequence[str] = ()
     costs: Sequence[str] = ()
     needs_stand_ins: bool = False
 
@@ -73,12 +75,11 @@ def fault_shown_by(example: Example, attempt: Attempt, code: Listing, faults: li
     return Fault(name, lesson, described, _finding(example, name, attempt, code, faults))
 
 
-def without_an_example(criteria: Sequence[str]) -> Fault:
-    """For criteria that lost points in another way than any that is shown."""
-    names = listing([f"`{name}`" for name in criteria])
-    problem = f"You also lost points for {names}, and no example of that was found to show you."
-    evidence = ("It may have the same cause. Fix what is shown above, and check again.",)
-    return Fault(None, None, {}, Finding(problem, evidence, criteria[0]))
+def with_losses_not_shown(fault: Fault, criteria: Sequence[str]) -> Fault:
+    """For criteria that lost points in another way than any that has an example."""
+    names = listing_of_first([f"`{name}`" for name in criteria], _MOST_CRITERIA_LISTED)
+    said = f"No example here shows why you also lost points for {names}. The cause may be the same."
+    return replace(fault, finding=replace(fault.finding, evidence=(*fault.finding.evidence, said)))
 
 
 def _name_and_lesson(example: Example, code: Listing) -> tuple[str | None, Lesson | None]:
@@ -238,4 +239,5 @@ def _other_losses(example: Example) -> Iterator[str]:
             if name != failure.criterion:
                 yield f"It also fails `{name}` here: {problem}"
     if others := [f"`{n}`" for n in example.costs if n not in (failure.criterion, *problems)]:
-        yield f"Failures like this one also cost you points for {listing(others)}."
+        names = listing_of_first(others, _MOST_CRITERIA_LISTED)
+        yield f"Failures like this one also cost you points for {names}."

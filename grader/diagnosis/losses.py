@@ -7,7 +7,7 @@ A way of failing is a *cause*, and is known by the reason on its marks, such as 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.contract.judge import AnyAssessment
 from grader.contract.suite import Attempt
@@ -16,13 +16,17 @@ from grader.diagnosis.shrinking import Failure, failure_of
 
 # One mistake often fails in several ways, so a minor way gets no example if its criterion has one.
 _LEAST_SHARE_SHOWN = 0.2
+# These say too little to be the same cause from one criterion to another.
+_VAGUE_REASONS = ("wrong", "failed")
 
 
 def causes_in(verdict: Verdict) -> dict[str, str]:
     """By failed criterion. One that fails only for want of a right answer has that one's cause."""
     failed = {name: verdict.marks[name] for name in verdict.failed}
-    # This reason says too little to be the same from one criterion to another.
-    own = {n: f"wrong {n}" if each.reason == "wrong" else each.reason for n, each in failed.items()}
+    own = {
+        name: f"{mark.reason} {name}" if mark.reason in _VAGUE_REASONS else mark.reason
+        for name, mark in failed.items()
+    }
     first = min(failed, key=lambda name: not failed[name].conclusive, default="")
     return {name: own[name if mark.conclusive else first] for name, mark in failed.items()}
 
@@ -61,6 +65,12 @@ class Losses:
             if lost.get(criterion)
         }
 
+    @property
+    def causes(self) -> list[str]:
+        """The costliest first."""
+        causes = dict.fromkeys(cause for _, cause in self._points)
+        return sorted(causes, key=self.cost_of, reverse=True)
+
     def cost_of(self, cause: str) -> float:
         return sum(points for (_, each), points in self._points.items() if each == cause)
 
@@ -68,18 +78,15 @@ class Losses:
         """Those on which these causes lost points."""
         return list(dict.fromkeys(name for name, cause in self._points if cause in causes))
 
-    def criteria_left_by(self, shown: Iterable[Failure]) -> list[str]:
-        """Those that lost points, and of which these examples say nothing."""
-        told = [pair for failure in shown for pair in causes_told_by(failure).items()]
-        explained = {*self.criteria_of(dict(told)), *(criterion for _, criterion in told)}
+    def criteria_left_by(self, told: Mapping[str, str]) -> list[str]:
+        """Those that lost points and are not explained. `told` is as from `causes_told_by`."""
+        explained = {*self.criteria_of(told), *told.values()}
         return list(dict.fromkeys(name for name, _ in self._points if name not in explained))
 
-    def causes_left_by(self, shown: Sequence[Failure]) -> Iterator[str]:
-        """Those that still need an example, the costliest first. `shown` may grow meanwhile."""
+    def causes_left_by(self, told: Mapping[str, str]) -> Iterator[str]:
+        """Those that still need an example, the costliest first. `told` may grow meanwhile."""
         least = _LEAST_SHARE_SHOWN * sum(self._points.values())
-        causes = dict.fromkeys(cause for _, cause in self._points)
-        for cause in sorted(causes, key=self.cost_of, reverse=True):
-            is_told = any(cause in causes_told_by(failure) for failure in shown)
-            is_needed = set(self.criteria_left_by(shown)) & set(self.criteria_of([cause]))
-            if not is_told and (is_needed or self.cost_of(cause) >= least):
+        for cause in self.causes:
+            is_needed = set(self.criteria_left_by(told)) & set(self.criteria_of([cause]))
+            if cause not in told and (is_needed or self.cost_of(cause) >= least):
                 yield cause

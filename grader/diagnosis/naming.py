@@ -168,6 +168,15 @@ class Diagnosis:
         groups.append([row for row in rows if names[row] not in certain])
         return list(filter(None, map(self._suspect, groups)))
 
+    def failed_by_a_model_of(self, names: Collection[str]) -> list[AnyAssessment]:
+        """The assessments of the cases that a suspect with one of these names fails too."""
+        rows = [row for each in self.suspects if set(names) & set(each.names) for row in each.rows]
+        return [
+            self.assessments[index]
+            for index, seen in self.seen.items()
+            if seen["failed"] and any(b["failed"] for b in self._table.behaviours(index, rows))
+        ]
+
     def is_accounted_for(self, index: int) -> bool:
         """For a case that raised an exception: whether a suspect's mistake raises it."""
         return any(

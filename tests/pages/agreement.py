@@ -12,7 +12,7 @@ _NODE = r"\b(?!A [a-z]{4})(?:[A-Z]{1,2}|[A-Z]\d+)\b(?:\+\d+)?"
 _COUNTS = (
     r"depth \d+(?= looks|\.$)|\d+ (agents|moves ahead|more|expansions)|It pruned \d.*|"
     r"The states that it was given.*|This (is the )?position .*|Your function answers for MIN.*|"
-    r"It visited \d.*|\d moves? below|"
+    r"Your variables held.*|It visited \d.*|\d moves? below|"
     r"not shown: \d+|(step|Item|of game) \d+|`getScore` says 0|\d (steps?|nodes?)\b"
 )
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from grader.core.results import Finding
-from grader.core.text import listing, number, plural, shown
+from grader.core.text import listing, plural, shown
 from grader.domains.trees import proof
 from grader.domains.trees.proof import Breach
 from grader.domains.trees.search import Search, bounds_among
@@ -172,9 +172,9 @@ def _bounds_beside_variables(search: Search, breach: Breach) -> Iterator[str]:
     if breach.reason != "wasted":
         return
     moment = search.run.recording.question(search.run.trace.index(tree.states[breach.node]))
-    calls = reversed(moment.stack) if moment else ()
-    if own := next(filter(None, (bounds_among(dict(call.variables)) for call in calls)), None):
-        held = listing([f"`{name}` = {number(value)}" for name, value in own.items()])
+    variables = [dict(call.variables) for call in reversed(moment.stack)] if moment else []
+    if own := next(filter(bounds_among, variables), None):
+        held = listing([f"`{name}` = {own[name].text(24)}" for name in bounds_among(own)])
         yield (
             f"When it read {tree.labels[breach.node]}, the earlier reads had proven "
             f"α = {brief(alpha)} and β = {brief(beta)}. Your variables held {held}."

@@ -19,7 +19,7 @@ Stack = list[tuple[FrameType, int]]
 
 # Each sample waits for a 16th of the time so far, so 12 of them cover the latest half of it.
 _SAMPLES_KEPT, _PAUSE_SHARE, _SHORTEST_PAUSE_SECONDS = 12, 16, 0.01
-_FRAMES_SHOWN = 4
+_FRAMES_SHOWN, _LONGEST_START_SECONDS = 4, 0.5
 
 
 class StackSampler:
@@ -39,11 +39,12 @@ class StackSampler:
 
     def __enter__(self) -> StackSampler:
         self._calling.acquire()
-        self._sampling.acquire()
-        try:
-            _thread.start_new_thread(self._keep_sampling, ())
-        except RuntimeError:
-            self._sampling.release()
+        begun = _thread.allocate_lock()
+        begun.acquire()
+        with contextlib.suppress(RuntimeError):
+            _thread.start_new_thread(self._keep_sampling, (begun,))
+            # Once the call has filled the memory, a thread could not begin.
+            begun.acquire(timeout=_LONGEST_START_SECONDS)
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -91,9 +92,11 @@ class StackSampler:
                 return stack[::-1]
         return []
 
-    def _keep_sampling(self) -> None:
+    def _keep_sampling(self, begun: _thread.LockType) -> None:
         started, sent = monotonic(), None
         clock.own_threads += 1
+        self._sampling.acquire()
+        begun.release()
         with contextlib.suppress(Exception):
             while not self._calling.acquire(
                 timeout=max(_SHORTEST_PAUSE_SECONDS, (monotonic() - started) / _PAUSE_SHARE)

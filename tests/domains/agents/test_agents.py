@@ -146,9 +146,9 @@ SPIN = "import time; end = time.process_time() + 1", "while time.process_time() 
 @pytest.mark.parametrize(
     ("lines", "problem", "name", "line"),
     [
-        (["return (0, 9)"], "returned `(0, 9)`, which is not a legal move", None, None),
-        (["return None"], "returned `None`", "returns-no-move", None),
-        (["return 3, game.actions(state)[0]"], "not a legal", "returns-more-than-a-move", None),
+        (["return (0, 9)"], "returned `(0, 9)`, which is not a legal move", None, 2),
+        (["return None"], "returned `None`", "returns-no-move", 2),
+        (["return 3, game.actions(state)[0]"], "not a legal", "returns-more-than-a-move", 2),
         (["state[7]"], "raised an exception", None, 2),
         pytest.param(SPIN, "more than its CPU time", "overruns-the-clock", 3, marks=posix_only),
     ],
@@ -159,7 +159,7 @@ def test_an_agent_that_always_fails_is_found_in_six_games(lines, problem, name, 
     (task,) = result.tasks
     assert (task.score, task.criteria["easy"].games, task.diagnosis) == (0, 6, name)
     assert problem in task.finding.problem and disagreements_in(result) == []
-    assert [each.line for each in task.finding.traceback] == ([line] if line else [])
+    assert [each.line for each in task.finding.traceback] == [line]
     assert "at move 2 of a game as MIN" in " ".join(task.finding.evidence)
     assert result.concerns
     for folder, (text, status) in enumerate([(source, 1), (GOOD, 0)]):

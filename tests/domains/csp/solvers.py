@@ -21,7 +21,8 @@ def losses(name, source, **options):
     """Each task that lost points, with the name of its mistake."""
     result = grade_source(source, name, **options)
     assert (result.status, result.staff.faults) == ("graded", ())
-    return {task.name: task.diagnosis for task in result.tasks if not task.passed}
+    failed = (task for task in result.tasks if not task.passed)
+    return {t.name: t.diagnosis or next(iter(t.other_diagnoses), None) for t in failed}
 
 
 def task_table(name, role, more="", points=None):

@@ -154,7 +154,9 @@ def test_proven_bounds_stand_beside_the_students_own_variables():
     seen = {"recording": Recording([Moment(QUESTION, Value("4"), (call,), 1, 0)] * 3)}
     case, run = searched([3, [1, 2]], "BDE", [3, "A-B"], "BD", seen)
     judge = suite_of().tasks[ALPHABETA].judge
-    said = "the earlier reads had proven α = 3 and β = 1. Your variables held `a` = -∞ and `b` = 1"
+    said = (
+        "the earlier reads had proven α = 3 and β = 1. Your variables held `a` = -inf and `b` = 1"
+    )
     assert said in judge.assess(case, run).finding("pruning").evidence[1]
     drawn = as_html(judge.assess(case, run).picture().data)
     assert "Earlier reads prove α = 3, β = 1." in drawn

@@ -65,7 +65,7 @@ class BerkeleyConvention(TreeConvention):
         return tree.without_values() | {
             "agents": tree.agents,
             "rounds": (tree.depth or 0) // tree.agents,
-            "won": {n for n, moves in enumerate(tree.moves) if not moves and tree.values[n] >= 0},
+            "won": [n for n, moves in enumerate(tree.moves) if not moves and tree.values[n] >= 0],
             "flat_scores": expected.flat_scores,
         }
 
@@ -75,7 +75,8 @@ class BerkeleyConvention(TreeConvention):
     def call(self, function: Any, world: World) -> Any:
         visible, names, state = world.visible, vars(world.module), object.__new__(TreeState)
         game = TreeGame._served(visible, world.read, world.opened)
-        state._begin(game, visible["agents"], visible["won"], flat_scores=visible["flat_scores"])
+        won = set(visible["won"])
+        state._begin(game, visible["agents"], won, flat_scores=visible["flat_scores"])
         # The agent gets our evaluation function, wherever its constructor keeps the default one.
         own = names.get(_DEFAULT_EVALUATION, TreeState._evaluation)
         names[_DEFAULT_EVALUATION] = TreeState._evaluation
