@@ -18,11 +18,9 @@ from grader.diagnosis.walkthrough import says_something
 from grader.submission import source
 
 _MOST_VALUES, _MOST_ATTRIBUTES = 4, 16
-# Where a name that is not defined is looked for.
-_LIBRARIES = (
-    *("math", "collections", "heapq", "itertools", "functools", "copy", "queue", "random"),
-    *("sys", "time", "operator", "bisect", "dataclasses", "typing", "string", "re", "os"),
-)
+# Where a name that is not defined is looked for. Of the others, only the module itself is.
+_LIBRARIES = ("math", "collections", "heapq", "itertools", "functools", "copy", "queue", "random")
+_OTHER_LIBRARIES = ("sys", "time", "operator", "bisect", "dataclasses", "string", "re", "os")
 _UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 _UNASSIGNED = re.compile(r"(?:UnboundLocal|Name)Error: .*(?:local|free) variable '(\w+)'")
 _NO_ATTRIBUTE = re.compile(r"AttributeError: .* has no attribute '(\w+)'")
@@ -129,7 +127,7 @@ class _Crash:
 
     def undefined(self, name: str, modules: Collection[str]) -> Iterator[str]:
         if line := self._import_of(name, modules):
-            yield f"`{name}` is not imported. Add `{line}` at the top of your file."
+            yield f"`{name}` is probably not imported. Add `{line}` at the top of your file."
         elif f"self.{name}" in self._variables or self._defines(rf"{name}\(\s*self\b"):
             yield f"Your class has a `{name}`. Did you mean `self.{name}`?"
         else:
@@ -152,13 +150,15 @@ class _Crash:
         text, program = self._statement.bare, self._listing.program
         attribute = re.search(rf"\b{name}\.(\w+)", text)
         own = {module_name(f): f for f in program.files if f.endswith(".py")}
-        if attribute and name in _LIBRARIES:
+        if attribute and name in (*_LIBRARIES, *_OTHER_LIBRARIES):
             return f"import {name}" if hasattr(import_module(name), attribute[1]) else ""
         if attribute and name in ("np", "numpy"):
             return "import numpy as np" if name == "np" else "import numpy"
-        if attribute and name in (*own, *modules) and not hasattr(builtins, name):
-            defines = name not in own or attribute[1] in self._definitions(own[name])
-            return f"import {name}" if defines and name[0].islower() and name != "game" else ""
+        if attribute and name in own:
+            return f"import {name}" if attribute[1] in self._definitions(own[name]) else ""
+        if attribute and name in modules:
+            is_a_parameter = self._defines(rf"\w+\([^)]*\b{name}\b")
+            return "" if is_a_parameter else f"import {name}"
         for module, file in own.items():
             if file != self._call.file and name in self._definitions(file):
                 return f"from {module} import {name}"

@@ -38,6 +38,7 @@ def said(source):
         (LOOP, f"    Queue()\n{LOOP}", "Add `from queue import Queue`"),
         ("return best, best_move", "return best, bestMove", "Did you mean `best_move`?"),
         (LOOP, f"    queue.append(1)\n{LOOP}", "Nothing is called `queue` here. A function sees"),
+        (LOOP, f"    match(1)\n{LOOP}", "Nothing is called `match` here."),
         (LOOP, f"    value += 1\n{LOOP}", "`value` is set only on line 9 and line 11"),
         (LOOP, f"    minimax += 1\n{LOOP}", "declare it `global`"),
     ],
