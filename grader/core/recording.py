@@ -116,9 +116,14 @@ class Recording(NamedTuple):
         """Those at which some code of the student's was running."""
         return [each for each in self.moments if each.kind in kinds and each.stack]
 
+    @property
+    def questions(self) -> list[Moment]:
+        """One for each entry of `Run.trace`, for as long as the tracer kept up."""
+        return [each for each in self.moments if each.kind == QUESTION]
+
     def question(self, index: int) -> Moment | None:
-        """The moment of an entry of `Run.trace`."""
-        asked = [each for each in self.moments if each.kind == QUESTION]
+        """The moment of an entry of `Run.trace`, if the student's code asked it."""
+        asked = self.questions
         return asked[index] if index < len(asked) and asked[index].stack else None
 
     def calls(self) -> Iterator[tuple[Moment, Moment]]:
@@ -182,15 +187,14 @@ class Stop(NamedTuple):
 
     @classmethod
     def at(cls, moment: Moment) -> Stop:
-        """In words that fit any kind of task."""
+        """For a call, a return, a loop or an exception, in words that fit any kind of task."""
         subject = as_code(moment.subject.text(), 120)
         if moment.kind == CALL and not moment.subject.parts:
             subject += "()"
         did = {
-            QUESTION: f"asked about `{subject}`",
             CALL: f"called `{subject}`",
             RETURN: f"returned `{subject}`" if subject else "returned",
             LOOP: "went round its loop",
             RAISE: "raised the exception",
         }
-        return cls(moment, did.get(moment.kind, "ran"))
+        return cls(moment, did[moment.kind])

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from grader.contract.course_tests import CourseTestsJudge
 from grader.contract.judge import AnyAssessment, Mistake
 from grader.core.case import Clue, Outcome, Run
-from grader.core.recording import QUESTION, Moment
+from grader.core.recording import Moment
 from grader.core.text import listing
 from grader.diagnosis.listing import Listing
 from grader.diagnosis.shrinking import Failure
@@ -137,7 +137,7 @@ def up_to_a_print(moment: Moment, code: Listing) -> Moment | None:
 def printing_in(failure: Failure, code: Listing) -> Mistake | None:
     """For a run that would pass without the questions that its `print` statements asked."""
     run, assessment = failure.run, failure.assessment
-    asked = [each for each in run.recording.moments if each.kind == QUESTION and run.returned]
+    asked = run.recording.questions if run.returned else []
     seen = (up_to_a_print(moment, code) for moment in asked)
     printing = {index: moment.stack[-1] for index, moment in enumerate(seen) if moment}
     if not printing:

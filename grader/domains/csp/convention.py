@@ -71,13 +71,7 @@ class StepConvention(Convention[StepSettings], ABC):
 
     def call(self, function: Any, world: World) -> Any:
         step, (call, names, domains) = self.settings.step, self.prepare(function, world)
-        before = {x: frozenset(values) for x, values in domains().items()}
-
-        def removed() -> dict[Any, frozenset[Any]]:
-            gone = ((x, values.difference(domains()[x])) for x, values in before.items())
-            return {x: values for x, values in gone if values}
-
-        world.watch(names, removed)
+        world.watch(names, partial(_removed_since, {}, domains))
         returned, notes = call(), list[Any]()
         if step == "order_values":
             notes += domains().get(next(x for x in names if names[x] == world.visible["x"]), ())
@@ -109,6 +103,16 @@ class StepConvention(Convention[StepSettings], ABC):
 
         written: Callable[..., Any] = self.as_written(step)
         return written
+
+
+def _removed_since(
+    first: dict[Any, frozenset[Any]], domains: Callable[[], Any]
+) -> dict[Any, frozenset[Any]]:
+    """The values that are gone since the first look, which fills `first`. Only a tracer looks."""
+    if not first:
+        first.update({x: frozenset(values) for x, values in domains().items()})
+    gone = ((x, values.difference(domains()[x])) for x, values in first.items())
+    return {x: values for x, values in gone if values}
 
 
 @cache

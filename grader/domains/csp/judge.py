@@ -101,8 +101,9 @@ class StepAssessment(Assessment[StepConvention, StepCase]):
         _, right = self.case.expected.readings[self._closest_reading]
         needed = right if "domains" in self.failed and "removed" in self.reasons else {}
         if self.run.returned and "domains" in self.failed:
-            kept = [each for each in misplaced(self.answer, right) if each[0] == "kept"]
-            for _, x, a in kept[:1]:
+            kept = [(x, a) for how, x, a in misplaced(self.answer, right) if how == "kept"]
+            if kept:
+                x, a = kept[0]
                 did = f"{stops[-1].did}, with `{shown(a)}` still in the domain of `{x}`"
                 stops = [*stops[:-1], stops[-1]._replace(did=did)]
         stops = recording.in_order([*stops, *tracing.removals(recording, needed)])

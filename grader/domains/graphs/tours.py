@@ -13,6 +13,7 @@ from typing import Any
 
 from grader.domains.graphs.conventions.heuristics import UNREACHED
 from grader.domains.graphs.conventions.mazes import Cell
+from grader.domains.pacman.berkeley_util import manhattanDistance
 
 Metric = Callable[[Cell, Cell], float]
 
@@ -49,10 +50,6 @@ def _fits(assessment: Any, measure: Callable[[Sequence[str]], tuple[Metric, Metr
     )
 
 
-def _manhattan(here: Cell, there: Cell) -> float:
-    return abs(here[0] - there[0]) + abs(here[1] - there[1])
-
-
 def _through(rows: Sequence[str]) -> Metric:
     """The length of the shortest walk between two cells of this maze."""
 
@@ -71,8 +68,8 @@ def _through(rows: Sequence[str]) -> Metric:
 
 # Given a maze: the distance by which the nearest target is chosen, and that which is added up.
 _MEASURES: Sequence[Callable[[Sequence[str]], tuple[Metric, Metric]]] = (
-    lambda rows: (_manhattan, _manhattan),
+    lambda rows: (manhattanDistance, manhattanDistance),
     lambda rows: (dist, dist),
     lambda rows: (_through(rows), _through(rows)),
-    lambda rows: (_manhattan, _through(rows)),
+    lambda rows: (manhattanDistance, _through(rows)),
 )

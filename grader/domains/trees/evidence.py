@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from grader.core.results import Finding
 from grader.core.text import listing, plural, shown
 from grader.domains.trees import proof
 from grader.domains.trees.proof import Breach
-from grader.domains.trees.search import Search, bounds_among
+from grader.domains.trees.search import A_STATE, Search, bounds_among
 from grader.domains.trees.shape import Tree
 from grader.domains.trees.steps import brief, named, why_closed
 from grader.domains.trees.worlds.notation import CHANCE, MAX
 
 _UNITS = {"nodes": ("node", ""), "leaves": ("leaf", "leaves"), "branches": ("branch", "branches")}
-# The `repr` of a state or a node that students' code is handed.
-_A_STATE = re.compile(r"<(state|node) [^<>]*>")
 
 
 def finding(search: Search, criterion: str) -> Finding:
@@ -113,8 +110,8 @@ def _legend(search: Search) -> Iterator[str]:
 def _wrong_form(search: Search, criterion: str) -> tuple[str, tuple[str, ...]]:
     tree, convention, name = search.tree, search.convention, _name(search)
     returned = f"It returned `{search.run.as_returned}`."
-    if state := _A_STATE.search(returned):
-        returned += f" `{state[0]}` is a {state[1]}, which is neither a value nor a move."
+    if state := A_STATE.search(returned):
+        returned += f" `{state[0]}` is a {state['noun']}, which is neither a value nor a move."
     if search.answer.form != "whole" or criterion == "count":
         return f"{name} must return {convention.shape}.", (returned,)
     if criterion == "value":

@@ -17,6 +17,8 @@ from grader.domains.trees.shape import Expected
 
 TreeCase = Case[dict[str, Any], Expected]
 
+# The `repr` of a state or a node that students' code is handed.
+A_STATE = re.compile(r"<(?P<noun>state|node) (?P<label>[^<>]*)>")
 # What students call α and β.
 _BOUNDS = ("(?i).*alph?a.*|alfa|al?|α|lo|low|lower", "(?i).*beta.*|be?|β|hi|high|upper")
 

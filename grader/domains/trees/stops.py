@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from grader.core.recording import MOVE, RETURN, Moment, Stop, Value
 from grader.domains.trees import proof
 from grader.domains.trees.picture import students_steps
-from grader.domains.trees.search import Search
+from grader.domains.trees.search import A_STATE, Search
 from grader.domains.trees.steps import backed_up, named
 
-# How a state or a node that students' code is handed writes itself.
-_A_STATE = re.compile(r"<(?:state|node) ([^<>]*)>")
 # By a node's mark, what the line that asked for its value did.
 _READS = {
     "read": "read leaf {}",
@@ -45,8 +42,8 @@ class _Locator:
         ]
 
     def _node_given(self, call: Value) -> int | None:
-        states = (_A_STATE.fullmatch(value.label) for value in call.entries.values())
-        return next((self._nodes.get(state[1]) for state in states if state), None)
+        states = (A_STATE.fullmatch(value.label) for value in call.entries.values())
+        return next((self._nodes.get(state["label"]) for state in states if state), None)
 
     def stops(self) -> list[Stop]:
         if (ending := self._recording.ending) is None:
