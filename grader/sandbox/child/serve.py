@@ -207,7 +207,7 @@ class Child:
         opened: set[int] = set()
         note = partial(self._note_own, opened) if adapter else opened.add
         read, ask = self._worker.begin_case(disclosed)
-        again = getattr(self._module, "__file__", ""), self._statements, self._found_in
+        again = getattr(self._module, "__file__", ""), self._statements, self._found_in, seconds
         world = World(self._module, visible, read, ask, adapt, streams.printed_by, note, *again)
         if adapter:
             world = world._replace(has_reached_theirs=adapter.has_reached_theirs)

@@ -8,6 +8,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
+from math import inf
 from traceback import walk_tb
 from types import FrameType, ModuleType
 from typing import Any, NamedTuple, Protocol
@@ -52,6 +53,7 @@ class World(NamedTuple):
     file        the path of the student's module
     statements  those of its top-level statements that can be run again
     found_in    gives a fresh import of it the task's function, if that is spelled otherwise
+    seconds     the limit on this call
     has_reached_theirs  whether the adapter has called the student's code yet
     watch       tells the tracer what the picture calls some objects, and how to get a copy of the
                 state that the call is meant to change
@@ -67,6 +69,7 @@ class World(NamedTuple):
     file: str = ""
     statements: Sequence[ast.stmt] = ()
     found_in: Callable[[ModuleType], ModuleType] = unadapted
+    seconds: float = inf
     has_reached_theirs: Callable[[], bool] = lambda: True
     watch: Callable[[Mapping[Any, str], Callable[[], Any]], None] = _ignore
 

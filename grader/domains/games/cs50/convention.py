@@ -5,17 +5,19 @@ Boards travel as nine characters in reading order, and every call gets one of it
 
 from __future__ import annotations
 
+import ast
 import sys
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from copy import deepcopy
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case
+from grader.domains.games.cs50.memoising import MemoisedSearch, NoAnswer
 from grader.domains.games.settings import Cs50Settings
 from grader.sandbox.child.world import Ask, World
 
@@ -28,6 +30,8 @@ RAISED = "raised"
 WATCHED = "?"
 # A search of the empty board is stopped after this many calls and returns.
 _MOST_EVENTS = 200_000
+# A search of a smaller board is over before memoising it would pay.
+_FEWEST_MOVES_MEMOISED = 5
 _MARKS = {"X": "X", "O": "O", None: "."}
 
 
@@ -58,12 +62,24 @@ class Cs50Search(Convention[Cs50Settings]):
     def call(self, function: Any, world: World) -> Any:
         if world.visible == EMPTY_BOARD:
             return _briefly(function, world.visible)
-        if world.visible.endswith(WATCHED) and sys.gettrace() is None:
-            return _watching(function, world.visible)
+        if sys.gettrace() is None:
+            if world.visible.endswith(WATCHED):
+                return _watching(function, world.visible)
+            if world.statements and world.visible.count(".") >= _FEWEST_MOVES_MEMOISED:
+                with suppress(NoAnswer):
+                    search = _memoised(world.module, tuple(world.statements))
+                    move = search.answer(function, as_lists(world.visible), world.seconds)
+                    return Report((move, False, []))
         return Report((function(as_lists(world.visible)), False, []))
 
     def call_source(self, case: Case) -> Source:
         return Source(f"{self.task.callee}({as_lists(case.visible)})")
+
+
+@lru_cache(maxsize=1)
+def _memoised(module: ModuleType, statements: Sequence[ast.stmt]) -> MemoisedSearch:
+    """It trusts this module's stand-ins."""
+    return MemoisedSearch(module, statements, __name__)
 
 
 def _watching(function: Any, board: str) -> Report:
