@@ -15,7 +15,7 @@ from __future__ import annotations
 import contextlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -114,7 +114,11 @@ class Matcher:
         return [rows for rows, likeness in found.items() if likeness == best]
 
     def _likeliest_first(self) -> Iterator[int]:
-        matching = [each for each in self._comparisons if each.matched]
+        every_row, alike = list(range(len(self._table.names))), set[int]()
+        for index in self._shuffled:
+            if (seen := self._seen[index])["failed"]:
+                alike.update(self._filter(every_row, index, partial(fails_alike, seen=seen)))
+        matching = self._comparisons(sorted(alike))
         matching.sort(key=lambda each: 2 * each.passed - len(each.matched) * each.share_matched)
         yield from (each.row for each in matching)
 
@@ -134,13 +138,15 @@ class Matcher:
 
     def partial_matches(self) -> list[list[int]]:
         """The rows of each known mistake that shows beside some unknown one."""
-        failures = sum(bool(seen["failed"]) for seen in self._seen.values())
-        passes = len(self._seen) - failures
+        passing = [index for index, seen in self._seen.items() if not seen["failed"]]
+        passes, failures = len(passing), len(self._seen) - len(passing)
+        rows = list(range(len(self._table.names)))
+        for index in passing:
+            rows = self._filter(rows, index, lambda model: not model["failed"])
         candidates = [
             each
-            for each in self._comparisons
-            if not each.passed
-            and each.share_matched >= _LEAST_SHARE_MATCHED
+            for each in self._comparisons(rows)
+            if each.share_matched >= _LEAST_SHARE_MATCHED
             and passes > _LEAST_SHARE_PASSED * (len(self._seen) - each.failed)
         ]
         found, explained, names = [], frozenset[int](), self._table.names
@@ -156,24 +162,23 @@ class Matcher:
             candidates = [each for each in candidates if names[each.row] != names[best.row]]
         return found if len(explained) >= LEAST_SHARE_EXPLAINED * failures else []
 
-    @cached_property
-    def _comparisons(self) -> list[_Comparison]:
-        count = len(self._table.names)
-        if not count:
-            return []
-        failed, passed = [0] * count, [0] * count
-        matched: list[set[int]] = [set() for _ in range(count)]
-        # Shuffled, so that parallel workers fill different columns of the cache.
-        for index in Random().sample(list(self._seen), len(self._seen)):
-            seen, (behaviours, choices) = self._seen[index], self._table.column(index)
-            alike = [fails_alike(behaviour, seen) for behaviour in behaviours]
-            for row, choice in enumerate(choices):
-                if behaviours[choice]["failed"]:
-                    failed[row] += 1
-                    passed[row] += not seen["failed"]
-                    if alike[choice]:
-                        matched[row].add(index)
-        return list(map(_Comparison, range(count), failed, map(frozenset, matched), passed))
+    @property
+    def _shuffled(self) -> list[int]:
+        """The cases, in such an order that parallel workers fill different columns of the cache."""
+        return Random().sample(list(self._seen), len(self._seen))
+
+    def _comparisons(self, rows: Sequence[int]) -> list[_Comparison]:
+        failed, passed = Counter[int](), Counter[int]()
+        matched: dict[int, set[int]] = {row: set() for row in rows}
+        for index in self._shuffled:
+            seen = self._seen[index]
+            failing = self._filter(list(rows), index, lambda model: model["failed"])
+            failed.update(failing)
+            if not seen["failed"]:
+                passed.update(failing)
+            for row in self._filter(failing, index, partial(fails_alike, seen=seen)):
+                matched[row].add(index)
+        return [_Comparison(row, failed[row], frozenset(matched[row]), passed[row]) for row in rows]
 
 
 def fails_alike(model: Behaviour, seen: Behaviour) -> bool:

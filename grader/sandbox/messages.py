@@ -6,7 +6,7 @@ import contextlib
 import json
 import re
 from dataclasses import dataclass
-from itertools import starmap
+from itertools import chain, starmap
 from operator import index
 from typing import Any, NamedTuple, TypeVar
 
@@ -123,14 +123,13 @@ def _json(payload: bytes) -> Any:
 def _check_bounds(message: Any) -> None:
     level = [message]
     for _ in range(_DEEPEST):
-        if any(isinstance(item, int) and abs(item) >= 1 << 256 for item in level):
+        kinds = set(map(type, level))
+        if int in kinds and max([abs(item) for item in level if type(item) is int]) >= 1 << 256:
             raise Garbled
-        level = [
-            inner
-            for item in level
-            if isinstance(item, list | dict)
-            for inner in (item.values() if isinstance(item, dict) else item)
-        ]
+        inner = [item for item in level if type(item) is list] if list in kinds else []
+        if dict in kinds:
+            inner += [list(item.values()) for item in level if type(item) is dict]
+        level = list(chain.from_iterable(inner))
         if not level:
             return
     raise Garbled

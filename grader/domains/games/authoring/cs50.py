@@ -102,11 +102,12 @@ def _rule_families(role: str) -> dict[str, list[str]]:
 
 @cache
 def _rule_book() -> Lookup:
-    """For stand-ins: each board's `BoardRules`, as a plain tuple."""
+    """For stand-ins: each board's `BoardRules`, as a plain tuple. They are asked for by their top
+    row, since a round trip for each board would take longer than the search."""
     book = Lookup()
     for board in every_board():
         facts, free = _facts(board), tuple(SQUARES[each] for each in tictactoe.empty_squares(board))
-        book[board] = tuple(
+        book.setdefault(board[:3], {})[board] = tuple(
             BoardRules(facts.mover, free, facts.winner, not facts.moves, facts.utility)
         )
     return book

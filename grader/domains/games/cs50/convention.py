@@ -149,7 +149,7 @@ class Cs50Rule(Convention[Cs50Settings]):
     def stand_in(self, own: Any, ask: Ask) -> Callable[..., Any]:
         role = self.settings.role
         takes = {"initial_state": 0, "result": 2}.get(role, 1)
-        rules_of = cache(lambda board: BoardRules(*ask(board)))
+        rules_of = cache(lambda board: BoardRules(*ask(board[:3])[board]))
 
         def stand_in(*arguments: Any, **named: Any) -> Any:
             board = as_text(arguments[0]) if arguments else EMPTY_BOARD

@@ -237,7 +237,7 @@ def _is_board(seen: Any) -> bool:
 def _written(seen: Any) -> str:
     """Undoes `as_text`."""
     if _is_board(seen):
-        return shown(as_lists(seen))
+        return str(as_lists(seen))
     return shown(seen[0] if type(seen) is list and seen else seen)
 
 
