@@ -1,8 +1,8 @@
-"""Running and scoring the tasks of a submission, so that each fault costs points once."""
+"""Running and scoring one task of a submission."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -16,7 +16,6 @@ from grader.core.scoring import total
 from grader.sandbox.child import lookup
 from grader.sandbox.messages import Loaded, LoadProblem
 from grader.sandbox.session import OUT_OF_TIME, OutOfTime, Session, StandIn
-from grader.submission import source
 
 _NOT_IMPORTED_AFRESH = Doubt(
     "its file is too slow to import afresh, so a right cache that outlasts a call would fail"
@@ -44,13 +43,18 @@ class Attempter:
         loaded = self._load(part, stand_ins)
         if not loaded.attempted:
             broken = loaded.function == lookup.BROKEN
-            return Attempt(part, _zero(part, "not loaded" if broken else "not attempted"), loaded)
+            return Attempt(
+                part,
+                _zero(part, "not loaded" if broken else "not attempted"),
+                loaded,
+                stand_ins=stand_ins,
+            )
         runs = self._run(part, kept or {})
         loaded = replace(
             loaded, problems=tuple(dict.fromkeys((*loaded.problems, *self.session.skipped)))
         )
         if _is_unwritten(part, runs):
-            return Attempt(part, _zero(part, "not attempted"), loaded)
+            return Attempt(part, _zero(part, "not attempted"), loaded, stand_ins=stand_ins)
         part = replace(part, judge=part.judge.fitted(part.cases, runs))
         assessments = part.judge.assess_all(part.cases, runs)
         verdicts = settled_verdicts(part.judge, assessments)
@@ -135,67 +139,3 @@ def _zero(part: TaskSuite, state: Literal["not attempted", "not loaded"]) -> Tas
         {criterion: CriterionScore(0.0, most) for criterion, most in points.items()},
         state=state,
     )
-
-
-def with_stand_ins(attempter: Attempter, first_attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Runs each failed task again, with right versions in place of the student's other faulty
-    functions, and keeps the better result.
-
-    A function that then passes is not itself replaced. So of two that call each other, the second
-    meets the first as it is, and one of them pays."""
-    attempts = list(first_attempts)
-    for position, first in enumerate(attempts):
-        if first.result.passed or not (first.part.uses_stand_ins and first.loaded):
-            continue
-        if first.loaded.attempted and (
-            stand_ins := list(_stand_ins(attempts, position, attempter.program))
-        ):
-            second = _again(attempter, first, stand_ins)
-            if second.consulted and second.result.score >= first.result.score:
-                attempts[position] = second
-            kept = attempts[position]
-            if not kept.result.passed:
-                kept.concerns = [*kept.concerns, *_perhaps_paid_twice(second, stand_ins)]
-    return attempts
-
-
-def _perhaps_paid_twice(second: Attempt, stand_ins: Sequence[StandIn]) -> Iterator[Concern]:
-    """The task needs a faulty function, whose stand-in could not take its place."""
-    needed = second.part.judge.convention.builds_on
-    if any(each.function == needed and each.task not in second.consulted for each in stand_ins):
-        cause = f"lost points, perhaps only for the fault in `{needed}`"
-        step = "`grader show` has the code. If it is right, adjust the score in `grader review`."
-        yield Concern(second.part.task.name, cause, step)
-
-
-def _again(attempter: Attempter, first: Attempt, stand_ins: Sequence[StandIn]) -> Attempt:
-    """Tries only the failed cases first, since the fault is mostly the task's own. If that would
-    gain points, every case is run again."""
-    if any(run.died for run in first.runs):
-        return attempter.attempt(first.part, stand_ins)  # A hang is not waited for a third time.
-    passed = {
-        index: run
-        for index, (run, verdict) in enumerate(zip(first.runs, first.verdicts, strict=True))
-        if not verdict.failed
-    }
-    trial = attempter.attempt(first.part, stand_ins, passed)
-    gains = trial.consulted and trial.result.score > first.result.score
-    return attempter.attempt(first.part, stand_ins) if passed and gains else trial
-
-
-def _stand_ins(attempts: Sequence[Attempt], position: int, program: Program) -> Iterator[StandIn]:
-    """For the faulty functions of the same file, or of one that it imports. One that was never
-    written counts only if it comes earlier, or a task could be passed by calling the unwritten one
-    that builds on it."""
-    task = attempts[position].part.task
-    imports = source.imports(source.bare(source.python_text(program.files[task.file])))
-    in_reach = {task.file, *(f"{each.module}.py" for each in imports)}
-    for index, other in enumerate(attempts):
-        oracle, theirs = other.part.stand_in, other.part.task
-        if oracle is None or theirs.file not in in_reach or theirs.function == task.function:
-            continue
-        # An adapter or a task's own call cannot be undone, to make our function look like theirs.
-        is_plain = not (theirs.adapter or other.part.judge.convention.has_own_call)
-        if is_plain and not other.result.passed and (other.runs or index < position):
-            spelling = other.loaded.spelling if other.loaded and other.loaded.attempted else ""
-            yield StandIn(spelling or theirs.function, theirs.name, oracle)

@@ -19,17 +19,15 @@ from grader.diagnosis import findings
 from grader.diagnosis.examples import Explainer
 from grader.diagnosis.load_notes import load_notes
 from grader.diagnosis.staff import concerns_of, staff_evidence
-from grader.grading.attempts import Attempter, with_stand_ins
+from grader.grading.attempts import Attempter
 from grader.grading.course_code import framework_concerns, reviewed
+from grader.grading.follow_through import attempt_all
 from grader.sandbox import scratch
 from grader.sandbox.launcher import Server, discard_server, server_for, sharing_a_core
 from grader.sandbox.session import OutOfTime, Session
 from grader.sandbox.watch import Deadline
 from grader.submission.items import Refused
 from grader.submission.selection import select_program
-
-# This share of the deadline is divided among the tasks, and reserved for each until its turn.
-_RESERVED_SHARE = 0.5
 
 
 def grade(
@@ -79,13 +77,9 @@ def _grade(
     last_try: bool,
     explain: bool,
 ) -> Result:
-    attempts, faults = [], list[str]()
+    faults: list[str] = []
     with Session(server, program, deadline) as session:
-        attempter = Attempter(session, program)
-        for done, part in enumerate(suite.tasks, 1):
-            deadline.reserve(_RESERVED_SHARE * (1 - done / len(suite.tasks)))
-            attempts.append(attempter.attempt(part))
-        attempts = with_stand_ins(attempter, attempts)
+        attempts = attempt_all(Attempter(session, program), suite.tasks, deadline)
         session.restart()
         if not all(each.result.passed for each in attempts):
             _require_a_working_disk(session, server, attempts, last_try)

@@ -44,9 +44,14 @@ def as_text(value: Any) -> Any:
     """A board as nine characters, and anything else in a list, so that it cannot pass for one."""
     try:
         (a, b, c), (d, e, f), (g, h, i) = value
-        return "".join(map(_MARKS.__getitem__, (a, b, c, d, e, f, g, h, i)))
+        return _text_of((a, b, c, d, e, f, g, h, i))
     except (TypeError, ValueError, KeyError):
         return [value]
+
+
+@cache
+def _text_of(cells: tuple[Any, ...]) -> str:
+    return "".join(_MARKS[cell] for cell in cells)
 
 
 class Report(tuple[Any, ...]):
@@ -214,10 +219,12 @@ def _actions(module: Any, function: Any, board: str) -> Any:
 
 
 def _result(module: Any, function: Any, board: str) -> Any:
-    """For each move, what came back and, if it was changed, what became of the argument."""
-    outcomes, original = [], as_lists(board)
+    """For each move, what came back and, if it was changed, what became of the argument. If each
+    move has just one word, they go as one string, which is far quicker to send."""
+    top, middle, bottom = original = as_lists(board)
+    outcomes = []
     for index, move in enumerate(MOVES_TRIED):
-        argument = list(map(list, original))
+        argument = [top.copy(), middle.copy(), bottom.copy()]
         try:
             returned = as_text(function(argument, move))
         except Exception:
@@ -225,7 +232,8 @@ def _result(module: Any, function: Any, board: str) -> Any:
                 raise
             returned = RAISED
         outcomes.append([returned] if argument == original else [returned, as_text(argument)])
-    return outcomes, None
+    words = [each[0] for each in outcomes if len(each) == 1 and type(each[0]) is str]
+    return " ".join(words) if len(words) == len(outcomes) else outcomes, None
 
 
 def _terminal(module: Any, function: Any, board: str) -> Any:

@@ -280,6 +280,8 @@ def _actions(facts: Facts, answer: Any, is_set: Any) -> Iterator[Fault]:
 
 def _by_move(outcomes: Any) -> Iterator[tuple[Square, list[Any]]]:
     """Each move that `result` was given, with what came back and any change to its argument."""
+    if type(outcomes) is str:
+        outcomes = [[word] for word in outcomes.split()]
     is_whole = type(outcomes) is list and len(outcomes) == len(MOVES_TRIED)
     if not (is_whole and all(type(each) is list and each for each in outcomes)):
         outcomes = [[None, None]] * len(MOVES_TRIED)

@@ -42,7 +42,7 @@ class MemoisedSearch:
         self._not_kept, self._is_usable = 0, True
         try:
             self._copy = PureCopy(module, statements, self._memoised, trusted)
-            self._at_first = dumps(self._copy.original_variables())
+            self._at_first = dumps(self._copy.variables()[0])
         except Exception:
             self._is_usable = False
 
@@ -67,8 +67,7 @@ class MemoisedSearch:
 
     def _has_kept_nothing(self) -> bool:
         """Whether the global variables of both are as they were."""
-        both = self._copy.variables(), self._copy.original_variables()
-        self._is_usable &= all(_pickled(each) == self._at_first for each in both)
+        self._is_usable &= all(_pickled(each) == self._at_first for each in self._copy.variables())
         return self._is_usable
 
     def _memoised(self, function: FunctionType) -> Callable[..., Any]:
@@ -139,7 +138,7 @@ class _Scope:
 
     def values(self) -> list[Any]:
         held = [cell.cell_contents for cell in self._cells] if self._cells else ()
-        return [*self._copy.variables(), *self._defaults, *held]
+        return [*self._copy.changeable(), *self._defaults, *held]
 
 
 def _pickled(inputs: Any) -> bytes:

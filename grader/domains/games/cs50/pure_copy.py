@@ -78,6 +78,7 @@ class PureCopy:
 
         self.names_read = {name for each in definitions.values() for name in _names_read(each)}
         self._variables = sorted(self.names_read & (assigned | data.keys()))
+        self._changeable = [n for n in self._variables if n in assigned or not is_constant(data[n])]
         self._ours: dict[str, Any] = copy.deepcopy(data) | modules | pure
         self._ours |= {_GIVE_UP: self.give_up, _RECURSIVE: recursive}
         unusable = known.keys() - data.keys() - ((own | pure.keys()) - assigned)
@@ -103,12 +104,13 @@ class PureCopy:
     def _print(self, *values: object, **options: object) -> None:
         self.has_printed = True
 
-    def variables(self) -> list[Any]:
-        """The values of the global variables that the copy may read."""
-        return list(map(self._ours.get, self._variables))
+    def changeable(self) -> list[Any]:
+        """The values of the global variables that the copy can both read and change."""
+        return [self._ours.get(name) for name in self._changeable]
 
-    def original_variables(self) -> list[Any]:
-        return list(map(self._theirs.get, self._variables))
+    def variables(self) -> list[list[Any]]:
+        """The values of all those that it can read, and of their originals."""
+        return [list(map(each.get, self._variables)) for each in (self._ours, self._theirs)]
 
     def _copied(self, original: FunctionType, node: ast.FunctionDef) -> Any:
         tree, theirs = ast.fix_missing_locations(ast.Module([node], [])), original.__code__
