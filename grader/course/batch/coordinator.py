@@ -234,7 +234,8 @@ class Coordinator:
         if result.status == "error":
             self.counts.failed += 1
         # Write the page while the workers are busy, and not in one long step after they finish.
-        entry = self.entries.of(record)
+        # That step reads the record back, and a 0 that became 0.0 would make the page seem stale.
+        entry = self.entries.of(self._whole(record))
         with contextlib.suppress(InUse):  # It is tried again with the other reports.
             refresh_page(self.folder.path, self.entries.settings, entry, result_line(entry))
 
