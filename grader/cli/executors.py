@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -27,14 +28,19 @@ def refuse_both(scheduler: str | None, jobs: int | None) -> None:
 
 
 def executor(
-    scheduler: str | None, jobs: int | None, allow_unconfined: bool
+    scheduler: str | None,
+    jobs: int | None,
+    allow_unconfined: bool,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> contextlib.AbstractContextManager[Executor]:
+    """`meanwhile` is work to get on with while this machine's sandbox is tried out."""
     if scheduler is not None:
         from grader.course.batch.cluster import connect
 
         return connect(scheduler, allow_unconfined)
+    layers = probe_layers(meanwhile)
     try:
-        require_protection(probe_layers())
+        require_protection(layers)
     except InputError:
         if not allow_unconfined:
             raise

@@ -329,10 +329,11 @@ def _if_possible(set_for_thread: Callable[..., None], *settings: object) -> None
         set_for_thread(0, *settings)
 
 
-def probe_layers() -> Layers:
-    """Which layers of confinement work on this machine."""
+def probe_layers(meanwhile: Callable[[], object] = lambda: None) -> Layers:
+    """Which layers of confinement work on this machine. Another process has to find out."""
     server = Server(Needs())
     try:
+        meanwhile()
         return server.layers
     finally:
         server.close()

@@ -53,7 +53,7 @@ def command(
         run = ClassRun(assignment, submissions, out, seed, roster, adjustments)
     try:
         with (
-            executor(scheduler, jobs, allow_unconfined) as execute,
+            executor(scheduler, jobs, allow_unconfined, run.make_cases) as execute,
             progress("Grading", len(run.submissions)) as advance,
         ):
             outcome = run.grade(execute, advance)

@@ -54,9 +54,15 @@ class ClassRun:
         self._roster = roster or self._remembered_roster(earlier)
         expected = list(dict.fromkeys(task.file for _, task in assignment.tasks))
         self.submissions = discover(download, self._roster, expected_files=expected, ignore=[out])
-        if not self._folder.staff.exists():
+        self._is_first, self._new_seed = not self._folder.staff.exists(), new_seed()
+        if self._is_first:
             # Check the adjustments file now, so that a faulty one leaves no new folder behind.
             self._decisions(earlier, self._students({}))
+
+    def make_cases(self) -> None:
+        """Ahead of `grade`, if it is sure to need them."""
+        if self._is_first:
+            suite_for(self._assignment, self._seed or self._new_seed)
 
     def grade(self, execute: Executor, advance: Callable[[], None] = lambda: None) -> RunOutcome:
         assignment, folder = self._assignment, self._folder
@@ -68,7 +74,7 @@ class ClassRun:
             refuse_strangers((each.student for each in self.submissions if not each.absent), known)
             students = self._students(known)
             decisions = self._decisions(earlier, students)
-            seed = self._seed or folder.seed() or new_seed()
+            seed = self._seed or folder.seed() or self._new_seed
             # A database that has lost decisions stops the run here, before it changes anything.
             before = Entries(folder, earlier)
             made_on = _made_on_so_far(decisions, assignment, before, absences | known)
