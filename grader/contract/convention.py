@@ -100,6 +100,10 @@ class Convention(Generic[S]):
         own = [self.task.function.rpartition(".")[2]] if self.has_own_call else []
         return [*self.not_tried, *own]
 
+    def may_stop_demo(self, variables: dict[str, Any]) -> bool:
+        """Runs in the child, with the global variables of a function in `stops_demos_at`."""
+        return True
+
     @property
     def takes_class(self) -> bool:
         """Whether `call` is handed the student's class, and not a method of a new object."""

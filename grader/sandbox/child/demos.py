@@ -1,15 +1,20 @@
 """Stopping a student's top-level lines that only try their search out.
 
-Such a line would fill a cache with the real evaluation's values, where the cases have others.
+Such a line would fill a cache with the real evaluation's values, where the cases have others. Or it
+would search a whole game, each time that the file is imported.
 """
 
 from __future__ import annotations
 
 import ast
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import CodeType, FrameType
+from typing import Any
+
+# Given the global variables of the function that is about to be called.
+MayStop = Callable[[dict[str, Any]], bool]
 
 _DEFINING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
@@ -47,12 +52,15 @@ def assigned_by(node: ast.stmt) -> set[str]:
 
 
 @contextmanager
-def stopping_at(functions: Collection[str], folder: str) -> Iterator[None]:
-    """Raises `Stopped` as soon as a function of the folder with one of these names is called."""
+def stopping_at(functions: Mapping[str, MayStop], folder: str) -> Iterator[None]:
+    """Raises `Stopped` as soon as a function of the folder with one of these names is called, or
+    else lets the line run to its end."""
 
     def on_call(frame: FrameType, *_: object) -> None:
         if frame.f_code.co_name in functions and frame.f_code.co_filename.startswith(folder):
-            raise Stopped
+            if functions[frame.f_code.co_name](frame.f_globals):
+                raise Stopped
+            sys.settrace(before)
 
     before = sys.gettrace()
     sys.settrace(on_call)

@@ -60,6 +60,7 @@ class Loader:
     ) -> None:
         self._folder, self._files, self._announce, self._rescue = folder, files, announce, rescue
         self._compiled: dict[str, list[Statement | Broken]] = {}
+        self._dispensable: dict[str, set[ast.stmt]] = {}
         self._searched_for_imports: set[str] = set()
         self._skip: Collection[int] = ()
         self._slow: dict[tuple[str, ...], ModuleType] = {}
@@ -72,7 +73,7 @@ class Loader:
         self._own_modules = (modules | (packages - sys.stdlib_module_names)) - _ALWAYS_LOADED
         self._place = SETTING_UP
         self.tolerated: Collection[str] = files
-        self.not_tried: Collection[str] = ()
+        self.not_tried: Mapping[str, demos.MayStop] = {}
         self._name = ""
         self.after_import: Callable[[ModuleType], None] = lambda module: None
         sys.path.insert(0, folder)
@@ -206,10 +207,10 @@ class Loader:
             _join_annotations(statements, path, module)
 
     def _stoppable(self, path: str) -> set[ast.stmt]:
-        if not self.not_tried:
-            return set()
-        compiled = self._compiled[path]
-        return demos.dispensable([(s.node, s.code) for s in compiled if isinstance(s, Statement)])
+        if self.not_tried and path not in self._dispensable:
+            sound = [(s.node, s.code) for s in self._compiled[path] if isinstance(s, Statement)]
+            self._dispensable[path] = demos.dispensable(sound)
+        return self._dispensable.get(path, set())
 
     def _move_to(self, place: int) -> None:
         self._place = place

@@ -61,7 +61,11 @@ class Child:
         self._unpack(files)
         self._worker.finish({"unpacked": True})
         self._loader = Loader(self._folder, list(files), self._announce, rescue=self._rescue)
-        self._loader.not_tried = {n for each in self._callers.values() for n in each.stops_demos_at}
+        self._loader.not_tried = {
+            name: each.may_stop_demo
+            for each in self._callers.values()
+            for name in each.stops_demos_at
+        }
         commands: dict[str, Callable[..., None]] = {
             "load": self._load,
             "run": self._run,

@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from grader.contract.convention import Convention, Source
 from grader.core.case import Case
 from grader.domains.games.cs50.memoising import MemoisedSearch, NoAnswer
+from grader.domains.games.cs50.pure_copy import holds_nothing
 from grader.domains.games.settings import Cs50Settings
 from grader.sandbox.child.world import Ask, World
 
@@ -63,6 +64,12 @@ class Report(tuple[Any, ...]):
 
 class Cs50Search(Convention[Cs50Settings]):
     """The child reports the move, whether the search was stopped, and any boards that it noted."""
+
+    not_tried = ("minimax",)
+
+    def may_stop_demo(self, variables: dict[str, Any]) -> bool:
+        """Not if it might be filling a table that later calls rely on."""
+        return holds_nothing(variables, trusted=__name__)
 
     def call(self, function: Any, world: World) -> Any:
         if world.visible == EMPTY_BOARD:

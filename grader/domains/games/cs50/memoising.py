@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 import random
 from collections.abc import Callable, Sequence
-from pickle import dumps
+from pickle import dumps, loads
 from time import perf_counter
 from types import CellType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -26,10 +26,9 @@ class NoAnswer(Exception):
 
 
 class _Known(NamedTuple):
-    """`seconds` is how long the call would take unaided."""
+    """A call's answer, and how long the call would take unaided."""
 
-    answer: Any
-    is_list: bool
+    pickled: bytes
     seconds: float
 
 
@@ -79,27 +78,21 @@ class MemoisedSearch:
             nonlocal scope
             # Not before the first call, as a nested function may use one that is defined after it.
             scope = scope or _Scope(function, self._copy)
-            if not (inputs := _pickled([arguments, named, scope.values()])):
+            if not (key := _pickled([arguments, named, scope.values()])):
                 self._stop()
-            if known := answers.get((scope.key, inputs)):
+            if known := answers.get((scope.key, key)):
                 self._seconds_saved += known.seconds
                 if self._seconds_saved > self._limit:
                     self._copy.give_up()
-                return list(known.answer) if known.is_list else known.answer
+                return loads(known.pickled)
             started, draws = self._seconds_unaided(), self._copy.random.draws
             answer = function(*arguments, **named)
-            seconds, values = self._seconds_unaided() - started, scope.values()
+            seconds, inputs = self._seconds_unaided() - started, [arguments, named, scope.values()]
             if self._copy.has_given_up:
                 raise GaveUp
-            # The caller may change a list, so it must be a new one.
-            is_list = type(answer) is list and all(
-                answer is not each for each in (*arguments, *named.values(), *values)
-            )
-            frozen = tuple(answer) if is_list else answer
-            is_unchanged = _pickled([arguments, named, values]) == inputs
-            is_unchanged &= self._copy.random.draws == draws
-            if is_unchanged and is_constant(frozen) and len(answers) < _MOST_ANSWERS:
-                answers[scope.key, inputs] = _Known(frozen, is_list, seconds)
+            is_pure = _pickled(inputs) == key and self._copy.random.draws == draws
+            if is_pure and len(answers) < _MOST_ANSWERS and _can_be_copied(answer, inputs):
+                answers[scope.key, key] = _Known(dumps(answer), seconds)
             else:
                 self._not_kept += 1
                 if self._not_kept > _MOST_NOT_KEPT:
@@ -139,6 +132,14 @@ class _Scope:
     def values(self) -> list[Any]:
         held = [cell.cell_contents for cell in self._cells] if self._cells else ()
         return [*self._copy.changeable(), *self._defaults, *held]
+
+
+def _can_be_copied(answer: Any, inputs: Any) -> bool:
+    """The caller may change an answer, so a copy will not do for one that is part of the inputs."""
+    if is_constant(answer):
+        return True
+    together = _pickled([inputs, answer])
+    return bool(together) and together == _pickled([inputs, loads(dumps(answer))])
 
 
 def _pickled(inputs: Any) -> bytes:

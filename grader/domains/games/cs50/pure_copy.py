@@ -10,8 +10,10 @@ import __future__
 import ast
 import builtins
 import copy
+import dis
 import marshal
 import random
+import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -25,6 +27,7 @@ _PURE_BUILTINS = {
     *(all, any, enumerate, filter, iter, len, map, max, min, next, reversed, sorted, sum, zip),
     *(abs, chr, divmod, isinstance, ord, pow, repr, round),
 }
+_STORES = ("STORE_GLOBAL", "STORE_ATTR")
 # The names by which the rewritten code calls the grader's. No source can spell them.
 _GIVE_UP, _RECURSIVE = "<give up>", "<recursive>"
 
@@ -171,12 +174,41 @@ def _definitions(
 ) -> Iterator[tuple[FunctionType, ast.FunctionDef]]:
     """Each function that is no more than what its `def` says, with that `def`."""
     nodes = {each.lineno: each for each in statements if isinstance(each, ast.FunctionDef)}
-    for value in vars(module).values():
-        if type(value) is FunctionType and value.__globals__ is vars(module):
-            node = nodes.get(value.__code__.co_firstlineno)
-            keeps_nothing = not vars(value) and is_constant(defaults_of(value))
-            if keeps_nothing and node and node.name == value.__code__.co_name:
-                yield value, node
+    for function in _plain_functions(vars(module)):
+        node = nodes.get(function.__code__.co_firstlineno)
+        if node and node.name == function.__code__.co_name:
+            yield function, node
+
+
+def _plain_functions(variables: dict[str, Any]) -> list[FunctionType]:
+    """Those of a module that have no attributes, closure or default value to keep anything in."""
+    return [
+        value
+        for value in variables.values()
+        if type(value) is FunctionType
+        and value.__globals__ is variables
+        and not (vars(value) or value.__closure__)
+        and is_constant(defaults_of(value))
+    ]
+
+
+def holds_nothing(variables: dict[str, Any], trusted: str) -> bool:
+    """Whether no call of the module's functions can leave anything in it for a later one."""
+    functions = _plain_functions(variables)
+    codes = [function.__code__ for function in functions]
+    for code in codes:
+        codes += [each for each in code.co_consts if isinstance(each, CodeType)]
+    if any(each.opname in _STORES for code in codes for each in dis.get_instructions(code)):
+        return False
+    mentioned = {name for code in codes for name in code.co_names}
+    others = (value for name, value in variables.items() if name in mentioned)
+    return all(
+        is_constant(value)
+        or _is_pure(value, trusted)
+        or any(value is each for each in functions)
+        or (type(value) is ModuleType and value.__name__ in sys.stdlib_module_names)
+        for value in others
+    )
 
 
 def _names_read(node: ast.AST) -> Iterator[str]:
