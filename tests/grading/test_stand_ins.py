@@ -1,10 +1,12 @@
 """A fault is paid for once, in the function that has it."""
 
+from collections import Counter
 from functools import partial
 
 import pytest
 
 from grader.grading.runner import grade
+from grader.sandbox.session import Session
 from tests.domains.games.games import edited_suite, sample
 from tests.support import grade_source, score_source, task_of
 
@@ -118,3 +120,32 @@ def test_without_the_key_each_function_answers_for_itself(tmp_path):
     suite = edited_suite(tmp_path, NAME, "follow_through = true", "")
     result = grade(suite, {"tictactoe.py": right(NO_DIAGONAL).encode()}, explain=False)
     assert [task.name for task in result.tasks if task.passed][-1] == "result"
+
+
+def test_a_search_is_not_finished_with_rules_that_have_spoilt_its_first_cases(monkeypatch):
+    runs, run = Counter(), Session.run
+
+    def counting(session, cases, **options):
+        task, stand_ins = session._loaded
+        runs[task.name, bool(stand_ins)] += len(cases)
+        return run(session, cases, **options)
+
+    monkeypatch.setattr(Session, "run", counting)
+    assert losing(right(WRONG_TURN)) == {"player"}
+    assert 0 < runs["minimax", False] < runs["minimax", True] / 5
+
+
+def test_a_search_that_only_a_stand_in_spoils_keeps_its_points():
+    # It makes up for the faulty `utility`, though not on finished boards.
+    inverse = ("X: 1, O: -1", "X: -1, O: 1")
+    allows_for_it = """
+def minimax(board):
+    is_inverse = utility([[X] * 3, [O, O, None], [None] * 3]) < 0
+    if terminal(board):
+        return (0, 0) if is_inverse else None
+    return sound_minimax(board) if is_inverse else min(actions(board))
+"""
+    sound = right().replace("utility", "worth").replace("def minimax", "def sound_minimax")
+    task = task_of(score_source(right(inverse) + sound + allows_for_it, NAME), "minimax")
+    assert task.criteria["move"].score == 36
+    assert task.criteria["finished"].score == 0

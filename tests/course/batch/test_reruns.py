@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from grader.core.errors import InputError
+from grader.course import publishing
 from grader.course.batch import class_run
 from tests.course.store.course import SETTINGS
 from tests.support import ROOT
@@ -20,6 +21,19 @@ def test_only_what_changed_is_graded_and_the_move_is_told(course):
     assert "1 graded now, 1 unchanged" in summary
     assert "bo: 50 -> 70" in summary
     assert course.folder.page("ada").stat().st_ino == page.st_ino
+
+
+def test_a_page_is_written_once(course, monkeypatch):
+    written, render = [], publishing.entry_page
+
+    def counting(about, entry):
+        written.append(entry.student.id)
+        return render(about, entry)
+
+    monkeypatch.setattr(publishing, "entry_page", counting)
+    course.download(ada=90, bo=50)
+    course.grade()
+    assert sorted(written) == ["ada", "bo"]
 
 
 def test_a_rerun_with_no_change_changes_no_byte(course):

@@ -9,106 +9,104 @@ from __future__ import annotations
 import ast
 import random
 from collections.abc import Callable, Sequence
-from pickle import dumps, loads
+from copy import deepcopy
+from pickle import dumps
 from time import perf_counter
 from types import CellType, FunctionType, ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
-from grader.domains.games.cs50.pure_copy import GaveUp, PureCopy, defaults_of, is_constant
+from grader.domains.games.cs50.pure_copy import PureCopy, defaults_of, is_constant
 
-_LONGEST_KEY, _MOST_ANSWERS = 1000, 100_000
-# After this many calls whose answers could not be kept, the copy is only a slower original.
-_MOST_NOT_KEPT = 2000
+_LONGEST_KEY, _DEEPEST = 2000, 50
+# Memoising ends once answers fill this many bytes, or this many could not be kept.
+_MOST_BYTES, _BYTES_PER_ANSWER, _MOST_NOT_KEPT = 30 << 20, 250, 2000
 
 
 class NoAnswer(Exception):
     pass
 
 
-class _Known(NamedTuple):
-    """A call's answer, and how long the call would take unaided."""
-
-    pickled: bytes
-    seconds: float
-
-
 class MemoisedSearch:
     """For one import of the student's file. See `PureCopy` for `trusted`."""
 
     def __init__(self, module: ModuleType, statements: Sequence[ast.stmt], trusted: str) -> None:
-        self._answers: dict[tuple[tuple[int, ...], bytes], _Known] = {}
+        # By call: its answer, and the seconds that it would take unaided.
+        self._answers: dict[tuple[object, bytes], tuple[Any, float]] = {}
         self._seconds_saved = self._limit = 0.0
-        self._not_kept, self._is_usable = 0, True
+        self._bytes = self._not_kept = self._depth = 0
         try:
             self._copy = PureCopy(module, statements, self._memoised, trusted)
             self._at_first = dumps(self._copy.variables()[0])
+            self._is_on = True
         except Exception:
-            self._is_usable = False
+            self._is_on = False
 
     def answer(self, function: Any, board: Any, seconds: float) -> Any:
         """What `function(board)` returns, or else `NoAnswer`. That is also raised once `seconds`
         have been saved, so that code which is too slow still runs out of time."""
-        if not (self._is_usable and self._has_kept_nothing()):
+        if not (self._is_on and self._is_like_the_original()):
             raise NoAnswer
         copy = self._copy
-        self._seconds_saved, self._limit = 0, seconds
-        copy.has_given_up = copy.has_printed = False
+        self._seconds_saved, self._limit, copy.has_printed = 0, seconds, False
         copy.random.setstate(random.getstate())
         try:
             answer = copy.functions[function](board)
         except BaseException:
             raise NoAnswer from None
-        if copy.has_given_up or not self._has_kept_nothing():
+        if not self._is_like_the_original():
             raise NoAnswer
         if copy.has_printed:
             print("(What the code printed on this board was not kept.)")
         return answer
 
-    def _has_kept_nothing(self) -> bool:
-        """Whether the global variables of both are as they were."""
-        self._is_usable &= all(_pickled(each) == self._at_first for each in self._copy.variables())
-        return self._is_usable
+    def _is_like_the_original(self) -> bool:
+        """Never again, once the copy has given up or a global variable of either has changed."""
+        copy = self._copy
+        copy.has_given_up |= any(_pickled(each) != self._at_first for each in copy.variables())
+        return not copy.has_given_up
 
     def _memoised(self, function: FunctionType) -> Callable[..., Any]:
-        """An answer is kept if the call changed nothing that it could read, and left nothing to
-        chance."""
-        answers, scope = self._answers, None
+        scope = None
 
         def memoised(*arguments: Any, **named: Any) -> Any:
             nonlocal scope
-            # Not before the first call, as a nested function may use one that is defined after it.
+            # Not before the first call, as a nested function may use one that comes after it.
             scope = scope or _Scope(function, self._copy)
-            if not (key := _pickled([arguments, named, scope.values()])):
-                self._stop()
-            if known := answers.get((scope.key, key)):
-                self._seconds_saved += known.seconds
-                if self._seconds_saved > self._limit:
-                    self._copy.give_up()
-                return loads(known.pickled)
-            started, draws = self._seconds_unaided(), self._copy.random.draws
-            answer = function(*arguments, **named)
-            seconds, inputs = self._seconds_unaided() - started, [arguments, named, scope.values()]
-            if self._copy.has_given_up:
-                raise GaveUp
-            is_pure = _pickled(inputs) == key and self._copy.random.draws == draws
-            if is_pure and len(answers) < _MOST_ANSWERS and _can_be_copied(answer, inputs):
-                answers[scope.key, key] = _Known(dumps(answer), seconds)
-            else:
-                self._not_kept += 1
-                if self._not_kept > _MOST_NOT_KEPT:
-                    self._stop()
-            return answer
+            if self._depth == _DEEPEST:
+                self._copy.give_up()  # The original's stack would run out in another place.
+            self._depth += 1
+            try:
+                return self._call(function, scope, arguments, named)
+            finally:
+                self._depth -= 1
 
         vars(memoised)["__wrapped__"] = function
         return memoised
 
-    def _seconds_unaided(self) -> float:
-        return perf_counter() + self._seconds_saved
-
-    def _stop(self) -> None:
-        self._is_usable = False
-        self._answers.clear()
-        self._copy.give_up()
+    def _call(self, function: FunctionType, scope: _Scope, arguments: Any, named: Any) -> Any:
+        """An answer is kept if the call changed nothing that it could read, and drew no lots."""
+        before = self._is_on and _pickled([arguments, named, scope.values()])
+        if not before:
+            self._is_on = False
+            return function(*arguments, **named)
+        if known := self._answers.get((scope.key, before)):
+            answer, seconds = known
+            self._seconds_saved += seconds
+            if self._seconds_saved > self._limit:
+                self._copy.give_up()
+            return _copy_of(answer)
+        started, draws = perf_counter() + self._seconds_saved, self._copy.random.draws
+        answer = function(*arguments, **named)
+        seconds = perf_counter() + self._seconds_saved - started
+        inputs = [arguments, named, scope.values()]
+        is_pure = _pickled(inputs) == before and self._copy.random.draws == draws
+        if is_pure and _can_be_copied(answer, inputs):
+            self._answers[scope.key, before] = _copy_of(answer), seconds
+            self._bytes += len(before) + _BYTES_PER_ANSWER
+        else:
+            self._not_kept += 1
+        self._is_on &= self._bytes < _MOST_BYTES and self._not_kept < _MOST_NOT_KEPT
+        return answer
 
 
 class _Scope:
@@ -120,7 +118,8 @@ class _Scope:
         self._cells: list[CellType] = []
         for each in functions:
             for name, cell in zip(each.__code__.co_freevars, each.__closure__ or (), strict=True):
-                held = getattr(cell.cell_contents, "__wrapped__", cell.cell_contents)
+                held = _held_by(cell)
+                held = getattr(held, "__wrapped__", held)
                 if type(held) is FunctionType and held.__name__ == name:
                     functions += [] if held in functions else [held]
                 elif name in copy.names_read:
@@ -130,8 +129,18 @@ class _Scope:
         self.key = tuple(id(each.__code__) for each in functions)
 
     def values(self) -> list[Any]:
-        held = [cell.cell_contents for cell in self._cells] if self._cells else ()
-        return [*self._copy.changeable(), *self._defaults, *held]
+        return [*self._copy.changeable(), *self._defaults, *map(_held_by, self._cells)]
+
+
+def _held_by(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return NotImplemented  # The variable has no value yet.
+
+
+def _copy_of(answer: Any) -> Any:
+    return answer if is_constant(answer) else deepcopy(answer)
 
 
 def _can_be_copied(answer: Any, inputs: Any) -> bool:
@@ -139,7 +148,7 @@ def _can_be_copied(answer: Any, inputs: Any) -> bool:
     if is_constant(answer):
         return True
     together = _pickled([inputs, answer])
-    return bool(together) and together == _pickled([inputs, loads(dumps(answer))])
+    return bool(together) and together == _pickled([inputs, deepcopy(answer)])
 
 
 def _pickled(inputs: Any) -> bytes:

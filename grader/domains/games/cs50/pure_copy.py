@@ -15,6 +15,7 @@ import marshal
 import random
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from io import StringIO
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -27,6 +28,7 @@ _PURE_BUILTINS = {
     *(all, any, enumerate, filter, iter, len, map, max, min, next, reversed, sorted, sum, zip),
     *(abs, chr, divmod, isinstance, ord, pow, repr, round),
 }
+_MOST_NODES, _LARGEST_DATA = 10_000, 2000
 _STORES = ("STORE_GLOBAL", "STORE_ATTR")
 # The names by which the rewritten code calls the grader's. No source can spell them.
 _GIVE_UP, _RECURSIVE = "<give up>", "<recursive>"
@@ -70,6 +72,8 @@ class PureCopy:
         self.has_given_up = self.has_printed = False
         definitions = dict(_definitions(module, statements))
         nodes = [node for each in definitions.values() for node in ast.walk(each)]
+        if len(nodes) > _MOST_NODES:
+            raise ValueError("copying these functions would take too much of the student's time")
         mentioned = {name for each in definitions for name in names_in(each.__code__)}
         assigned = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
         known = {n: value for n, value in (vars(builtins) | self._theirs).items() if n in mentioned}
@@ -104,8 +108,10 @@ class PureCopy:
             return is_shared and getattr(self.random, value.__name__)
         return value is print and self._print
 
-    def _print(self, *values: object, **options: object) -> None:
+    def _print(self, *values: object, **options: Any) -> None:
         self.has_printed = True
+        options["file"] = StringIO()
+        print(*values, **options)  # It raises what the original would.
 
     def changeable(self) -> list[Any]:
         """The values of the global variables that the copy can both read and change."""
@@ -248,12 +254,11 @@ def is_constant(value: Any) -> bool:
 
 
 def _is_data(value: Any) -> bool:
-    """Whether it is made of Python's own numbers, strings and containers."""
+    """Whether it is small, and made of Python's own numbers, strings and containers."""
     try:
-        marshal.dumps(value)
+        return len(marshal.dumps(value)) <= _LARGEST_DATA
     except ValueError:
         return False
-    return True
 
 
 def _is_pure(value: Any, trusted: str = "") -> bool:
