@@ -24,7 +24,7 @@ from grader.core.cache import CACHE_VARIABLE
 
 # The slower the rival, the fewer of the class it is timed on. Its cost per student is constant.
 RIVAL_STUDENTS = {"pytest": 200, "check50": 100, "Otter-Grader": 20}
-TARGETS = {"pytest": "≥ 6", "check50": "", "Otter-Grader": "≥ 60"}
+TARGETS = {"pytest": "≥ 7", "check50": "", "Otter-Grader": "≥ 60"}
 CHECK_REPEATS = 15
 
 

@@ -13,12 +13,15 @@ SAMPLES = Path(__file__).resolve().parent.parent / "submissions"
 WRONG_IN_TEN = 3
 
 
-def sample_folders() -> tuple[list[Path], list[Path]]:
-    """The right samples, and those with a named mistake, which get the whole explanation."""
-    expected = read_toml(SAMPLES / "game-search.expected.toml")
-    folders = {name: SAMPLES / "game-search" / name for name in expected}
+def sample_folders(
+    assignment: str = "game-search", having: str = "diagnoses"
+) -> tuple[list[Path], list[Path]]:
+    """The right samples, and those `having` that key. By default that is a named mistake, which gets
+    the whole explanation."""
+    expected = read_toml(SAMPLES / f"{assignment}.expected.toml")
+    folders = {name: SAMPLES / assignment / name for name in expected}
     right = [folders[name] for name, outcome in expected.items() if not outcome["loses"]]
-    wrong = [folders[name] for name, outcome in expected.items() if outcome.get("diagnoses")]
+    wrong = [folders[name] for name, outcome in expected.items() if outcome.get(having)]
     return right, wrong
 
 

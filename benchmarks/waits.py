@@ -1,4 +1,4 @@
-"""Time what people sit and wait for: kits, one check, and small classes."""
+"""Time what people sit and wait for: kits, one check, one student, and small classes."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -19,10 +20,15 @@ from statistics import median
 from benchmarks import rivals
 from benchmarks.classes import GRADER, SAMPLES, make_class, sample_folders
 from benchmarks.timing import SEED, begin_table, report, seconds_for, workers
-from grader.assignment.loading import bundled_names
+from grader.assignment.building import build_suite
+from grader.assignment.loading import bundled_names, load_assignment
 from grader.core.cache import CACHE_VARIABLE
+from grader.grading import runner
+from grader.submission.reading import read_submission
 
 SMALL_CLASS, REPEATS = 30, 5
+# These samples run out of time, on purpose.
+HANGS = {("csp", "greta"), ("othello", "finn")}
 _serials = count()
 
 
@@ -109,11 +115,12 @@ def small_class(ours: Checkout) -> None:
 
 
 def real_games(ours: Checkout, other: Checkout | None, submissions: Path) -> None:
-    earlier = other.grade("cs50-tictactoe", submissions) if other else None
-    ours.forget()
+    for checkout in filter(None, (ours, other)):
+        checkout.forget()
     for run in ("first", "second"):
+        earlier = other.grade("cs50-tictactoe", submissions) if other else None
         figure = against(ours.grade("cs50-tictactoe", submissions), earlier)
-        report(f"The `cs50-tictactoe` class, {run} run", figure, "≤ 0.33")
+        report(f"The `cs50-tictactoe` class, {run} run", figure, "≤ 0.25")
 
 
 def sample_classes(ours: Checkout) -> None:
@@ -128,11 +135,47 @@ def sample_classes(ours: Checkout) -> None:
         print(f"| `{name}` | {size} | {' | '.join(cells)} |", flush=True)
 
 
+def single_students(ours: Checkout) -> None:
+    """Second runs of `grade` on a class of one."""
+
+    def alone(student: Path) -> Callable[[], float]:
+        shutil.copytree(student, (folder := ours.fresh("class")) / student.name)
+        return partial(ours.grade, student.parent.name, folder)
+
+    targets = "The rest against `game-search`'s (≤ 2) | Slowest wrong against right (≤ 5)"
+    print(f"\n| Assignment | A right sample | Of that, in the sandbox | {targets} |")
+    print("|---" * 5 + "|")
+    usual = sample_folders()[0][0]
+    usual_own, grade_usual = seconds_in_the_sandbox(usual), alone(usual)
+    grade_usual()
+    for name in bundled_names():
+        (right, *_), wrong = sample_folders(name, having="loses")
+        ours.grade(name, SAMPLES / name)
+        seconds, usual_seconds = in_turn(alone(right), grade_usual)
+        own = seconds_in_the_sandbox(right)
+        rest = (seconds - own) / (usual_seconds - usual_own)
+        slowest = max(alone(each)() for each in wrong if (name, each.name) not in HANGS)
+        cells = f"{seconds:.1f} s", f"{own:.1f} s", f"{rest:.1f}×", f"{slowest / seconds:.1f}×"
+        print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
+
+
+def seconds_in_the_sandbox(student: Path) -> float:
+    """For the student's code, the calls around it and its process: the time that grading takes,
+    less the CPU time of this process, which waits for the rest."""
+    suite = build_suite(load_assignment(student.parent.name), SEED)
+    run = partial(runner.grade, suite, read_submission(student))
+    run()
+    started = time.process_time()
+    return seconds_for(run) - (time.process_time() - started)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.waits", description=__doc__)
     parser.add_argument("--against", type=Path, help="a checkout of another commit")
     parser.add_argument("--cs50", type=Path, default=SAMPLES / "cs50-tictactoe", help="a class")
-    parser.add_argument("--only", choices=("builds", "checks", "class", "cs50", "samples"))
+    parser.add_argument(
+        "--only", choices=("builds", "checks", "class", "cs50", "samples", "students")
+    )
     arguments = parser.parse_args()
     begin_table()
     with tempfile.TemporaryDirectory() as scratch:
@@ -144,6 +187,7 @@ def main() -> None:
             "class": partial(small_class, ours),
             "cs50": partial(real_games, ours, other, arguments.cs50.resolve()),
             "samples": partial(sample_classes, ours),
+            "students": partial(single_students, ours),
         }
         for name in [arguments.only] if arguments.only else parts:
             parts[name]()
