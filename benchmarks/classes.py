@@ -16,8 +16,8 @@ WRONG_IN_TEN = 3
 def sample_folders(
     assignment: str = "game-search", having: str = "diagnoses"
 ) -> tuple[list[Path], list[Path]]:
-    """The right samples, and those `having` that key. By default that is a named mistake, which gets
-    the whole explanation."""
+    """The right samples, and those `having` that key. By default that is a named mistake, which
+    gets the whole explanation."""
     expected = read_toml(SAMPLES / f"{assignment}.expected.toml")
     folders = {name: SAMPLES / assignment / name for name in expected}
     right = [folders[name] for name, outcome in expected.items() if not outcome["loses"]]

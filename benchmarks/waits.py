@@ -112,6 +112,9 @@ def small_class(ours: Checkout) -> None:
         own, theirs = in_turn(grade, baseline)
     figure = f"{theirs / own:.1f}× ({own:.1f} s)"
     report(f"A class of {SMALL_CLASS} against pytest, second run", figure, "≥ 4")
+    make_class(one := ours.fresh("class"), 1)
+    alone = median(ours.grade("game-search", one) for _ in range(REPEATS))
+    report("Of that, start-up and the first student", f"{alone / own:.0%} ({alone:.1f} s)")
 
 
 def real_games(ours: Checkout, other: Checkout | None, submissions: Path) -> None:
@@ -121,6 +124,10 @@ def real_games(ours: Checkout, other: Checkout | None, submissions: Path) -> Non
         earlier = other.grade("cs50-tictactoe", submissions) if other else None
         figure = against(ours.grade("cs50-tictactoe", submissions), earlier)
         report(f"The `cs50-tictactoe` class, {run} run", figure, "≤ 0.25")
+    ours.seconds("new", "cs50-tictactoe", copy := ours.fresh("assignment"))
+    settings = (copy / "assignment.toml").read_text(encoding="utf-8")
+    (copy / "assignment.toml").write_text(settings.rpartition("[[tasks]]")[0], encoding="utf-8")
+    report("The same without `minimax`", against(ours.grade(str(copy), submissions), earlier))
 
 
 def sample_classes(ours: Checkout) -> None:
