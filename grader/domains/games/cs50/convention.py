@@ -62,14 +62,16 @@ class Report(tuple[Any, ...]):
         return repr(self[0])
 
 
-class Cs50Search(Convention[Cs50Settings]):
-    """The child reports the move, whether the search was stopped, and any boards that it noted."""
-
+class _Cs50Convention(Convention[Cs50Settings]):
     not_tried = ("minimax",)
 
     def may_stop_demo(self, variables: dict[str, Any]) -> bool:
         """Not if it might be filling a table that later calls rely on."""
         return holds_nothing(variables, trusted=__name__)
+
+
+class Cs50Search(_Cs50Convention):
+    """The child reports the move, whether the search was stopped, and any boards that it noted."""
 
     def call(self, function: Any, world: World) -> Any:
         if world.visible == EMPTY_BOARD:
@@ -141,7 +143,7 @@ def _briefly(function: Any, board: str) -> Report:
     return Report((move, events >= _MOST_EVENTS, []))
 
 
-class Cs50Rule(Convention[Cs50Settings]):
+class Cs50Rule(_Cs50Convention):
     """A case is a batch of boards. For each, the child reports the answer and one detail that
     the judge needs and plain data would lose, such as whether the moves came as a set."""
 
