@@ -222,8 +222,12 @@ class Kind(ABC, Generic[S]):
         answers to the public cases would raise its rate."""
         known = set(map(_content, public))
         hidden = [case for case in self.cases(dice) if _content(case) not in known]
-        disclosed = [replace(case, disclosed=self.questions(case), memo={}) for case in public]
-        return [case for family in by_family([*disclosed, *hidden]) for case in family]
+        families = by_family([*map(self.disclosed, public), *hidden])
+        return [case for family in families for case in family]
+
+    def disclosed(self, case: Case) -> Case:
+        """A public case, as it is run with no round trips."""
+        return replace(case, disclosed=self.questions(case), memo={})
 
     def hidden_criteria(self) -> Collection[str]:
         """The criteria that no public case tests."""

@@ -79,7 +79,7 @@ class ModelDiagnostics:
         failures = (self._smallest_failure(m, probes) for m in self.wrong_models if m.usual)
         cases = [*(failure.case for failure in failures if failure), *probes]
         distinct = {repr(self.judge.describe(case)): case for case in cases}
-        return sorted(distinct.values(), key=self.shrinker.size)
+        return sorted(map(self.kind.disclosed, distinct.values()), key=self.shrinker.size)
 
     def _smallest_failure(self, model: Model, probes: Sequence[Case]) -> Failure | None:
         assessments = [self.judge.assess(case, model.run(case)) for case in probes]
