@@ -31,15 +31,15 @@ def attempt_all(
     # If no other task's stand-ins depend on the last one, it can wait until its own are known.
     waits = last.uses_stand_ins and last.stand_in is None
     attempts = []
-    for done, part in enumerate(parts, 1):
+    for done, part in enumerate(parts[:-1] if waits else parts, 1):
         deadline.reserve(_RESERVED_SHARE * (1 - done / len(parts)))
-        if not (waits and part is last):
-            attempts.append(attempter.attempt(part))
+        attempts.append(attempter.attempt(part))
     for position, own in enumerate(attempts):
         if own.part.uses_stand_ins and not own.result.passed:
             stand_ins = list(_stand_ins(own.part, attempts, position, attempter.program))
             attempts[position] = _with_stand_ins_next(attempter, own, stand_ins)
     if waits:
+        deadline.reserve(0)
         stand_ins = list(_stand_ins(last, attempts, len(attempts), attempter.program))
         if stand_ins and _needs_them(attempter, last, stand_ins):
             attempts.append(_with_stand_ins_first(attempter, last, stand_ins))
@@ -60,9 +60,11 @@ def _with_stand_ins_first(
     attempter: Attempter, part: TaskSuite, stand_ins: Sequence[StandIn]
 ) -> Attempt:
     helped = attempter.attempt(part, stand_ins)
-    if not helped.consulted:
-        return _better(replace(helped, stand_ins=()), helped)
-    return helped if helped.result.passed else _better(_again(attempter, helped, ()), helped)
+    if helped.consulted:
+        return helped if helped.result.passed else _better(_again(attempter, helped, ()), helped)
+    # No stand-in was called, so both are the student's own. After a hang, the second has less time.
+    both = replace(helped, stand_ins=()), attempter.attempt(part)
+    return _better(max(both, key=lambda each: each.result.score), helped)
 
 
 def _needs_them(attempter: Attempter, part: TaskSuite, stand_ins: Sequence[StandIn]) -> bool:

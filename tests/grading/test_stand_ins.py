@@ -149,3 +149,20 @@ def minimax(board):
     task = task_of(score_source(right(inverse) + sound + allows_for_it, NAME), "minimax")
     assert task.criteria["move"].score == 36
     assert task.criteria["finished"].score == 0
+
+
+def test_a_search_that_cannot_call_a_stand_in_keeps_what_it_earns_alone(tmp_path):
+    limits = "cpu_seconds = 40.0, cpu_seconds_after_timeout = 5.0"
+    suite = edited_suite(tmp_path, NAME, limits, "cpu_seconds = 1, cpu_seconds_after_timeout = 1")
+    # A stand-in has another name. The search hangs on finished boards, which come early.
+    ending = """
+def minimax(board):
+    assert winner.__name__ == "winner"
+    for _ in range(10**9 if sound_terminal(board) else 0): pass
+    return sound_minimax(board)
+"""
+    sound = right().replace("winner", "won").replace("minimax", "sound_minimax")
+    sound = sound.replace("terminal", "sound_terminal") + "terminal = sound_terminal\n"
+    faulty = "def winner(board): return X\n"
+    result = grade(suite, {"tictactoe.py": (sound + faulty + ending).encode()}, explain=False)
+    assert task_of(result, "minimax").criteria["move"].score == 36

@@ -20,7 +20,7 @@ from grader.course.publishing import refresh_page, result_line
 from grader.course.similarity import PublicCode
 from grader.course.store.entries import Entries
 from grader.course.store.flags import shared_concerns
-from grader.course.store.folder import OutputFolder
+from grader.course.store.folder import Damaged, OutputFolder
 from grader.course.store.history import kept_upload, with_own_time, with_upload
 from grader.course.store.old_formats import may_lack_files
 from grader.course.store.records import (
@@ -235,8 +235,8 @@ class Coordinator:
             self.counts.failed += 1
         # Write the page while the workers are busy, and not in one long step after they finish.
         # That step reads the record back, and a 0 that became 0.0 would make the page seem stale.
-        entry = self.entries.of(self._whole(record))
-        with contextlib.suppress(InUse):  # It is tried again with the other reports.
+        with contextlib.suppress(InUse, Damaged):  # It is tried again with the other reports.
+            entry = self.entries.of(self._whole(record))
             refresh_page(self.folder.path, self.entries.settings, entry, result_line(entry))
 
     def _no_grade(self, status: Status, reason: str) -> Result:
