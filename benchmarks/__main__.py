@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -20,7 +21,11 @@ import psutil
 from benchmarks import rivals
 from benchmarks.classes import GRADER, WRONG_IN_TEN, make_class
 from benchmarks.timing import SEED, begin_table, report, seconds_for, workers
+from grader.assignment.building import build_suite
+from grader.assignment.loading import load_assignment
 from grader.core.cache import CACHE_VARIABLE
+from grader.grading import runner
+from grader.submission.reading import read_submission
 
 # The slower the rival, the fewer of the class it is timed on. Its cost per student is constant.
 RIVAL_STUDENTS = {"pytest": 200, "check50": 100, "Otter-Grader": 20}
@@ -72,6 +77,24 @@ def compare(name: str, rival: rivals.Rival, students: list[Path], ours: float, j
     report(f"Throughput against {name}", figure, TARGETS[name])
 
 
+def share_of_round_trips(students: list[Path]) -> float:
+    """How much of grading's time would go if the child were handed every leaf, and so could forge
+    the record of what it read."""
+    assignment = load_assignment("game-search")
+    suite = build_suite(assignment, SEED)
+    parts = [
+        replace(part, cases=list(map(kind.disclosed, part.cases)))
+        for part, kind in zip(suite.tasks, assignment.kinds(), strict=True)
+    ]
+    suites = suite, replace(suite, tasks=parts)
+    pairs = [
+        [seconds_for(partial(runner.grade, each, files)) for each in suites]
+        for files in map(read_submission, students)
+    ]
+    hidden, disclosed = map(sum, zip(*pairs[len(pairs) // 2 :], strict=True))  # Once warm.
+    return 1 - disclosed / hidden
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--tens", type=int, default=100, help="the class's size, in tens")
@@ -99,6 +122,9 @@ def main() -> None:
         report("Rerun with one changed", f"{grade(work, out, jobs)[0] / first:.3f}×", "< 0.1")
         alone, _ = grade(work, folder / "alone", 1)
         report(f"{jobs} workers against one", f"{alone / first:.2f}×", "≥ 1.7")
+
+        share = share_of_round_trips(students[: RIVAL_STUDENTS["pytest"]])
+        report("Round trips for hidden leaves, of a worker's time", f"{share:.0%}")
 
         others = rivals.set_up(folder / "rivals", SEED)
         for name, rival in others.items():
