@@ -19,7 +19,7 @@ from io import StringIO
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from grader.sandbox.child.demos import names_in
+from grader.sandbox.child.demos import assigned_by, names_in
 
 _PURE_MODULES = {"collections", "copy", "itertools", "math", "numpy", "operator", "_operator", "re"}
 _MODULES_WITH_CONSTANTS = {"math", "numpy", "sys"}
@@ -228,14 +228,9 @@ def _names_read(node: ast.AST) -> Iterator[str]:
                 yield from _names_read(child)
 
 
-def _names_assigned(function: ast.FunctionDef) -> set[str]:
-    names = (node for node in ast.walk(function) if isinstance(node, ast.Name))
-    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
-
-
 def _recursive_names(nodes: Sequence[ast.AST]) -> set[str]:
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-    calls = {each.name: set(_names_read(each)) - _names_assigned(each) for each in functions}
+    calls = {each.name: set(_names_read(each)) - assigned_by(each) for each in functions}
     for through in calls:
         for reached in calls.values():
             if through in reached:
